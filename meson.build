@@ -26,9 +26,12 @@ with_tools = (tools_option.enabled() or get_option('profiler').enabled()
 tests_option = get_option('tests').require(with_tools and standalone and not meson.is_cross_build(),
   error_message: 'the tests need the tools, in a native build of pmudb itself')
 
+with_programs = not meson.is_cross_build() or with_tools or (standalone and hosted)
+
 data_dir = get_option('datadir') / 'pmudb'
 
 subdir('lib')
+subdir('lib/base')
 subdir('gen')
 subdir('events')
 if with_tools

@@ -6,6 +6,7 @@
 #include "cli.h"
 #include "dependencies.h"
 #include "emit.h"
+#include "heap.h"
 #include "loading.h"
 #include "output_file.h"
 
@@ -141,7 +142,7 @@ int main(int argc, char **argv)
 	struct dependencies dependencies = { 0 };
 	struct settings settings = { .format = formats, .prefix = "pmudb" };
 
-	settings.cpus = cli_calloc((size_t)argc, sizeof(char *));
+	settings.cpus = heap_zeroed((size_t)argc, sizeof(char *));
 	parse_options(argc, argv, &settings);
 	settings.load.share_strings = true;
 	settings.load.cpus = settings.cpus;

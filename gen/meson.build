@@ -1,22 +1,23 @@
 subdir('load')
 
-program_include = include_directories('program')
-program_sources = files('program/cli.c', 'program/loading.c', 'program/output_file.c',
-  'program/suggest.c')
+program_include = include_directories('.')
+program_sources = files('loading.c')
 program_args = '-DPMUDB_EVENTS_FROM_BINDIR="@0@"'.format(run_command('realpath', '-ms',
   '--relative-to', get_option('prefix') / get_option('bindir'),
   get_option('prefix') / data_dir / 'events', check: true).stdout().strip())
-front_end_includes = [lib_include, lib_private_include, load_include, program_include]
+front_end_includes = [lib_include, lib_private_include, base_include, load_include, program_include]
 
 gen_sources = files('main.c', 'emit/c_text.c', 'emit/dependencies.c', 'emit/emit_header.c',
   'emit/emit_papi_map.c', 'emit/emit_tables.c', 'emit/identifiers.c')
 gen_include = include_directories('emit')
 
-if not meson.is_cross_build() or with_tools or (standalone and hosted)
+if with_programs
   front_end_dep = declare_dependency(
     link_with: static_library('front-end', load_sources, program_sources, c_args: program_args,
-      include_directories: front_end_includes, dependencies: lib_core_dep, override_options: c11),
+      include_directories: front_end_includes, dependencies: [lib_core_dep, base_dep],
+      override_options: c11),
     include_directories: [lib_include, load_include, program_include],
+    dependencies: base_dep,
   )
   pmudb_gen = executable('pmudb-gen', gen_sources, include_directories: gen_include,
     dependencies: front_end_dep, override_options: c11, install: standalone)
@@ -25,7 +26,7 @@ endif
 # A cross build needs a generator that runs on the build machine.
 if meson.is_cross_build()
   pmudb_gen = executable('pmudb-gen-native', gen_sources, load_sources, program_sources,
-    lib_sources, include_directories: [gen_include, front_end_includes], override_options: c11,
-    c_args: program_args, native: true)
+    lib_sources, base_sources, include_directories: [gen_include, front_end_includes],
+    override_options: c11, c_args: program_args, native: true)
 endif
 meson.override_find_program('pmudb-gen', pmudb_gen)

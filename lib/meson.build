@@ -46,5 +46,5 @@ if standalone
   # CMake and Make builds compile the library with their own, perhaps cross, compiler. They get
   # the headers again, because -I/usr/include would show that compiler this machine's C library.
   install_subdir('.', install_dir: data_dir / 'lib', strip_directory: true,
-    exclude_files: ['meson.build', 'libpmudb.map'])
+    exclude_files: ['meson.build', 'libpmudb.map'], exclude_directories: ['base'])
 endif

@@ -21,12 +21,17 @@ if have_profiler and have_pmureport
   subdir('report')
 endif
 if have_profiler
+  subdir('store')
   subdir('profiler')
+  subdir('measure')
+  subdir('unwind')
 endif
 subdir('embed')
+subdir('base')
 subdir('unit')
 if json_dep.found()
   subdir('cli')
+  subdir('data')
   subdir('bench')
 endif
 

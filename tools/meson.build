@@ -14,11 +14,7 @@ have_profiler = (sqlite_dep.found() and elf_dep.found()
   and cc.has_header('uthash.h', required: profiler)
   and cc.has_header('xxhash.h', required: profiler))
 if have_profiler
-  # Headers are named with their folder: "store/writer.h".
-  tools_include = include_directories('.')
-  subdir('store')
-  subdir('symbols')
-  subdir('perf')
+  subdir('profiling')
   subdir('pmud')
   subdir('pmucount')
   subdir('pmureport')

@@ -4,14 +4,14 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "cli.h"
+#include "heap.h"
 
 void dependencies_add(void *context, const char *path)
 {
 	struct dependencies *list = context;
 
 	list->paths = cli_grow(list->paths, &list->capacity, list->count, sizeof(char *));
-	list->paths[list->count++] = cli_need(strdup(path));
+	list->paths[list->count++] = heap_copy(path);
 }
 
 bool dependencies_include(const struct dependencies *list, const char *path)

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "c_text.h"
-#include "cli.h"
 #include "emit.h"
+#include "heap.h"
 #include "identifiers.h"
 
 #define PERF_TYPE_RAW 4
@@ -279,7 +279,7 @@ void emit_header(const struct emission *emission)
 	struct arena arena = { .out_of_memory = &out_of_memory };
 
 	if (setjmp(out_of_memory))
-		cli_need(NULL);
+		heap_check(NULL);
 	put_header(emission, &arena);
 	arena_clear(&arena);
 }

@@ -67,7 +67,7 @@ static void take(struct identifiers *set, const char *stem, const char *ending)
 {
 	uint32_t hash = propose(set, stem, ending);
 	size_t size = set->candidate.count;
-	char *text = memcpy(arena_resize(set->arena, NULL, size), set->candidate.items, size);
+	char *text = memcpy(arena_resize(set->arena, NULL, 1, size), set->candidate.items, size);
 
 	*index_put(&set->index, set->arena, hash, is_candidate, set) = (uint32_t)set->taken.count;
 	*VECTOR_ADD(set->arena, set->taken) = (struct identifier){ .text = text };
@@ -77,7 +77,7 @@ const char *identifiers_take(struct identifiers *set, const char *parent, const 
 			     const char *const *endings)
 {
 	char *stem =
-		arena_resize(set->arena, NULL, strlen(parent) + 1 + strlen(name) + NUMBER_ROOM);
+		arena_resize(set->arena, NULL, 1, strlen(parent) + 1 + strlen(name) + NUMBER_ROOM);
 	char *end = spell(stpcpy(stem, parent), name);
 	struct identifier *holder = find_rival(set, stem, endings);
 

@@ -3,6 +3,7 @@
 #define GEN_IDENTIFIERS_H
 
 #include "index.h"
+#include "vector.h"
 
 struct identifier {
 	const char *text;

@@ -134,7 +134,7 @@ void *pmu_alloc(yy_size_t size, yyscan_t scanner)
 
 void *pmu_realloc(void *old, yy_size_t size, yyscan_t scanner)
 {
-	return arena_resize(&yyget_extra(scanner)->loader->arena, old, size);
+	return arena_resize(&yyget_extra(scanner)->loader->arena, old, 1, size);
 }
 
 void pmu_free(void *block, yyscan_t scanner)

@@ -9,6 +9,7 @@
 #include "load.h"
 #include "model.h"
 #include "source.h"
+#include "vector.h"
 
 struct loader {
 	const struct load_options *options;

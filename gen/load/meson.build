@@ -19,12 +19,10 @@ oprofile_types = custom_target('oprofile-types',
 )
 
 load_sources = [grammar, lexer, oprofile_types] + files(
-  'arena.c',
   'check_events.c',
   'check_masks.c',
   'diagnostics.c',
   'fields.c',
-  'index.c',
   'infer.c',
   'load.c',
   'model.c',

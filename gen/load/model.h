@@ -6,6 +6,7 @@
 
 #include "index.h"
 #include "text.h"
+#include "vector.h"
 
 struct identity {
 	struct text title;

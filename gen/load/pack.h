@@ -3,6 +3,7 @@
 #define LOAD_PACK_H
 
 #include "loader.h"
+#include "vector.h"
 
 struct packer {
 	struct arena *arena;

@@ -17,10 +17,9 @@ static struct source *add_source(struct loader *loader, const char *path, size_t
 	struct source *source = arena_zeroed(&loader->arena, sizeof(*source));
 
 	source->path = path;
-	source->bytes = arena_resize(&loader->arena, NULL, size + TAIL_BYTES);
+	source->bytes = arena_resize(&loader->arena, NULL, 1, size + TAIL_BYTES);
 	source->number = loader->sources.count;
 	*VECTOR_ADD(&loader->arena, source->line_starts) = 0;
-	// NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers.
 	*VECTOR_ADD(&loader->arena, loader->sources) = source;
 	return source;
 }

@@ -7,6 +7,7 @@
 
 #include "arena.h"
 #include "text.h"
+#include "vector.h"
 
 struct loader;
 

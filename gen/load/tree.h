@@ -3,6 +3,7 @@
 #define LOAD_TREE_H
 
 #include "loader.h"
+#include "vector.h"
 
 struct cpu_location {
 	const char *id;

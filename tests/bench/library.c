@@ -13,6 +13,7 @@
 #include "../random.h"
 #include "cli.h"
 #include "database.h"
+#include "heap.h"
 #include "peers.h"
 
 #define SETS	   4096
@@ -238,7 +239,7 @@ static void load_rows(struct workload *work, size_t first, size_t count,
 		pmudb_request_event(cpu, event, &work->requests[place]);
 	}
 	for (size_t i = 0; i < work->count; i++)
-		work->names[i] = cli_need(strdup(pmudb_text(cpu, work->requests[i].event->name)));
+		work->names[i] = heap_copy(pmudb_text(cpu, work->requests[i].event->name));
 	for (size_t i = 0; work->count && i < (size_t)SETS * SET_SIZE; i++) {
 		size_t pick = random_below(&seed, (uint32_t)work->count);
 
@@ -315,10 +316,10 @@ int main(int argc, char **argv)
 
 	size_t rows = (size_t)work.cpu->event_count + work.cpu->member_count;
 
-	work.requests = cli_calloc(rows, sizeof(*work.requests));
-	work.names = cli_calloc(rows, sizeof(char *));
-	work.workspace = cli_calloc(PMUDB_PLAN_WORDS(rows), sizeof(uint32_t));
-	work.runs = cli_calloc(rows, sizeof(uint32_t));
+	work.requests = heap_zeroed(rows, sizeof(*work.requests));
+	work.names = heap_zeroed(rows, sizeof(char *));
+	work.workspace = heap_zeroed(PMUDB_PLAN_WORDS(rows), sizeof(uint32_t));
+	work.runs = heap_zeroed(rows, sizeof(uint32_t));
 	time_alone(&work);
 	time_beside_peers(&work);
 	return cli_finish(CLI_YES);

@@ -22,21 +22,18 @@ endforeach
 
 fakes = []
 foreach name, parts : {'pmud': [pmud, pmud_dep], 'pmucount': [pmucount, pmucount_dep]}
-  fakes += executable('fake_' + name, 'fake_pmu.c', objects: parts[0].extract_objects('main.c'),
+  fakes += executable('fake_' + name, '../measure/fake_pmu.c', objects: parts[0].extract_objects('main.c'),
     dependencies: parts[1], link_args: '-Wl,--wrap=syscall,--wrap=read,--wrap=close')
 endforeach
 
-unit_support = static_library('profiler_test_support', 'scratch.c', 'store_text.c',
-  dependencies: [store_dep, cmocka_dep])
-foreach name : ['store', 'symbols', 'replay']
+foreach name : ['symbols', 'replay']
   test('profiler_' + name, executable('test_' + name, 'test_@0@.c'.format(name),
-    link_with: unit_support, dependencies: [pmud_dep, cmocka_dep]),
+    dependencies: [pmud_dep, store_test_dep]),
     env: test_env, depends: workloads, timeout: 120)
 endforeach
 
 if have_pmureport
-  foreach name, suite : {'sampling': [], 'images': [], 'daemon': [], 'pmucount': [],
-                         'endurance': ['slow']}
+  foreach name, suite : {'sampling': [], 'images': [], 'daemon': [], 'endurance': ['slow']}
     test('profiler_' + name, python, args: files('test_@0@.py'.format(name)), env: test_env,
       depends: [pmud, pmucount, pmureport, workloads, fakes], suite: suite, timeout: 600)
   endforeach

@@ -1,7 +1,7 @@
 /* Records that a live kernel seldom gives, written into rings as it would write them. */
 #include <stdlib.h>
 
-#include "perf/system.h"
+#include "measure/system.h"
 #include "pmud/profile.h"
 #include "scratch.h"
 #include "store_text.h"

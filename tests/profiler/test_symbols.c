@@ -4,11 +4,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli.h"
+#include "heap.h"
+#include "names/elf_file.h"
+#include "names/kallsyms.h"
+#include "names/perf_map.h"
 #include "scratch.h"
-#include "symbols/elf_file.h"
-#include "symbols/kallsyms.h"
-#include "symbols/perf_map.h"
 
 static const char *name_of(const struct symbol_table *table, const struct symbol *symbol)
 {
@@ -125,8 +125,8 @@ static size_t count_functions(const char *path)
 /* Most damage goes to the two ends, where the headers and tables are. */
 static void damaged_elf_files_give_no_more_than_whole_ones(void **state)
 {
-	char *path = cli_format("%s/tests/profiler/workload", getenv("PMUDB_BUILD"));
-	FILE *original = cli_need(fopen(path, "r"));
+	char *path = heap_format("%s/tests/profiler/workload", getenv("PMUDB_BUILD"));
+	FILE *original = heap_check(fopen(path, "r"));
 	static uint8_t whole[1 << 20];
 	static uint8_t damaged[sizeof(whole)];
 	size_t size = fread(whole, 1, sizeof(whole), original);
@@ -162,8 +162,8 @@ static void other_architectures_give_code_addresses(void **state)
 	(void)state;
 	scratch_append_text("f.c", "int first(int n) { return 3 * n; }\n");
 	for (size_t i = 0; i < sizeof(compilers) / sizeof(*compilers); i++) {
-		char *command = cli_format("%s -nostdlib -static -efirst -Wl,-Ttext=0x500000 f.c",
-					   compilers[i]);
+		char *command = heap_format("%s -nostdlib -static -efirst -Wl,-Ttext=0x500000 f.c",
+					    compilers[i]);
 		int status = system(command);
 		struct symbol_table table = { 0 };
 		struct elf_file file;

@@ -7,7 +7,7 @@ from typing import Any
 
 from support import SOURCE, Case
 
-FORMAT_1 = SOURCE / "tests" / "profiler" / "store-v1.sql"
+FORMAT_1 = SOURCE / "tests" / "store" / "store-v1.sql"
 SECOND = 10**9
 START = 1_900_000_000  # 2030-03-17 17:46:40 UTC
 ELF, UNREAD, KERNEL, MODULE = 1, 2, 3, 4

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "cli.h"
+#include "heap.h"
 #include "loading.h"
 
 #define CPUINFO	    "/proc/cpuinfo"

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "cli.h"
+#include "heap.h"
 #include "utf8.h"
 
 json_object *json_out_text(const char *text)
@@ -12,7 +12,7 @@ json_object *json_out_text(const char *text)
 		return NULL;
 
 	char *repaired = utf8_repair(text);
-	json_object *string = cli_need(json_object_new_string(repaired ? repaired : text));
+	json_object *string = heap_check(json_object_new_string(repaired ? repaired : text));
 
 	free(repaired);
 	return string;
@@ -23,27 +23,27 @@ json_object *json_out_hex(uint64_t value)
 	char text[sizeof("0xffffffffffffffff")];
 
 	snprintf(text, sizeof(text), "0x%" PRIx64, value);
-	return cli_need(json_object_new_string(text));
+	return heap_check(json_object_new_string(text));
 }
 
 void json_out_set(json_object *object, const char *key, json_object *value)
 {
-	if (json_object_object_add_ex(cli_need(object), key, value,
+	if (json_object_object_add_ex(heap_check(object), key, value,
 				      JSON_C_OBJECT_ADD_KEY_IS_NEW | JSON_C_OBJECT_KEY_IS_CONSTANT))
-		cli_need(NULL);
+		heap_check(NULL);
 }
 
 void json_out_add(json_object *array, json_object *item)
 {
-	if (json_object_array_add(cli_need(array), cli_need(item)))
-		cli_need(NULL);
+	if (json_object_array_add(heap_check(array), heap_check(item)))
+		heap_check(NULL);
 }
 
 static void print_value(FILE *stream, json_object *value)
 {
 	int flags = JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE;
 
-	fputs(cli_need((void *)json_object_to_json_string_ext(value, flags)), stream);
+	fputs(heap_check((void *)json_object_to_json_string_ext(value, flags)), stream);
 	json_object_put(value);
 }
 

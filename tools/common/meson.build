@@ -1,7 +1,7 @@
 common_include = include_directories('.')
 
 common_dep = declare_dependency(
-  link_with: static_library('common', 'phrase.c', 'utf8.c', dependencies: front_end_dep),
+  link_with: static_library('common', 'counter_text.c', dependencies: front_end_dep),
   include_directories: common_include,
   dependencies: front_end_dep,
 )

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "counter_text.h"
 #include "phrase.h"
 #include "specs.h"
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli.h"
+#include "heap.h"
 #include "refusal.h"
 
 #define NO_REQUEST UINT32_MAX
@@ -27,7 +27,7 @@ static char *explain_refusal(struct run_plan *plan, const struct pmudb_cpu *cpu,
 	add_member(plan, refused, members);
 	if (pmudb_check(cpu, members->requests, members->count, options, &run, &plan->conflict) ==
 	    PMUDB_OK)
-		return cli_format("a run holds %d events at most", PMUDB_MAX_COUNTERS);
+		return heap_format("a run holds %d events at most", PMUDB_MAX_COUNTERS);
 	return refusal_reason(cpu, members->requests, options, &plan->conflict);
 }
 
@@ -35,10 +35,10 @@ char *run_plan_make(struct run_plan *plan, const struct pmudb_cpu *cpu,
 		    const struct pmudb_request *requests, size_t count, size_t always,
 		    const struct pmudb_options *options)
 {
-	uint32_t *workspace = cli_calloc(PMUDB_PLAN_WORDS(count), sizeof(uint32_t));
+	uint32_t *workspace = heap_zeroed(PMUDB_PLAN_WORDS(count), sizeof(uint32_t));
 
 	*plan = (struct run_plan){ .requests = requests, .always = always };
-	plan->next = cli_calloc(count, sizeof(uint32_t));
+	plan->next = heap_zeroed(count, sizeof(uint32_t));
 
 	enum pmudb_status status = pmudb_plan(cpu, requests, count, always, options, workspace,
 					      PMUDB_PLAN_WORDS(count), plan->next, &plan->summary);
@@ -47,11 +47,11 @@ char *run_plan_make(struct run_plan *plan, const struct pmudb_cpu *cpu,
 	if (status != PMUDB_OK) {
 		run_plan_free(plan);
 		return status == PMUDB_ERR_CONFLICT ? explain_refusal(plan, cpu, options)
-						    : cli_format("too many events to plan");
+						    : heap_format("too many events to plan");
 	}
 
 	/* Turn each request's run number into a link to the next of that run. */
-	plan->first = cli_calloc(plan->summary.run_count, sizeof(uint32_t));
+	plan->first = heap_zeroed(plan->summary.run_count, sizeof(uint32_t));
 	memset(plan->first, 0xff, plan->summary.run_count * sizeof(uint32_t));
 	for (size_t i = count; i-- > always;) {
 		uint32_t run = plan->next[i];

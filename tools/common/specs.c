@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli.h"
+#include "heap.h"
 #include "phrase.h"
 #include "suggest.h"
 
@@ -93,11 +93,11 @@ char *spec_text(const struct pmudb_cpu *cpu, const struct pmudb_request *request
 		name = code;
 	}
 	if (filtered)
-		return cli_format("%s:%s:%s:%d:%d", name, count, mask, request->kernel,
-				  request->user);
+		return heap_format("%s:%s:%s:%d:%d", name, count, mask, request->kernel,
+				   request->user);
 	if (*mask)
-		return cli_format("%s:%s:%s", name, count, mask);
-	return *count ? cli_format("%s:%s", name, count) : cli_need(strdup(name));
+		return heap_format("%s:%s:%s", name, count, mask);
+	return *count ? heap_format("%s:%s", name, count) : heap_copy(name);
 }
 
 char *spec_label(const struct pmudb_cpu *cpu, const struct pmudb_request *request)
@@ -156,8 +156,8 @@ char *spec_unknown_name(const struct pmudb_cpu *cpu, const char *name)
 		if (i < cpu->event_count || !row->group || in_group)
 			suggestions_offer(&near, known, known);
 	}
-	return cli_format("%s has no event '%s'%s", pmudb_text(cpu, cpu->id), name,
-			  suggestions_text(&near));
+	return heap_format("%s has no event '%s'%s", pmudb_text(cpu, cpu->id), name,
+			   suggestions_text(&near));
 }
 
 /* List the entries with the request's number, or all of them. */
@@ -214,15 +214,15 @@ static char *explain(const struct pmudb_cpu *cpu, char *spec, enum pmudb_status 
 	case PMUDB_ERR_AMBIGUOUS_MASK:
 		return explain_mask(cpu, spec, status, request);
 	case PMUDB_ERR_BELOW_MINIMUM:
-		return cli_format("'%s': the count is below the event's minimum, %" PRIu32, spec,
-				  request->event->minimum);
+		return heap_format("'%s': the count is below the event's minimum, %" PRIu32, spec,
+				   request->event->minimum);
 	case PMUDB_ERR_NO_MODE:
-		return cli_format(
+		return heap_format(
 			"'%s' excludes both kernel and user mode, and would count nothing", spec);
 	case PMUDB_ERR_RANGE:
-		return cli_format("'%s': a number is too large; KERNEL and USER are 0 or 1", spec);
+		return heap_format("'%s': a number is too large; KERNEL and USER are 0 or 1", spec);
 	default:
-		return cli_format(
+		return heap_format(
 			"'%s' is not NAME[:COUNT[:UNITMASK[:KERNEL[:USER]]]] with whole numbers",
 			spec);
 	}
@@ -231,7 +231,7 @@ static char *explain(const struct pmudb_cpu *cpu, char *spec, enum pmudb_status 
 char *spec_problem(const struct pmudb_cpu *cpu, const char *spec, size_t length,
 		   enum pmudb_status status, const struct pmudb_request *request)
 {
-	char *copy = cli_need(strndup(spec, length));
+	char *copy = heap_check(strndup(spec, length));
 	char *problem = explain(cpu, copy, status, request);
 
 	free(copy);

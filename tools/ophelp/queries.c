@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "cli.h"
+#include "heap.h"
 #include "ophelp.h"
 #include "refusal.h"
 #include "specs.h"
@@ -79,7 +80,7 @@ static struct query parse_query(const struct pmudb_cpu *cpu, const char *spec,
 				struct spec_settings settings)
 {
 	struct query query = { .spec = spec };
-	char *copy = cli_need(strdup(spec));
+	char *copy = heap_copy(spec);
 	char *rest = copy;
 
 	query.mask_status =
@@ -203,8 +204,8 @@ static bool assign(const struct pmudb_cpu *cpu, struct claims *claims)
 void print_counters(const struct pmudb_cpu *cpu, char **specs, size_t count,
 		    struct spec_settings settings)
 {
-	struct query *queries = cli_calloc(count, sizeof(*queries));
-	size_t *first_claims = cli_calloc(count, sizeof(size_t));
+	struct query *queries = heap_zeroed(count, sizeof(*queries));
+	size_t *first_claims = heap_zeroed(count, sizeof(size_t));
 	struct claims claims = { 0 };
 
 	for (size_t i = 0; i < count; i++) {

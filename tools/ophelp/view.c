@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli.h"
+#include "heap.h"
 
 /* Codes below this belong to no group, as CYCLES does. */
 #define FIRST_GROUP_CODE 16
@@ -23,9 +23,9 @@ struct view view_open(const struct pmudb_cpu *cpu)
 		.first = pmudb_event_at(cpu, first),
 		.end = pmudb_event_at(cpu, (size_t)cpu->event_count + cpu->member_count),
 		.counter_count = cpu->member_count ? PMUDB_GROUP_SIZE : cpu->counter_count,
-		.title = cli_format("oprofile: available events for CPU type \"%s\"\n\n",
-				    pmudb_text(cpu, cpu->title)),
-		.manual = cli_format(
+		.title = heap_format("oprofile: available events for CPU type \"%s\"\n\n",
+				     pmudb_text(cpu, cpu->title)),
+		.manual = heap_format(
 			"More on these events is in %s.\n"
 			"A spec can give a unit mask by its name, where one is listed.\n\n",
 			manual),

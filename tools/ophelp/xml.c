@@ -36,7 +36,7 @@ static void put_attribute(const char *name, const char *text)
 	fputs_unlocked(name, stdout);
 	fputs_unlocked("=\"", stdout);
 	while (*text) {
-		size_t length = *text & 0x80 ? utf8_character_length(text) : 1;
+		size_t length = *text & 0x80 ? utf8_character_length(text, SIZE_MAX) : 1;
 		const char *escaped = escape(text, length);
 
 		if (escaped) {

@@ -3,9 +3,10 @@
 #include <string.h>
 
 #include "cli.h"
+#include "heap.h"
+#include "measure/clock.h"
+#include "measure/measure_options.h"
 #include "output_file.h"
-#include "perf/clock.h"
-#include "perf/measure_options.h"
 #include "totals.h"
 
 static const char usage[] =
@@ -107,7 +108,7 @@ static void finish_output(struct session *session)
 
 static void read_totals(struct session *session, const struct counters *counters, int64_t elapsed)
 {
-	struct total *parts = cli_calloc(session->selection.count, sizeof(*parts));
+	struct total *parts = heap_zeroed(session->selection.count, sizeof(*parts));
 
 	for (size_t i = 0; i < counters->count; i++) {
 		size_t event = counters->list[i].number;
@@ -191,8 +192,8 @@ static char *count_run(struct session *session, uint32_t run, bool last)
 	if (!error)
 		count_until_end(session, &target, &counters);
 	if (!error && !last && (target.interrupted || (target.stop_signal && !target.timed_out)))
-		error = cli_format("stopped in run %u of %u", run + 1,
-				   session->selection.run_count);
+		error = heap_format("stopped in run %u of %u", run + 1,
+				    session->selection.run_count);
 	if (!session->status)
 		session->status = target.status;
 	counters_close(&counters);
@@ -229,12 +230,12 @@ int main(int argc, char **argv)
 	if (selection->run_count > 1 && !options.repeat_runs)
 		selection_add_note(
 			selection,
-			cli_format("the events take turns in %u runs, so their counts are "
-				   "estimates; --repeat-runs gives exact ones",
-				   selection->run_count));
+			heap_format("the events take turns in %u runs, so their counts are "
+				    "estimates; --repeat-runs gives exact ones",
+				    selection->run_count));
 	selection_print_notes(selection);
 
-	session.totals = cli_calloc(selection->count, sizeof(*session.totals));
+	session.totals = heap_zeroed(selection->count, sizeof(*session.totals));
 	for (size_t i = 0; i < selection->count; i++)
 		session.totals[i].event = &selection->events[i];
 

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "perf/clock.h"
+#include "measure/clock.h"
 #include "utf8.h"
 
 struct total total_of(const struct selected_event *event, struct reading reading)

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "json_out.h"
-#include "perf/counters.h"
+#include "measure/counters.h"
 
 struct total {
 	const struct selected_event *event;

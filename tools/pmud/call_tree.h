@@ -3,8 +3,8 @@
 #define PMUD_CALL_TREE_H
 
 #include "image.h"
+#include "names/key_table.h"
 #include "store/writer.h"
-#include "symbols/key_table.h"
 
 /* Start it zeroed but for the writer. */
 struct call_tree {

@@ -10,7 +10,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "cli.h"
+#include "heap.h"
 
 enum {
 	SAMPLE_RING_SIZE = 512 << 10,
@@ -88,12 +88,12 @@ static char *explain_memory_limit(size_t cpu_count)
 	struct rlimit limit = { 0 };
 
 	getrlimit(RLIMIT_MEMLOCK, &limit);
-	return cli_format("cannot lock even %zu KiB for the sample rings: raise RLIMIT_MEMLOCK "
-			  "(ulimit -l, now %llu KiB) or kernel.perf_event_mlock_kb (now %ld), or "
-			  "stop your other profilers",
-			  4 * cpu_count * page_size() / 1024,
-			  (unsigned long long)limit.rlim_cur / 1024,
-			  system_setting("perf_event_mlock_kb"));
+	return heap_format("cannot lock even %zu KiB for the sample rings: raise RLIMIT_MEMLOCK "
+			   "(ulimit -l, now %llu KiB) or kernel.perf_event_mlock_kb (now %ld), or "
+			   "stop your other profilers",
+			   4 * cpu_count * page_size() / 1024,
+			   (unsigned long long)limit.rlim_cur / 1024,
+			   system_setting("perf_event_mlock_kb"));
 }
 
 static char *add_rings(struct collector *collector, const struct number_list *cpus)
@@ -117,7 +117,7 @@ static char *add_rings(struct collector *collector, const struct number_list *cp
 static void *keep_rings_empty(void *argument)
 {
 	struct collector *collector = argument;
-	struct pollfd *watched = cli_calloc(collector->ring_count + 1, sizeof(*watched));
+	struct pollfd *watched = heap_zeroed(collector->ring_count + 1, sizeof(*watched));
 	nfds_t count = 0;
 
 	watched[count++] = (struct pollfd){ collector->stop, POLLIN, 0 };
@@ -138,12 +138,12 @@ static void *keep_rings_empty(void *argument)
 char *collector_open(struct collector *collector, const struct number_list *cpus)
 {
 	*collector = (struct collector){
-		.rings = cli_calloc(2 * cpus->count, sizeof(*collector->rings)),
+		.rings = heap_zeroed(2 * cpus->count, sizeof(*collector->rings)),
 		.stop = eventfd(0, EFD_CLOEXEC),
 		.lock = PTHREAD_MUTEX_INITIALIZER,
 	};
 	if (collector->stop < 0)
-		return cli_format("cannot wait for samples: %s", strerror(errno));
+		return heap_format("cannot wait for samples: %s", strerror(errno));
 
 	char *message = add_rings(collector, cpus);
 
@@ -156,7 +156,7 @@ char *collector_open(struct collector *collector, const struct number_list *cpus
 	int error = pthread_create(&collector->thread, NULL, keep_rings_empty, collector);
 
 	collector->running = !error;
-	return error ? cli_format("cannot start a thread: %s", strerror(error)) : NULL;
+	return error ? heap_format("cannot start a thread: %s", strerror(error)) : NULL;
 }
 
 int collector_ring_fd(const struct collector *collector, int cpu, bool tracking)

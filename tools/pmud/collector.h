@@ -10,7 +10,7 @@
 
 #include <pthread.h>
 
-#include "perf/system.h"
+#include "measure/system.h"
 #include "rings.h"
 
 struct collector {

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "cli.h"
+#include "heap.h"
 
 /* Lookups in one tight loop overlap their cache misses; one at a time, they each wait. */
 enum { MOST_WAITING = 2048 };

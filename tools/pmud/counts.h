@@ -2,8 +2,8 @@
 #ifndef PMUD_COUNTS_H
 #define PMUD_COUNTS_H
 
+#include "names/key_table.h"
 #include "store/writer.h"
-#include "symbols/key_table.h"
 
 /* Start it zeroed. */
 struct counts {

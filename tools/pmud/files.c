@@ -5,11 +5,12 @@
 #include <stdlib.h>
 #include <sys/auxv.h>
 
+#include "heap.h"
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "cli.h"
-#include "perf/clock.h"
+#include "measure/clock.h"
 
 enum {
 	/* A small file is read at once, because a rebuild may overwrite it before its first sample.
@@ -30,7 +31,7 @@ static struct mapped_file *intern(struct files *files, char *key)
 	if (file) {
 		free(key);
 	} else {
-		file = cli_calloc(1, sizeof(*file));
+		file = heap_zeroed(1, sizeof(*file));
 		file->key = key;
 		HASH_ADD_KEYPTR(hh, files->table, key, strlen(key), file);
 	}
@@ -50,8 +51,8 @@ static void name_file(struct mapped_file *file, enum store_image_kind kind, cons
 struct mapped_file *files_unread(struct files *files, const struct mapping_report *report)
 {
 	struct mapped_file *file =
-		intern(files, cli_format("unread %s %" PRIx64 " %" PRIx64 " %s", report->build_id,
-					 report->device, report->inode, report->path));
+		intern(files, heap_format("unread %s %" PRIx64 " %" PRIx64 " %s", report->build_id,
+					  report->device, report->inode, report->path));
 
 	if (!file->image.path) {
 		name_file(file, STORE_IMAGE_UNREAD, report->path, report->build_id);
@@ -115,9 +116,9 @@ static void forget(struct files *files, struct mapped_file *file)
 
 static char *key_for(const struct stat *status, const char *path)
 {
-	return cli_format("%jx %jx %jx %" PRIx64 " %" PRIx64 " %s", (uintmax_t)status->st_dev,
-			  (uintmax_t)status->st_ino, (uintmax_t)status->st_size,
-			  nanoseconds_of(status->st_mtim), nanoseconds_of(status->st_ctim), path);
+	return heap_format("%jx %jx %jx %" PRIx64 " %" PRIx64 " %s", (uintmax_t)status->st_dev,
+			   (uintmax_t)status->st_ino, (uintmax_t)status->st_size,
+			   nanoseconds_of(status->st_mtim), nanoseconds_of(status->st_ctim), path);
 }
 
 /* The ELF file that is at @location and has @status, under the name @path; or NULL. */
@@ -150,14 +151,14 @@ static char *location_of(const struct mapping_report *report, enum route route)
 {
 	switch (route) {
 	case ROUTE_MAPPING:
-		return cli_format("/proc/%d/map_files/%" PRIx64 "-%" PRIx64, report->pid,
-				  report->start, report->end);
+		return heap_format("/proc/%d/map_files/%" PRIx64 "-%" PRIx64, report->pid,
+				   report->start, report->end);
 	case ROUTE_PROGRAM:
-		return cli_format("/proc/%d/exe", report->pid);
+		return heap_format("/proc/%d/exe", report->pid);
 	case ROUTE_THEIR_PATH:
-		return cli_format("/proc/%d/root%s", report->pid, report->path);
+		return heap_format("/proc/%d/root%s", report->pid, report->path);
 	default:
-		return cli_format("%s", report->path);
+		return heap_format("%s", report->path);
 	}
 }
 
@@ -198,11 +199,11 @@ static struct mapped_file *find_vdso(struct files *files, const struct mapping_r
 	if (!ours || is_wide(report->start) != is_wide((uintptr_t)ours))
 		return files_unread(files, report);
 
-	struct mapped_file *file = intern(files, cli_format("vdso"));
+	struct mapped_file *file = intern(files, heap_format("vdso"));
 
 	if (!file->image.path) {
 		size_t size = ours->e_shoff + (size_t)ours->e_shnum * ours->e_shentsize;
-		void *copy = memcpy(cli_calloc(size, 1), ours, size);
+		void *copy = memcpy(heap_zeroed(size, 1), ours, size);
 
 		if (elf_file_open_memory(&file->elf, copy, size))
 			adopt_elf(files, file, report->path);

@@ -2,11 +2,11 @@
 
 #include <string.h>
 
-#include "cli.h"
+#include "heap.h"
 
 void image_init(struct image *image, enum store_image_kind kind, const char *path)
 {
-	*image = (struct image){ .kind = kind, .path = cli_need(strdup(path)) };
+	*image = (struct image){ .kind = kind, .path = heap_copy(path) };
 	image_renew(image);
 }
 

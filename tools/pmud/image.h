@@ -2,9 +2,9 @@
 #ifndef PMUD_IMAGE_H
 #define PMUD_IMAGE_H
 
+#include "names/elf_file.h"
+#include "names/kallsyms.h"
 #include "store/store.h"
-#include "symbols/elf_file.h"
-#include "symbols/kallsyms.h"
 
 struct image {
 	enum store_image_kind kind;

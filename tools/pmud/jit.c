@@ -5,9 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli.h"
-#include "perf/clock.h"
-#include "perf/system.h"
+#include "heap.h"
+#include "measure/clock.h"
+#include "measure/system.h"
 
 /* Sorting a long map takes time, so it is looked at less often. */
 #define LOOK_INTERVAL	    (10 * MILLISECOND)
@@ -47,9 +47,9 @@ static time_t start_time(int pid)
 struct jit *jit_open(int pid)
 {
 	const int flags = O_PATH | O_DIRECTORY | O_CLOEXEC;
-	struct jit *jit = cli_calloc(1, sizeof(*jit));
-	char *theirs = cli_format("/proc/%d/root/tmp", pid);
-	char *root = cli_format("/proc/%d/root", pid);
+	struct jit *jit = heap_zeroed(1, sizeof(*jit));
+	char *theirs = heap_format("/proc/%d/root/tmp", pid);
+	char *root = heap_format("/proc/%d/root", pid);
 	char *status = system_read("/proc/%d/status", pid);
 	const char *known = status ? status : "";
 

@@ -3,7 +3,7 @@
 #define PMUD_JIT_H
 
 #include "image.h"
-#include "symbols/perf_map.h"
+#include "names/perf_map.h"
 
 struct jit {
 	struct image image;

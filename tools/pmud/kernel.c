@@ -2,11 +2,11 @@
 
 #include <stdlib.h>
 
-#include "cli.h"
+#include "heap.h"
 
 static void open_kernel(struct kernel *kernel)
 {
-	char *path = cli_format("%s/proc/kallsyms", kernel->root);
+	char *path = heap_format("%s/proc/kallsyms", kernel->root);
 
 	kallsyms_open(&kernel->kallsyms, path);
 	free(path);
@@ -29,7 +29,7 @@ static struct image *image_of(struct kernel *kernel, const struct module *module
 	struct image *image = &kernel->module_images[module - kernel->modules.list];
 
 	if (!image->path) {
-		char *path = cli_format("[%s]", module->name);
+		char *path = heap_format("[%s]", module->name);
 
 		image_init(image, STORE_IMAGE_MODULE, path);
 		kernel_build_id(kernel->root, module->name, image->build_id);
@@ -49,7 +49,7 @@ struct place kernel_place(struct kernel *kernel, uint64_t address)
 	if (!kernel->modules_checked && modules_refresh(&kernel->modules, kernel->root)) {
 		free_module_images(kernel);
 		kernel->module_image_count = kernel->modules.count;
-		kernel->module_images = cli_calloc(kernel->modules.count, sizeof(struct image));
+		kernel->module_images = heap_zeroed(kernel->modules.count, sizeof(struct image));
 	}
 	kernel->modules_checked = true;
 

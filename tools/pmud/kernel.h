@@ -3,7 +3,7 @@
 #define PMUD_KERNEL_H
 
 #include "image.h"
-#include "symbols/modules.h"
+#include "names/modules.h"
 
 /* Start it zeroed but for the root. Nothing is read before the first address. */
 struct kernel {

@@ -5,8 +5,9 @@
 #include <string.h>
 
 #include "cli.h"
-#include "perf/clock.h"
-#include "perf/measure_options.h"
+#include "heap.h"
+#include "measure/clock.h"
+#include "measure/measure_options.h"
 #include "recording.h"
 #include "store/store.h"
 
@@ -92,9 +93,10 @@ int main(int argc, char **argv)
 	parse_options(&measure, &options, argc, argv);
 	measure_select(&measure, &selection);
 	if (selection.run_count > 1)
-		selection_add_note(&selection, cli_format("the events do not fit the counters, and "
-							  "are multiplexed in %u runs",
-							  selection.run_count));
+		selection_add_note(&selection,
+				   heap_format("the events do not fit the counters, and "
+					       "are multiplexed in %u runs",
+					       selection.run_count));
 
 	char *error = target_open(&target, &measure.target);
 

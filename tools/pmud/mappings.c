@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "cli.h"
+#include "heap.h"
 
 static void hold(const struct mapping *mapping)
 {

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <sys/sysmacros.h>
 
-#include "perf/clock.h"
-#include "perf/system.h"
+#include "measure/clock.h"
+#include "measure/system.h"
 
 static bool starts_with(const char *text, const char *prefix)
 {

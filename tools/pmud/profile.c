@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "cli.h"
+#include "heap.h"
 
 void profile_init(struct profile *profile, struct store_writer *writer,
 		  const struct store_event *events, size_t event_count, bool call_graph)
@@ -14,7 +14,7 @@ void profile_init(struct profile *profile, struct store_writer *writer,
 		.events = events,
 		.event_count = event_count,
 		.call_graph = call_graph,
-		.tallies = cli_calloc(event_count, sizeof(*profile->tallies)),
+		.tallies = heap_zeroed(event_count, sizeof(*profile->tallies)),
 	};
 	tasks_init(&profile->tasks);
 	for (size_t i = 0; i < event_count; i++)

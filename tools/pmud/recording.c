@@ -5,7 +5,8 @@
 #include <sys/utsname.h>
 
 #include "cli.h"
-#include "perf/clock.h"
+#include "heap.h"
+#include "measure/clock.h"
 #include "sampler.h"
 
 #define BATCH_TIME SECOND
@@ -74,8 +75,8 @@ static void begin(struct recording *recording, const struct target *target)
 
 	store_begin_recording(recording->writer, &row);
 	free(described);
-	recording->totals = cli_calloc(selection->count, sizeof(*recording->totals));
-	recording->events = cli_calloc(selection->count, sizeof(*recording->events));
+	recording->totals = heap_zeroed(selection->count, sizeof(*recording->totals));
+	recording->events = heap_zeroed(selection->count, sizeof(*recording->events));
 	for (size_t i = 0; i < selection->count; i++)
 		recording->events[i] = stored_event(&selection->events[i]);
 	profile_init(&recording->profile, recording->writer, recording->events, selection->count,
@@ -188,7 +189,7 @@ static char *store_trouble(const struct recording *recording)
 {
 	const char *error = store_writer_error(recording->writer);
 
-	return error ? cli_format("%s", error) : NULL;
+	return error ? heap_format("%s", error) : NULL;
 }
 
 static char *run(struct recording *recording, struct target *target)
@@ -207,8 +208,8 @@ static char *run(struct recording *recording, struct target *target)
 		store_commit(recording->writer, NULL);
 		sample_until_end(recording, target);
 		if (store_writer_error(recording->writer))
-			error = cli_format("%s; what was committed before is kept",
-					   store_writer_error(recording->writer));
+			error = heap_format("%s; what was committed before is kept",
+					    store_writer_error(recording->writer));
 		else
 			summarize(recording);
 	}
@@ -230,7 +231,7 @@ char *record(const struct recording_options *options, struct selection *selectio
 	}
 	if (!error) {
 		if (recording.sampler.counters.unsettled)
-			selection_add_note(selection, cli_format(COUNTERS_UNSETTLED_NOTE));
+			selection_add_note(selection, heap_format(COUNTERS_UNSETTLED_NOTE));
 		selection_print_notes(selection);
 		error = run(&recording, target);
 	}

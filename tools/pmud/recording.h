@@ -2,8 +2,8 @@
 #ifndef PMUD_RECORDING_H
 #define PMUD_RECORDING_H
 
-#include "perf/selection.h"
-#include "perf/target.h"
+#include "measure/selection.h"
+#include "measure/target.h"
 
 struct recording_options {
 	const char *directory;

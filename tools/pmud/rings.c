@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli.h"
+#include "heap.h"
 
 enum { PORTION = 32 << 10 };
 
@@ -139,7 +139,7 @@ bool rings_drain(struct ring *rings, size_t count, struct record_queue *queue)
 {
 	bool more;
 	const uint64_t horizon = find_horizon(rings, count, &more);
-	struct ring **heap = cli_calloc(count, sizeof(struct ring *));
+	struct ring **heap = heap_zeroed(count, sizeof(struct ring *));
 	size_t waiting = 0;
 
 	for (size_t i = 0; i < count; i++) {

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <sys/ioctl.h>
 
-#include "cli.h"
+#include "heap.h"
 
 enum { TRACKER, FIRST_EVENT };
 
@@ -58,8 +58,8 @@ static char *connect_rings(const struct sampler *sampler)
 						     counters->cpus.numbers[place], i == TRACKER);
 
 			if (ioctl(counters_fd(counters, place, i), PERF_EVENT_IOC_SET_OUTPUT, ring))
-				return cli_format("cannot give %s a ring: %s",
-						  counters->list[i].name, strerror(errno));
+				return heap_format("cannot give %s a ring: %s",
+						   counters->list[i].name, strerror(errno));
 		}
 	}
 	return NULL;
@@ -72,7 +72,7 @@ char *sampler_open(struct sampler *sampler, const struct selection *selection,
 	char *error = system_online_cpus(&cpus);
 
 	add_counters(&sampler->counters, selection, call_graph);
-	sampler->readings = cli_calloc(sampler->counters.count, sizeof(*sampler->readings));
+	sampler->readings = heap_zeroed(sampler->counters.count, sizeof(*sampler->readings));
 	if (!error)
 		error = collector_open(&sampler->collector, &cpus);
 	if (!error)

@@ -3,7 +3,7 @@
 #define PMUD_SAMPLER_H
 
 #include "collector.h"
-#include "perf/counters.h"
+#include "measure/counters.h"
 #include "profile.h"
 
 /* Start it zeroed. */

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "cli.h"
+#include "heap.h"
 
 enum mode { MODE_OTHER, MODE_KERNEL, MODE_USER };
 
@@ -28,7 +28,7 @@ static struct walk *walk_of(struct stacks *stacks, const struct sample *sample)
 	if (sample->cpu >= stacks->walk_count) {
 		size_t count = (size_t)sample->cpu + 1;
 
-		stacks->walks = cli_need(reallocarray(stacks->walks, count, sizeof(struct walk)));
+		stacks->walks = heap_check(reallocarray(stacks->walks, count, sizeof(struct walk)));
 		while (stacks->walk_count < count)
 			stacks->walks[stacks->walk_count++] = (struct walk){ 0 };
 	}

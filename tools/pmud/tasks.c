@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <sys/sysmacros.h>
 
-#include "cli.h"
-#include "perf/clock.h"
-#include "perf/system.h"
+#include "heap.h"
+#include "measure/clock.h"
+#include "measure/system.h"
 
 /* A task is still sampled for a moment after its exit record. */
 enum { SWEEPS_AFTER_EXIT = 2 };
@@ -42,7 +42,7 @@ static void retire_process(struct tasks *tasks, struct process *process)
 static struct process *add_process(struct tasks *tasks, int pid, const char *name)
 {
 	struct process *earlier = find_process(tasks, pid);
-	struct process *process = cli_calloc(1, sizeof(*process));
+	struct process *process = heap_zeroed(1, sizeof(*process));
 
 	if (earlier)
 		retire_process(tasks, earlier);
@@ -67,7 +67,7 @@ static struct thread *add_thread(struct tasks *tasks, struct process *process, i
 				 const char *name)
 {
 	struct thread *earlier = find_thread(tasks, tid);
-	struct thread *thread = cli_calloc(1, sizeof(*thread));
+	struct thread *thread = heap_zeroed(1, sizeof(*thread));
 
 	thread->tid = tid;
 	thread->process = process;
@@ -138,7 +138,7 @@ struct thread *tasks_thread(struct tasks *tasks, int pid, int tid)
 
 void tasks_scan(struct tasks *tasks, int pid)
 {
-	char *directory = cli_format("/proc/%d/task", pid);
+	char *directory = heap_format("/proc/%d/task", pid);
 	struct number_list threads = { 0 };
 
 	system_list_tasks(&threads, directory);

@@ -6,7 +6,7 @@
 #include "cli.h"
 #include "command.h"
 #include "json_out.h"
-#include "table.h"
+#include "text_table.h"
 
 static json_object *describe_cpu(const struct pmudb_cpu *cpu)
 {
@@ -52,7 +52,7 @@ int command_cpus(const struct command_line *line)
 	}
 
 	struct json_out_array array = { .stream = stdout };
-	struct table table = { .columns = 4 };
+	struct text_table table = { .columns = 4 };
 
 	if (!line->json)
 		table_header(&table, "CPU COUNTERS EVENTS NAME");
@@ -68,6 +68,6 @@ int command_cpus(const struct command_line *line)
 	}
 	if (line->json)
 		json_out_end(&array);
-	table_print(&table);
+	table_print(&table, stdout);
 	return CLI_YES;
 }

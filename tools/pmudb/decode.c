@@ -7,18 +7,19 @@
 
 #include "cli.h"
 #include "command.h"
+#include "counter_text.h"
 #include "describe.h"
 #include "handover.h"
-#include "phrase.h"
+#include "heap.h"
 #include "specs.h"
-#include "table.h"
+#include "text_table.h"
 
 struct decoding {
 	const struct pmudb_cpu *cpu;
 	const char *id;
 	bool json;
 	struct json_out_array array;
-	struct table table;
+	struct text_table table;
 	struct pmudb_register registers[2 * PMUDB_MAX_REGISTERS];
 	size_t register_count;
 	int status;
@@ -105,7 +106,7 @@ static void decode_code(struct decoding *decoding, char *text)
 
 	uint64_t code = parse_value(text);
 	size_t count = pmudb_decode_code(decoding->cpu, code, NULL, 0);
-	struct pmudb_match *matches = cli_calloc(count, sizeof(*matches));
+	struct pmudb_match *matches = heap_zeroed(count, sizeof(*matches));
 
 	pmudb_decode_code(decoding->cpu, code, matches, count);
 	for (size_t i = 0; i < count; i++)
@@ -149,7 +150,7 @@ static void decode_registers(struct decoding *decoding)
 		cli_fail(CLI_NO, "%s has no register '%s'; 'pmudb check' prints their names",
 			 decoding->id, decoding->registers[result.unknown_register].name);
 
-	struct pmudb_match *matches = cli_calloc(result.match_count, sizeof(*matches));
+	struct pmudb_match *matches = heap_zeroed(result.match_count, sizeof(*matches));
 
 	pmudb_decode_registers(decoding->cpu, decoding->registers, decoding->register_count,
 			       matches, result.match_count, &result);
@@ -195,6 +196,6 @@ int command_decode(const struct command_line *line)
 		decode_registers(&decoding);
 	if (line->json)
 		json_out_end(&decoding.array);
-	table_print(&decoding.table);
+	table_print(&decoding.table, stdout);
 	return decoding.status;
 }

@@ -2,7 +2,7 @@
 
 #include <linux/perf_event.h>
 
-#include "cli.h"
+#include "heap.h"
 #include "load.h"
 #include "specs.h"
 
@@ -73,7 +73,7 @@ uint64_t describe_hardware(const struct pmudb_cpu *cpu, const struct pmudb_event
 json_object *describe_counters(uint64_t counters)
 {
 	json_object *array =
-		cli_need(json_object_new_array_ext(__builtin_popcountll(counters) + 1));
+		heap_check(json_object_new_array_ext(__builtin_popcountll(counters) + 1));
 
 	for (; counters; counters &= counters - 1)
 		json_out_add(array, json_object_new_int(__builtin_ctzll(counters)));

@@ -3,6 +3,7 @@
 
 #include "cli.h"
 #include "command.h"
+#include "heap.h"
 #include "json_out.h"
 #include "loading.h"
 
@@ -42,7 +43,7 @@ int command_lint(const struct command_line *line)
 		line->operand_count ? (const char *const *)line->operands : &directory;
 	size_t count = line->operand_count ? line->operand_count : 1;
 	struct findings findings = { .json = line->json, .array = { .stream = stdout } };
-	const char **roots = cli_calloc(count + 1, sizeof(char *));
+	const char **roots = heap_zeroed(count + 1, sizeof(char *));
 	struct load_options options = { .cpus = &line->database.cpu,
 					.cpu_count = line->database.cpu != NULL,
 					.include_roots = roots,

@@ -4,11 +4,11 @@
 
 #include "cli.h"
 #include "command.h"
+#include "counter_text.h"
 #include "describe.h"
 #include "pattern.h"
-#include "phrase.h"
 #include "specs.h"
-#include "table.h"
+#include "text_table.h"
 
 struct listing {
 	const struct pmudb_cpu *cpu;
@@ -16,7 +16,7 @@ struct listing {
 	bool json;
 	size_t count;
 	struct json_out_array array;
-	struct table table;
+	struct text_table table;
 };
 
 static bool is_wanted(const struct listing *listing, const struct pmudb_event *event)
@@ -37,7 +37,7 @@ static void add_row(struct listing *listing, const struct pmudb_event *event)
 	const struct pmudb_cpu *cpu = listing->cpu;
 	const struct pmudb_traits *traits = pmudb_traits_of(cpu, event);
 	const char *description = pmudb_text(cpu, event->description);
-	struct table *table = &listing->table;
+	struct text_table *table = &listing->table;
 	struct counter_text counters;
 
 	if (!table->cell_count)
@@ -82,7 +82,7 @@ int command_list(const struct command_line *line)
 		list_rows(&listing, cpu->event_count, cpu->member_count);
 	if (line->json)
 		json_out_end(&listing.array);
-	table_print(&listing.table);
+	table_print(&listing.table, stdout);
 	if (!cpu->event_count)
 		cli_message("the files of %s define no event", pmudb_text(cpu, cpu->id));
 	if (listing.count || !listing.pattern)

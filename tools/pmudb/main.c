@@ -6,6 +6,7 @@
 
 #include "cli.h"
 #include "command.h"
+#include "heap.h"
 #include "length.h"
 #include "suggest.h"
 
@@ -296,8 +297,8 @@ static int dispatch(int argc, char **argv, struct command_line *line)
 
 int main(int argc, char **argv)
 {
-	struct command_line line = { .always = cli_calloc((size_t)argc, sizeof(char *)),
-				     .chains = cli_calloc((size_t)argc, sizeof(char *)) };
+	struct command_line line = { .always = heap_zeroed((size_t)argc, sizeof(char *)),
+				     .chains = heap_zeroed((size_t)argc, sizeof(char *)) };
 
 	cli_buffer_output();
 

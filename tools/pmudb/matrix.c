@@ -4,10 +4,11 @@
 
 #include "cli.h"
 #include "command.h"
+#include "heap.h"
 #include "json_out.h"
 #include "loading.h"
 #include "pattern.h"
-#include "table.h"
+#include "text_table.h"
 
 struct cell {
 	const char *name;
@@ -49,7 +50,7 @@ static void add_cpus(struct matrix *matrix, const char *operand)
 		return;
 	}
 
-	char *glob = cli_format("%s%s", operand, pattern_is_glob(operand) ? "" : "/*");
+	char *glob = heap_format("%s%s", operand, pattern_is_glob(operand) ? "" : "/*");
 	bool found = false;
 
 	for (size_t i = 0; i < matrix->db->cpu_count; i++) {
@@ -75,7 +76,7 @@ static void collect_cells(struct matrix *matrix)
 
 	for (size_t column = 0; column < matrix->cpu_count; column++)
 		total += pmudb_cpu_at(matrix->db, matrix->cpus[column])->event_count;
-	matrix->cells = cli_calloc(total, sizeof(struct cell));
+	matrix->cells = heap_zeroed(total, sizeof(struct cell));
 	for (size_t column = 0; column < matrix->cpu_count; column++) {
 		const struct pmudb_cpu *cpu = pmudb_cpu_at(matrix->db, matrix->cpus[column]);
 
@@ -104,7 +105,7 @@ static const char *next_row(struct matrix *matrix)
 
 static void print_text(struct matrix *matrix)
 {
-	struct table table = { .columns = matrix->cpu_count + 1 };
+	struct text_table table = { .columns = matrix->cpu_count + 1 };
 
 	table_text(&table, "EVENT");
 	for (size_t i = 0; i < matrix->cpu_count; i++)
@@ -114,7 +115,7 @@ static void print_text(struct matrix *matrix)
 		for (size_t i = 0; i < matrix->cpu_count; i++)
 			table_text(&table, matrix->has[i] ? "yes" : "-");
 	}
-	table_print(&table);
+	table_print(&table, stdout);
 }
 
 /* Underscores within a word are plain text; those at its start would be emphasis. */
@@ -182,8 +183,8 @@ int command_matrix(const struct command_line *line)
 
 	struct matrix matrix = { .db = database_open_all(line->database.events_dir) };
 
-	matrix.cpus = cli_calloc(matrix.db->cpu_count, sizeof(size_t));
-	matrix.has = cli_calloc(matrix.db->cpu_count, sizeof(bool));
+	matrix.cpus = heap_zeroed(matrix.db->cpu_count, sizeof(size_t));
+	matrix.has = heap_zeroed(matrix.db->cpu_count, sizeof(bool));
 	for (size_t i = 0; i < line->operand_count; i++)
 		add_cpus(&matrix, line->operands[i]);
 	collect_cells(&matrix);

@@ -30,7 +30,6 @@ pmudb_sources = files(
   'pattern.c',
   'plan.c',
   'show.c',
-  'table.c',
   'verdict.c',
 )
 

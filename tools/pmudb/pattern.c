@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli.h"
+#include "heap.h"
 
 bool pattern_is_glob(const char *pattern)
 {
@@ -25,7 +25,7 @@ bool pattern_matches(const char *pattern, const char *name)
 	if (!strchr(pattern, '-'))
 		return false;
 
-	char *folded = cli_need(strdup(pattern));
+	char *folded = heap_copy(pattern);
 	bool in_brackets = false;
 
 	for (char *next = folded; *next; next++) {

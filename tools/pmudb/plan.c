@@ -4,6 +4,7 @@
 
 #include "chain.h"
 #include "cli.h"
+#include "heap.h"
 #include "pattern.h"
 #include "runs.h"
 #include "verdict.h"
@@ -64,7 +65,7 @@ static bool add_rows(struct selection *selection, const char *glob, const char *
 			continue;
 		}
 
-		char *spec = cli_format("%s%s", spec_name(cpu, event), settings);
+		char *spec = heap_format("%s%s", spec_name(cpu, event), settings);
 
 		valid = add_spec(selection, spec, strlen(spec));
 		free(spec);
@@ -75,9 +76,9 @@ static bool add_rows(struct selection *selection, const char *glob, const char *
 static bool add_glob(struct selection *selection, const char *spec, size_t length)
 {
 	const struct pmudb_cpu *cpu = selection->cpu;
-	char *whole = cli_need(strndup(spec, length));
+	char *whole = heap_check(strndup(spec, length));
 	const char *settings = strchrnul(whole, ':');
-	char *glob = cli_need(strndup(whole, (size_t)(settings - whole)));
+	char *glob = heap_check(strndup(whole, (size_t)(settings - whole)));
 	size_t matches = 0;
 	bool valid = true;
 
@@ -202,7 +203,7 @@ int command_plan(const struct command_line *line)
 	size_t rows = (size_t)selection.cpu->event_count + selection.cpu->member_count;
 
 	selection.latest =
-		memset(cli_calloc(rows, sizeof(uint32_t)), 0xff, rows * sizeof(uint32_t));
+		memset(heap_zeroed(rows, sizeof(uint32_t)), 0xff, rows * sizeof(uint32_t));
 
 	int status = plan_selection(&selection);
 

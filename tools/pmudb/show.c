@@ -5,18 +5,19 @@
 
 #include "cli.h"
 #include "command.h"
+#include "counter_text.h"
 #include "describe.h"
 #include "phrase.h"
 #include "specs.h"
-#include "table.h"
+#include "text_table.h"
 
-static struct table *labelled(struct table *table, const char *label)
+static struct text_table *labelled(struct text_table *table, const char *label)
 {
 	table_text(table, label);
 	return table;
 }
 
-static void add_group(struct table *table, const struct pmudb_cpu *cpu,
+static void add_group(struct text_table *table, const struct pmudb_cpu *cpu,
 		      const struct pmudb_event *event)
 {
 	const struct pmudb_group *group = pmudb_group_of(cpu, event);
@@ -32,7 +33,7 @@ static void add_group(struct table *table, const struct pmudb_cpu *cpu,
 		     group->mmcr1, group->mmcra);
 }
 
-static void add_memberships(struct table *table, const struct pmudb_cpu *cpu,
+static void add_memberships(struct text_table *table, const struct pmudb_cpu *cpu,
 			    const struct pmudb_event *event)
 {
 	struct phrase groups;
@@ -56,7 +57,7 @@ static void add_memberships(struct table *table, const struct pmudb_cpu *cpu,
 	free(text);
 }
 
-static void add_traits(struct table *table, const struct pmudb_cpu *cpu,
+static void add_traits(struct text_table *table, const struct pmudb_cpu *cpu,
 		       const struct pmudb_event *event)
 {
 	const struct pmudb_traits *traits = pmudb_traits_of(cpu, event);
@@ -81,21 +82,21 @@ static void add_traits(struct table *table, const struct pmudb_cpu *cpu,
 static void print_masks(const struct pmudb_cpu *cpu, const struct pmudb_mask *mask)
 {
 	const struct pmudb_mask_entry *entry = pmudb_entries_of(cpu, mask);
-	struct table table = { .columns = 3, .indent = 4 };
+	struct text_table table = { .columns = 3, .indent = 4 };
 
 	for (size_t left = mask->entry_count; left; left--, entry++) {
 		table_hex(&table, entry->value);
 		table_text(&table, pmudb_text(cpu, entry->name));
 		table_text(&table, pmudb_text(cpu, entry->description));
 	}
-	table_print(&table);
+	table_print(&table, stdout);
 }
 
 static void print_event(const struct pmudb_cpu *cpu, const struct pmudb_event *event)
 {
 	const struct pmudb_traits *traits = pmudb_traits_of(cpu, event);
 	const struct pmudb_mask *mask = pmudb_mask_of(cpu, event);
-	struct table table = { .columns = 2, .indent = 2 };
+	struct text_table table = { .columns = 2, .indent = 2 };
 	struct counter_text counters;
 	struct pmudb_perf perf;
 
@@ -118,7 +119,7 @@ static void print_event(const struct pmudb_cpu *cpu, const struct pmudb_event *e
 		table_format(labelled(&table, "Unit masks"), "%s, default 0x%" PRIx32 "%s%s",
 			     load_mask_type_name(mask->type), mask->default_value,
 			     mask->default_name ? " " : "", pmudb_text(cpu, mask->default_name));
-	table_print(&table);
+	table_print(&table, stdout);
 	if (traits->mask)
 		print_masks(cpu, mask);
 }

@@ -5,11 +5,12 @@
 #include <string.h>
 
 #include "cli.h"
+#include "counter_text.h"
 #include "describe.h"
 #include "handover.h"
-#include "phrase.h"
+#include "heap.h"
 #include "refusal.h"
-#include "table.h"
+#include "text_table.h"
 
 static bool encode_perf(const struct verdict *verdict, size_t index, struct pmudb_perf *perf)
 {
@@ -121,7 +122,7 @@ json_object *verdict_json(const struct verdict *verdict)
 
 static void print_events(const struct verdict *verdict)
 {
-	struct table table = { .columns = 4, .indent = 2 };
+	struct text_table table = { .columns = 4, .indent = 2 };
 
 	for (size_t i = 0; i < verdict->run.count; i++) {
 		const struct pmudb_placement *placement = &verdict->run.placements[i];
@@ -140,7 +141,7 @@ static void print_events(const struct verdict *verdict)
 			table_text(&table, "");
 		free(label);
 	}
-	table_print(&table);
+	table_print(&table, stdout);
 }
 
 static void print_event_notes(const struct verdict *verdict)
@@ -250,7 +251,7 @@ bool verdict_add_spec(const struct command_line *line, const struct pmudb_cpu *c
 
 	if (line->json) {
 		json_object *names = json_object_new_array();
-		char *name = cli_need(strndup(spec, length));
+		char *name = heap_check(strndup(spec, length));
 
 		*strchrnul(name, ':') = '\0';
 		json_out_add(names, json_out_text(name));

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "cli.h"
 #include "heading.h"
+#include "heap.h"
 #include "terminal.h"
 #include "text_report.h"
 
@@ -30,15 +30,15 @@ struct listing {
 
 static FILE *open_under(const char *folder, const char *path)
 {
-	int fd = open_regular_file(pool_take(cli_format("%s%s", folder, path)));
+	int fd = open_regular_file(pool_take(heap_format("%s%s", folder, path)));
 
-	return fd < 0 ? NULL : cli_need(fdopen(fd, "r"));
+	return fd < 0 ? NULL : heap_check(fdopen(fd, "r"));
 }
 
 /* A checkout elsewhere has only the end of the compiler's path; the longest end wins. */
 static FILE *open_source(const char *file, const struct list *folders, const struct list *sysroots)
 {
-	const char *rooted = pool_take(cli_format("/%s", file));
+	const char *rooted = pool_take(heap_format("/%s", file));
 	FILE *source = NULL;
 
 	for (const char *end = rooted; end; end = strchr(end + 1, '/'))

@@ -4,7 +4,7 @@
 #include <fts.h>
 #include <string.h>
 
-#include "cli.h"
+#include "heap.h"
 #include "terminal.h"
 
 #define SYSTEM_DEBUG_FOLDER "/usr/lib/debug"
@@ -87,7 +87,7 @@ static void try_path(struct hunt *hunt, const char *path)
 	elf_file_close(&file);
 }
 
-#define TRY(hunt, ...) try_path(hunt, pool_take(cli_format(__VA_ARGS__)))
+#define TRY(hunt, ...) try_path(hunt, pool_take(heap_format(__VA_ARGS__)))
 
 static void try_build_id_tree(struct hunt *hunt, const char *root, const char *folder)
 {
@@ -114,7 +114,8 @@ static void try_root(struct hunt *hunt, const char *root)
 
 	TRY(hunt, "%s%s", root, image->path);
 
-	const char *link = hunt->link ? hunt->link : pool_take(cli_format("%s.debug", image->name));
+	const char *link =
+		hunt->link ? hunt->link : pool_take(heap_format("%s.debug", image->name));
 
 	TRY(hunt, "%s%.*s/%s", root, folder, image->path, link);
 	TRY(hunt, "%s%.*s/.debug/%s", root, folder, image->path, link);
@@ -137,8 +138,8 @@ static void index_file(struct debug_search *search, const char *path)
 
 static void scan_folder(struct debug_search *search, char *folder)
 {
-	FTS *walk = cli_need(fts_open((char *[]){ folder, NULL },
-				      FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL));
+	FTS *walk = heap_check(fts_open((char *[]){ folder, NULL },
+					FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL));
 
 	for (const FTSENT *entry; (entry = fts_read(walk));)
 		if (entry->fts_info == FTS_F || entry->fts_info == FTS_SL)

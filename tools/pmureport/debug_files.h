@@ -3,8 +3,8 @@
 #define PMUREPORT_DEBUG_FILES_H
 
 #include "image.h"
+#include "names/elf_file.h"
 #include "pool.h"
-#include "symbols/elf_file.h"
 
 /* Where to look besides this system's own places. */
 struct debug_search {

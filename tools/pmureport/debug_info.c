@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli.h"
+#include "heap.h"
 #include "terminal.h"
 
 struct debug_info {
@@ -41,7 +41,7 @@ static Dwfl_Module *open_module(struct debug_info *info, const char *path, const
 		return NULL;
 	progress_show("Reading debug information:", path);
 
-	Dwfl *session = cli_need(dwfl_begin(&callbacks));
+	Dwfl *session = heap_check(dwfl_begin(&callbacks));
 	Dwfl_Module *module = dwfl_report_offline(session, path, path, file.fd);
 
 	if (module)
@@ -144,7 +144,7 @@ static bool attach_shared_part(struct debug_search *search, struct debug_info *i
 		if (!real)
 			return false;
 		*strrchr(real, '/') = '\0';
-		path = pool_take(cli_format("%s/%s", pool_take(real), path));
+		path = pool_take(heap_format("%s/%s", pool_take(real), path));
 	}
 
 	struct image part = { .path = path, .name = basename(path), .build_id = build_id };

@@ -2,14 +2,14 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "cli.h"
 #include "flame.h"
+#include "heap.h"
 #include "terminal.h"
 
 /* The format has no escapes, and Rust's array types hold its separator. */
 static const char *folded_name(const char *name)
 {
-	char *copy = cli_need(strdup(printable(name)));
+	char *copy = heap_copy(printable(name));
 
 	for (char *at = copy; (at = strchr(at, ';'));)
 		*at = ':';

@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "cli.h"
 #include "flame.h"
 #include "heading.h"
+#include "heap.h"
 #include "json_out.h"
 
 #define MARKER "@PROFILE@"
@@ -18,7 +18,7 @@ static const unsigned char page[] = {
 static void print_string(FILE *stream, const char *before, const char *text)
 {
 	json_object *string = json_out_text(text);
-	const char *json = cli_need((void *)json_object_to_json_string(string));
+	const char *json = heap_check((void *)json_object_to_json_string(string));
 
 	fputs(before, stream);
 	for (; *json; json++) {

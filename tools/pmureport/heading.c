@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "cli.h"
+#include "heap.h"
 #include "terminal.h"
 
 /* Recordings that say the same thing say it once. */
@@ -17,11 +17,11 @@ static void add(struct map *items, const char *label, char *text)
 static const char *describe_sampling(const struct event *event, const struct tally *tally)
 {
 	if (tally->frequency)
-		return pool_take(cli_format("%" PRIu64 " times a second", tally->frequency));
+		return pool_take(heap_format("%" PRIu64 " times a second", tally->frequency));
 	if (!tally->period)
 		return "at several periods";
-	return pool_take(cli_format("every %" PRIu64 " %s", tally->period,
-				    strcmp(event->unit, "nanoseconds") == 0 ? "ns" : "events"));
+	return pool_take(heap_format("every %" PRIu64 " %s", tally->period,
+				     strcmp(event->unit, "nanoseconds") == 0 ? "ns" : "events"));
 }
 
 static const char *describe_turns(const struct tally *tally)
@@ -32,7 +32,7 @@ static const char *describe_turns(const struct tally *tally)
 		return ", never scheduled";
 	if (!tally->time_running || share >= 99.95)
 		return "";
-	return pool_take(cli_format(", multiplexed: on a counter %.1f%% of the time", share));
+	return pool_take(heap_format(", multiplexed: on a counter %.1f%% of the time", share));
 }
 
 static void add_event(struct map *items, const struct event *event, const struct tally *tally)
@@ -42,9 +42,9 @@ static void add_event(struct map *items, const struct event *event, const struct
 							 : ", user only";
 
 	add(items, "Event",
-	    cli_format("%s %s%s, %" PRIu64 " samples%s", event->label,
-		       describe_sampling(event, tally), modes, tally->selected.samples,
-		       describe_turns(tally)));
+	    heap_format("%s %s%s, %" PRIu64 " samples%s", event->label,
+			describe_sampling(event, tally), modes, tally->selected.samples,
+			describe_turns(tally)));
 }
 
 static void add_samples(struct map *items, const struct summary *sum)
@@ -52,12 +52,12 @@ static void add_samples(struct map *items, const struct summary *sum)
 	const char *selected = "", *throttled = "";
 
 	if (sum->samples != sum->received)
-		selected = pool_take(cli_format(", %" PRIu64 " selected", sum->samples));
+		selected = pool_take(heap_format(", %" PRIu64 " selected", sum->samples));
 	if (sum->throttled)
-		throttled = pool_take(cli_format("; throttled %" PRIu64 " times", sum->throttled));
+		throttled = pool_take(heap_format("; throttled %" PRIu64 " times", sum->throttled));
 	add(items, "Samples",
-	    cli_format("%" PRIu64 " received%s, %" PRIu64 " lost, %" PRIu64 " unattributed%s",
-		       sum->received, selected, sum->lost, sum->unattributed, throttled));
+	    heap_format("%" PRIu64 " received%s, %" PRIu64 " lost, %" PRIu64 " unattributed%s",
+			sum->received, selected, sum->lost, sum->unattributed, throttled));
 }
 
 static void add_notes(struct map *items, const struct recording *recording)
@@ -65,15 +65,15 @@ static void add_notes(struct map *items, const struct recording *recording)
 	for (const char *line = recording->note; *line;) {
 		int length = (int)strcspn(line, "\n");
 
-		add(items, "Note", cli_format("%.*s", length, line));
+		add(items, "Note", heap_format("%.*s", length, line));
 		line += length + (line[length] == '\n');
 	}
 	if (!recording->finished)
 		add(items, "Note",
-		    cli_format("pmud is still recording, or did not end in good order"));
+		    heap_format("pmud is still recording, or did not end in good order"));
 	if (recording->dropped_windows)
 		add(items, "Note",
-		    cli_format("the store's size cap has dropped the oldest samples"));
+		    heap_format("the store's size cap has dropped the oldest samples"));
 }
 
 const char *heading_title(const struct profile *profile)
@@ -82,7 +82,7 @@ const char *heading_title(const struct profile *profile)
 	const struct recording *first = recordings->items[0];
 
 	if (recordings->count > 1)
-		return pool_take(cli_format("%zu recordings", recordings->count));
+		return pool_take(heap_format("%zu recordings", recordings->count));
 	return first->target;
 }
 
@@ -91,14 +91,14 @@ static void add_source(struct map *items, const struct list *recordings)
 	const struct recording *first = recordings->items[0];
 
 	if (recordings->count > 1)
-		add(items, "Recording", cli_format("%zu merged", recordings->count));
+		add(items, "Recording", heap_format("%zu merged", recordings->count));
 	else
 		add(items, "Recording",
-		    cli_format("%" PRId64 " in %s: %s", first->id, first->store, first->target));
+		    heap_format("%" PRId64 " in %s: %s", first->id, first->store, first->target));
 	for (size_t i = 0; i < recordings->count; i++) {
 		const struct recording *recording = recordings->items[i];
 
-		add(items, "CPU", cli_format("%s (%s)", recording->cpu, recording->machine));
+		add(items, "CPU", heap_format("%s (%s)", recording->cpu, recording->machine));
 	}
 }
 
@@ -116,13 +116,13 @@ struct list heading_items(const struct profile *profile, enum side side)
 			add_event(&items, event, &event->tallies[side]);
 	}
 	add(&items, "Duration",
-	    cli_format("%.2f s from %s", (double)sum.duration / NANOSECONDS,
-		       moment_format(sum.started)));
+	    heap_format("%.2f s from %s", (double)sum.duration / NANOSECONDS,
+			moment_format(sum.started)));
 	add_samples(&items, &sum);
 	for (size_t i = 0; i < recordings->count; i++)
 		add_notes(&items, recordings->items[i]);
 	for (size_t i = 0; side == SIDE_CURRENT && i < profile->notes.count; i++)
-		add(&items, "Note", cli_format("%s", (const char *)profile->notes.items[i]));
+		add(&items, "Note", heap_format("%s", (const char *)profile->notes.items[i]));
 	return items.values;
 }
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "cli.h"
+#include "heap.h"
 #include "json_out.h"
 
 static void set_text(json_object *object, const char *key, const char *text)
@@ -63,7 +63,7 @@ static json_object *recording_json(const struct recording *recording)
 
 static json_object *recordings_json(const struct list *recordings)
 {
-	json_object *array = cli_need(json_object_new_array());
+	json_object *array = heap_check(json_object_new_array());
 
 	for (size_t i = 0; i < recordings->count; i++)
 		json_object_array_add(array, recording_json(recordings->items[i]));
@@ -220,7 +220,7 @@ static json_object *row_json(const struct table *table, const struct row *row,
 static void print_heading(FILE *stream, const struct profile *profile)
 {
 	json_object *heading = heading_json(profile, SIDE_CURRENT);
-	json_object *notes = cli_need(json_object_new_array());
+	json_object *notes = heap_check(json_object_new_array());
 	size_t length;
 
 	for (size_t i = 0; i < profile->notes.count; i++)
@@ -229,7 +229,7 @@ static void print_heading(FILE *stream, const struct profile *profile)
 	if (profile_compares(profile))
 		json_out_set(heading, "baseline", heading_json(profile, SIDE_BASELINE));
 
-	const char *text = cli_need((void *)json_object_to_json_string_length(
+	const char *text = heap_check((void *)json_object_to_json_string_length(
 		heading, JSON_C_TO_STRING_NOSLASHESCAPE, &length));
 
 	fwrite(text, 1, length - strlen("}"), stream);

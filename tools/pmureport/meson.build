@@ -27,6 +27,6 @@ pmureport = executable('pmureport',
   'heading.c', 'json_report.c', 'main.c', 'moment.c', 'names.c', 'options.c', 'places.c', 'pool.c',
   'pprof.c', 'profile.c', 'query.c', 'read_recordings.c', 'read_samples.c', 'source_lines.c',
   'sources.c', 'table.c', 'table_order.c', 'terminal.c', 'text_report.c', pprof_messages, page,
-  dependencies: [store_dep, symbols_dep, json_out_dep, dw_dep, zlib_dep, protobuf_dep, iberty_dep],
+  dependencies: [store_dep, names_dep, json_out_dep, dw_dep, zlib_dep, protobuf_dep, iberty_dep],
   install: true,
 )

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli.h"
+#include "heap.h"
 #include "pool.h"
 
 #define HAVE_DECL_BASENAME 1
@@ -16,9 +16,10 @@ const char *name_demangle(const char *symbol)
 
 	/* A version or "@plt" is no part of the mangled name. */
 	const char *suffix = strchrnul(symbol, '@');
-	char *mangled = cli_need(strndup(symbol, (size_t)(suffix - symbol)));
+	char *mangled = heap_check(strndup(symbol, (size_t)(suffix - symbol)));
 	char *plain = cplus_demangle(mangled, DMGL_AUTO | DMGL_PARAMS | DMGL_ANSI | DMGL_RET_DROP);
-	const char *name = plain ? pool_take(cli_format("%s%s", plain, suffix)) : pool_text(symbol);
+	const char *name =
+		plain ? pool_take(heap_format("%s%s", plain, suffix)) : pool_text(symbol);
 
 	free(plain);
 	free(mangled);

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "cli.h"
+#include "heap.h"
 #include "names.h"
 #include "sources.h"
 
@@ -134,7 +135,7 @@ static unsigned choose(const char *option, const struct choice *choices, const c
 		if (strcasecmp(word, choices->word) == 0)
 			return choices->value;
 		if (choices[1].word)
-			known = pool_take(cli_format("%s, %s", known, choices[1].word));
+			known = pool_take(heap_format("%s, %s", known, choices[1].word));
 	}
 	cli_fail(CLI_TROUBLE, "%s takes one of %s; not '%s'", option, known, word);
 }

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "cli.h"
 #include "debug_info.h"
+#include "heap.h"
 #include "names.h"
 
 /* A gap in fewer than one sample in so many is not worth a note. */
@@ -131,7 +131,7 @@ const char *places_caption(const struct image *image, const struct line *line)
 {
 	if (line->symbol)
 		return line->name;
-	return image->name[0] == '[' ? image->name : pool_take(cli_format("[%s]", image->name));
+	return image->name[0] == '[' ? image->name : pool_take(heap_format("[%s]", image->name));
 }
 
 struct gap {
@@ -142,11 +142,11 @@ struct gap {
 static const char *explain_gap(const struct image *image, const char *missing)
 {
 	if (!image->build_id[0])
-		return pool_take(cli_format(
+		return pool_take(heap_format(
 			"%s lacks %s, and a build id to find them by: link it with --build-id",
 			image->path, missing));
-	return pool_take(cli_format("%s lacks %s: --debug-dir can lead to a file with build id %s",
-				    image->path, missing, image->build_id));
+	return pool_take(heap_format("%s lacks %s: --debug-dir can lead to a file with build id %s",
+				     image->path, missing, image->build_id));
 }
 
 struct list places_explain_gaps(const struct places *places, enum detail detail)

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli.h"
+#include "heap.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -23,7 +23,7 @@ struct map_entry {
 
 static void *new_chunk(size_t size)
 {
-	return cli_calloc(1, size);
+	return heap_zeroed(1, size);
 }
 
 void *pool_alloc(size_t count, size_t size)
@@ -34,7 +34,7 @@ void *pool_alloc(size_t count, size_t size)
 	if (!pool.chunk)
 		obstack_specify_allocation(&pool, CHUNK_SIZE, 8, new_chunk, free);
 	if (__builtin_mul_overflow(count, size, &bytes))
-		cli_need(NULL);
+		heap_check(NULL);
 	/* Chunks start zeroed and nothing is ever given back. */
 	return obstack_alloc(&pool, bytes);
 }

@@ -3,8 +3,8 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "cli.h"
 #include "heading.h"
+#include "heap.h"
 #include "pprof.pb-c.h"
 #include "utf8.h"
 
@@ -83,7 +83,7 @@ static Pprof__ValueType *value_type(struct pprof *pprof, const struct event *eve
 				    const char *suffix, const char *unit)
 {
 	Pprof__ValueType *message = pool_alloc(1, sizeof(*message));
-	char *type = cli_format("%s%s", event->label, suffix);
+	char *type = heap_format("%s%s", event->label, suffix);
 
 	for (char *colon = type; (colon = strchr(colon, ':'));)
 		*colon = '_';
@@ -229,7 +229,7 @@ static void set_heading(Pprof__Profile *message, struct pprof *pprof, const stru
 		const struct heading_item *item = items.items[message->n_comment];
 
 		message->comment[message->n_comment] = string_index(
-			pprof, pool_take(cli_format("%s: %s", item->label, item->text)));
+			pprof, pool_take(heap_format("%s: %s", item->label, item->text)));
 	}
 	if (profile->events.count) {
 		const struct event *first = profile->events.items[0];
@@ -251,7 +251,7 @@ static void write_gzip(FILE *stream, uint8_t *bytes, size_t size)
 
 	if (deflateInit2(&zip, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + GZIP_WRAPPER, MEMORY_LEVEL,
 			 Z_DEFAULT_STRATEGY) != Z_OK)
-		cli_need(NULL);
+		heap_check(NULL);
 	do {
 		zip.next_out = piece;
 		zip.avail_out = sizeof(piece);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "cli.h"
+#include "heap.h"
 #include "terminal.h"
 
 /* The kernel keeps this much of a process's name. */
@@ -31,9 +32,9 @@ static const char *mode_suffix(const struct event *event)
 
 static const char *full_label(const struct event *event)
 {
-	const char *label = pool_take(cli_format("%s%s", event->name, mode_suffix(event)));
+	const char *label = pool_take(heap_format("%s%s", event->name, mode_suffix(event)));
 
-	return event->repeat ? pool_take(cli_format("%s:%u", label, event->repeat + 1)) : label;
+	return event->repeat ? pool_take(heap_format("%s:%u", label, event->repeat + 1)) : label;
 }
 
 static bool filter_passes_event(const struct filter *filter, const struct event *event)

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "cli.h"
+#include "heap.h"
 #include "names.h"
 #include "store/codec.h"
 

@@ -8,7 +8,7 @@
 #include <dwarf.h>
 #include <string.h>
 
-#include "cli.h"
+#include "heap.h"
 #include "pool.h"
 
 enum { DEEPEST_NESTING = 1024 };
@@ -182,7 +182,7 @@ static const char *full_path(struct scope *unit, const char *file)
 
 	if (strncmp(file, folder, length) == 0 && file[length] == '/')
 		return pool_text(file);
-	return pool_take(cli_format("%s/%s", folder, file));
+	return pool_take(heap_format("%s/%s", folder, file));
 }
 
 static struct source_frame *call_site(struct scope *unit, Dwarf_Die *call)

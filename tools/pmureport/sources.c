@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "cli.h"
+#include "heap.h"
 
 static bool names_recording(const char *word)
 {
@@ -29,7 +30,7 @@ void sources_add(struct list *sources, const char *word, const struct list *reco
 	const char *mark = strrchr(word, '@');
 
 	if (mark && names_recording(mark + 1) && access(word, F_OK) != 0) {
-		add(sources, pool_take(cli_format("%.*s", (int)(mark - word), word)), mark + 1);
+		add(sources, pool_take(heap_format("%.*s", (int)(mark - word), word)), mark + 1);
 		return;
 	}
 	for (size_t i = 0; i < recordings->count; i++)

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli.h"
+#include "heap.h"
 #include "pool.h"
 #include "utf8.h"
 
@@ -42,7 +42,7 @@ const char *printable(const char *text)
 	for (size_t i = 0; text[i]; i++) {
 		if (!is_control((const unsigned char *)text + i))
 			continue;
-		marked = marked ? marked : cli_need(strdup(text));
+		marked = marked ? marked : heap_copy(text);
 		marked[i] = '\xff';
 	}
 

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "cli.h"
 #include "heading.h"
+#include "heap.h"
 #include "terminal.h"
 
 enum { NUMBER_WIDTH = 9, SHORT_BUILD_ID = 8, WIDEST_COLUMN = 40 };
@@ -117,14 +117,14 @@ static const char *role_text(const struct table *table, const struct row *row)
 static const char *cpu_text(const struct table *table, const struct row *row)
 {
 	(void)table;
-	return pool_take(cli_format("%" PRIu32, row->cpu));
+	return pool_take(heap_format("%" PRIu32, row->cpu));
 }
 
 static const char *task_text(const struct table *table, const char *name, int32_t id)
 {
 	if (table->layout.compares || id < 0)
 		return name;
-	return pool_take(cli_format("%s (%" PRId32 ")", name, id));
+	return pool_take(heap_format("%s (%" PRId32 ")", name, id));
 }
 
 static const char *process_text(const struct table *table, const struct row *row)
@@ -144,19 +144,20 @@ static const char *image_text(const struct table *table, const struct row *row)
 
 	if (!image->has_namesake || !image->build_id[0] || table->layout.compares)
 		return name;
-	return pool_take(cli_format("%s (%.*s)", name, SHORT_BUILD_ID, image->build_id));
+	return pool_take(heap_format("%s (%.*s)", name, SHORT_BUILD_ID, image->build_id));
 }
 
 static const char *address_text(const struct table *table, const struct row *row)
 {
 	(void)table;
-	return pool_take(cli_format("0x%" PRIx64, row->location->address));
+	return pool_take(heap_format("0x%" PRIx64, row->location->address));
 }
 
 static const char *place_text(const struct line *line)
 {
-	return line->file ? pool_take(cli_format("%s:%" PRIu64, basename(line->file), line->number))
-			  : "?";
+	return line->file
+		       ? pool_take(heap_format("%s:%" PRIu64, basename(line->file), line->number))
+		       : "?";
 }
 
 static const char *line_text(const struct table *table, const struct row *row)
@@ -174,10 +175,10 @@ static const char *symbol_text(const struct table *table, const struct row *row)
 		return location->function->name;
 	for (const struct line *call = row->line->caller; call; call = call->caller)
 		text = pool_take(
-			cli_format("%s, inlined at %s in %s", text, place_text(call), call->name));
+			heap_format("%s, inlined at %s in %s", text, place_text(call), call->name));
 	if (table->layout.fields & FIELD_ADDRESS && location->function->symbol)
-		text = pool_take(cli_format("%s+0x%" PRIx64, text,
-					    location->address - location->function->start));
+		text = pool_take(heap_format("%s+0x%" PRIx64, text,
+					     location->address - location->function->start));
 	return text;
 }
 

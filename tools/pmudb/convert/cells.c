@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli.h"
+#include "heap.h"
 
 /* Enough of a file to tell its separator. */
 #define SAMPLE_BYTES 262144
@@ -140,7 +140,7 @@ static bool is_comment(const struct row *row, char separator)
 
 static struct cells split_at(const char *text, size_t length, char separator)
 {
-	struct cells cells = { .separator = separator, .text = cli_need(strndup(text, length)) };
+	struct cells cells = { .separator = separator, .text = heap_check(strndup(text, length)) };
 	struct splitter splitter = { cells.text, 1, separator };
 	size_t capacity = 0;
 

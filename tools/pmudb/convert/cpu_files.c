@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "cli.h"
 #include "destination.h"
+#include "heap.h"
 #include "input.h"
 #include "load.h"
 
@@ -76,7 +76,7 @@ void cpu_files_open(struct cpu_files *files, const char *directory,
 	/* An events file here would hide a tree of CPUs below it. */
 	destination_forbid(directory, "*/events", NULL);
 	destination_forbid(directory, "*/*/events", NULL);
-	*files = (struct cpu_files){ .tables = cli_need(json_object_new_object()) };
+	*files = (struct cpu_files){ .tables = heap_check(json_object_new_object()) };
 	files->events = destination_open_marked(directory, "events");
 	files->masks = destination_open_marked(directory, "unit_masks");
 	files->traits = destination_open_marked(directory, "traits");

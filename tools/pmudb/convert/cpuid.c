@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli.h"
+#include "heap.h"
 #include "phrase.h"
 
 #define X86_MODELS     256
@@ -20,7 +20,7 @@ void mapfile_read(struct mapfile *mapfile, const char *directory)
 {
 	size_t capacity = 0;
 
-	*mapfile = (struct mapfile){ .path = cli_format("%s/" CPUID_MAPFILE, directory) };
+	*mapfile = (struct mapfile){ .path = heap_format("%s/" CPUID_MAPFILE, directory) };
 	if (access(mapfile->path, F_OK) != 0)
 		return;
 	mapfile->text = input_read(mapfile->path);
@@ -57,7 +57,7 @@ void mapfile_free(struct mapfile *mapfile)
 static void compile(regex_t *regex, const struct mapfile_row *row, const char *pattern,
 		    size_t length)
 {
-	char *anchored = cli_format("^(%.*s)$", (int)length, pattern);
+	char *anchored = heap_format("^(%.*s)$", (int)length, pattern);
 	int error = regcomp(regex, anchored, REG_EXTENDED | REG_NOSUB);
 
 	free(anchored);
@@ -124,7 +124,7 @@ static const uint16_t *expand_x86(struct mapfile_row *row, int prefix)
 	for (unsigned stepping = 0; *dash && stepping < X86_STEPPINGS; stepping++)
 		steppings |= (uint16_t)(matched[stepping] << stepping);
 	expand_part(row, models, X86_MODELS, matched);
-	row->steppings = cli_calloc(X86_MODELS, sizeof(*row->steppings));
+	row->steppings = heap_zeroed(X86_MODELS, sizeof(*row->steppings));
 	for (unsigned model = 0; model < X86_MODELS; model++)
 		row->steppings[model] = matched[model] ? steppings : 0;
 	return row->steppings;
@@ -186,7 +186,7 @@ static void add_power(FILE *stream, const struct mapfile_row *row)
 		snprintf(cpuid, sizeof(cpuid), "%04x0200", version);
 
 		/* Later versions of Linux write these ids with 0x. */
-		char *prefixed = cli_format("0x%s", cpuid);
+		char *prefixed = heap_format("0x%s", cpuid);
 
 		if (matches(&regex, cpuid) || matches(&regex, prefixed))
 			fprintf(stream, "revision:*(pvr_%04x\n", version);

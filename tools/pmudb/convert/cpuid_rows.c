@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli.h"
 #include "cpuid.h"
+#include "heap.h"
 
 /* The patterns of @field in @rule, up to a blank or the end; or NULL. */
 static const char *patterns_of(const char *rule, const char *field)
@@ -70,7 +70,7 @@ static bool put_pattern(FILE *stream, const char *rule)
 
 void cpuid_write_rows(FILE *stream, const struct pmudb_cpu *cpu, const char *model)
 {
-	char *rules = cli_need(strdup(pmudb_text(cpu, cpu->detect)));
+	char *rules = heap_copy(pmudb_text(cpu, cpu->detect));
 	bool any = false;
 
 	for (char *rest = rules, *rule; (rule = strsep(&rest, "\n"));) {

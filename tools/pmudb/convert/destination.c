@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "cli.h"
+#include "heap.h"
 #include "output_file.h"
 
 enum action { MADE_DIRECTORY, WRITE, REMOVE };
@@ -45,7 +46,7 @@ static void make_directories(char *path)
 	for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
 		*slash = '\0';
 		if (mkdir(path, 0777) == 0)
-			add_step(MADE_DIRECTORY, cli_need(strdup(path)));
+			add_step(MADE_DIRECTORY, heap_copy(path));
 		else if (errno != EEXIST)
 			cli_fail(CLI_TROUBLE, "cannot make %s: %s", path, strerror(errno));
 		*slash = '/';
@@ -77,7 +78,7 @@ static void require_ours(const char *path)
 
 static FILE *open_file(const char *directory, const char *name, bool marked)
 {
-	char *path = cli_format("%s/%s", directory, name);
+	char *path = heap_format("%s/%s", directory, name);
 
 	for (size_t i = 0; i < step_count; i++)
 		if (strcmp(steps[i].path, path) == 0)
@@ -106,12 +107,12 @@ FILE *destination_open_marked(const char *directory, const char *name)
 
 void destination_drop(const char *directory, const char *name)
 {
-	require_ours(add_step(REMOVE, cli_format("%s/%s", directory, name))->path);
+	require_ours(add_step(REMOVE, heap_format("%s/%s", directory, name))->path);
 }
 
 void destination_forbid(const char *directory, const char *pattern, const char *allowed)
 {
-	char *escaped = cli_calloc(2 * strlen(directory) + strlen(pattern) + 2, 1);
+	char *escaped = heap_zeroed(2 * strlen(directory) + strlen(pattern) + 2, 1);
 	char *end = escaped;
 	glob_t found;
 

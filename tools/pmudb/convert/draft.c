@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli.h"
+#include "heap.h"
 #include "load.h"
 
 /* With the rest of its line, this stays below LOAD_MAX_LINE_BYTES. */
@@ -41,8 +41,8 @@ struct draft_event *draft_add(struct draft *draft, struct place place, const cha
 
 	struct draft_event *event = &draft->events[draft->count++];
 
-	*event = (struct draft_event){ .place = place, .name = cli_need(strdup(name)) };
-	event->description = flatten(place, cli_need(strdup(description)));
+	*event = (struct draft_event){ .place = place, .name = heap_copy(name) };
+	event->description = flatten(place, heap_copy(description));
 	return event;
 }
 
@@ -51,7 +51,7 @@ void draft_note(struct draft_event *event, const char *sentence, const char *det
 	char *before = event->note;
 
 	event->note = flatten(event->place,
-			      cli_format("%s %s%s.", before ? before : "", sentence, detail));
+			      heap_format("%s %s%s.", before ? before : "", sentence, detail));
 	free(before);
 }
 
@@ -108,7 +108,7 @@ static bool is_repeat(const struct draft *draft, json_object *names, size_t *pre
 				   "%s is also at %s:%u, where it means something else",
 				   event->name, other->place.file, other->place.line);
 	}
-	json_object_object_add_ex(names, event->name, cli_need(json_object_new_uint64(index + 1)),
+	json_object_object_add_ex(names, event->name, heap_check(json_object_new_uint64(index + 1)),
 				  JSON_C_OBJECT_KEY_IS_CONSTANT);
 	return false;
 }
@@ -140,8 +140,8 @@ static void write_event(struct cpu_files *files, const struct draft_event *event
 
 size_t draft_write(const struct draft *draft, const char *directory)
 {
-	json_object *names = cli_need(json_object_new_object());
-	size_t *previous = cli_calloc(draft->count, sizeof(*previous));
+	json_object *names = heap_check(json_object_new_object());
+	size_t *previous = heap_zeroed(draft->count, sizeof(*previous));
 	struct cpu_files files;
 	size_t written = 0;
 

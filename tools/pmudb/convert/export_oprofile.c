@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli.h"
 #include "convert.h"
 #include "cpu_files.h"
 #include "destination.h"
+#include "heap.h"
 
 #define STOCK_COUNTERS	   32
 #define STOCK_MASK_ENTRIES 64
@@ -28,7 +28,7 @@ static bool is_stock_type(const char *id)
 	char known[LOAD_MAX_TYPE_ID];
 
 	if (!ids) {
-		ids = cli_need(json_object_new_object());
+		ids = heap_check(json_object_new_object());
 		for (uint64_t number = 0; load_type_id(number, known); number++)
 			json_object_object_add(ids, known, NULL);
 	}
@@ -48,7 +48,7 @@ static bool stock_can_count(const struct pmudb_cpu *cpu, const struct pmudb_even
 /* Stock oprofile refuses '.' and '/'. NULL if the name with '_' for them is taken. */
 static char *stock_name(struct export *export, const char *own)
 {
-	char *name = cli_need(strdup(own));
+	char *name = heap_copy(own);
 
 	if (!strpbrk(name, "./"))
 		return name;
@@ -61,7 +61,7 @@ static char *stock_name(struct export *export, const char *own)
 		free(name);
 		return NULL;
 	}
-	json_object_object_add(export->respelt, name, cli_need(json_object_new_string(own)));
+	json_object_object_add(export->respelt, name, heap_check(json_object_new_string(own)));
 	return name;
 }
 
@@ -162,7 +162,7 @@ static bool export_row(struct export *export, size_t row)
 	const char *own = pmudb_text(export->cpu, event->name);
 
 	if (!export->for_stock)
-		export->names[row] = cli_need(strdup(own));
+		export->names[row] = heap_copy(own);
 	else if (stock_can_count(export->cpu, event))
 		export->names[row] = stock_name(export, own);
 	if (!export->names[row])
@@ -176,7 +176,7 @@ static bool export_row(struct export *export, size_t row)
 static void export_cpu(const struct pmudb_cpu *cpu, const char *root, FILE *report)
 {
 	const char *id = pmudb_text(cpu, cpu->id);
-	char *directory = cli_format("%s/%s", root, id);
+	char *directory = heap_format("%s/%s", root, id);
 	struct identity_lines identity = identity_of(cpu);
 	/* Where there are groups, oprofile knows only their members. */
 	size_t first = cpu->member_count ? cpu->event_count : 0;
@@ -184,8 +184,8 @@ static void export_cpu(const struct pmudb_cpu *cpu, const char *root, FILE *repo
 	size_t written = 0;
 	struct export export = { .cpu = cpu,
 				 .for_stock = is_stock_type(id),
-				 .names = cli_calloc(end + 1, sizeof(char *)),
-				 .respelt = cli_need(json_object_new_object()) };
+				 .names = heap_zeroed(end + 1, sizeof(char *)),
+				 .respelt = heap_check(json_object_new_object()) };
 
 	cpu_files_open(&export.files, directory, &identity);
 	for (size_t row = first; row < end; row++)

@@ -5,11 +5,11 @@
 #include <string.h>
 
 #include "../describe.h"
-#include "cli.h"
 #include "convert.h"
 #include "cpu_files.h"
 #include "cpuid.h"
 #include "destination.h"
+#include "heap.h"
 #include "perf.h"
 #include "specs.h"
 
@@ -40,7 +40,7 @@ static void set_text(json_object *object, const char *key, char *text)
 static void set_number(json_object *object, const char *key, uint64_t value)
 {
 	if (value)
-		set_text(object, key, cli_format("%" PRIu64, value));
+		set_text(object, key, heap_format("%" PRIu64, value));
 }
 
 static void set_x86(json_object *object, const struct pmudb_traits *traits,
@@ -60,8 +60,8 @@ static void set_x86(json_object *object, const struct pmudb_traits *traits,
 		return;
 	set_text(object, "MSRIndex",
 		 traits->msr_count > 1
-			 ? cli_format("0x%" PRIx32 ",0x%" PRIx32, traits->msr, traits->msr + 1)
-			 : cli_format("0x%" PRIx32, traits->msr));
+			 ? heap_format("0x%" PRIx32 ",0x%" PRIx32, traits->msr, traits->msr + 1)
+			 : heap_format("0x%" PRIx32, traits->msr));
 	json_out_set(object, "MSRValue", json_out_hex(perf->config1));
 }
 
@@ -70,11 +70,12 @@ static char *counter_value(const struct pmudb_cpu *cpu, uint64_t counters)
 	char list[COUNTER_LIST_BYTES];
 
 	if (cpu->kind == PMUDB_KIND_X86 && !(counters & ~cpu->fixed_counters))
-		return cli_format("Fixed counter %d",
-				  __builtin_ctzll(counters) - __builtin_ctzll(cpu->fixed_counters));
+		return heap_format("Fixed counter %d",
+				   __builtin_ctzll(counters) -
+					   __builtin_ctzll(cpu->fixed_counters));
 	if (cpu->kind == PMUDB_KIND_X86)
 		counters &= ~cpu->fixed_counters;
-	return cli_need(strdup(cpu_files_counter_list(counters, list)));
+	return heap_copy(cpu_files_counter_list(counters, list));
 }
 
 static void add_request(struct export *export, const struct pmudb_request *request,
@@ -128,8 +129,8 @@ static void add_entries(struct export *export, const struct pmudb_event *event, 
 						 .entry = entry,
 						 .code = event->code,
 						 .unit_mask = entry->value };
-		char *full = entry->name ? cli_format("%s.%s", name, pmudb_text(cpu, entry->name))
-					 : cli_format("%s.mask_%02" PRIx32, name, entry->value);
+		char *full = entry->name ? heap_format("%s.%s", name, pmudb_text(cpu, entry->name))
+					 : heap_format("%s.mask_%02" PRIx32, name, entry->value);
 
 		if (is_reachable(cpu, entries, i) && input_is_name(full))
 			add_request(export, &request, full, entry->description);
@@ -193,9 +194,9 @@ static char *arch_directory(const struct pmudb_cpu *cpu, const char *root)
 	if (!is_expressible(cpu))
 		return NULL;
 
-	char *own = cli_need(strndup(id, strcspn(id, "/")));
+	char *own = heap_check(strndup(id, strcspn(id, "/")));
 	const char *arch = perf_arch_name(cpu->kind == PMUDB_KIND_X86 ? "x86" : own);
-	char *directory = cli_format("%s/%s", root, arch ? arch : own);
+	char *directory = heap_format("%s/%s", root, arch ? arch : own);
 
 	free(own);
 	return directory;
@@ -203,7 +204,7 @@ static char *arch_directory(const struct pmudb_cpu *cpu, const char *root)
 
 static void export_cpu(const struct pmudb_cpu *cpu, const char *arch, FILE *report)
 {
-	char *directory = cli_format("%s/%s", arch, model_of(cpu));
+	char *directory = heap_format("%s/%s", arch, model_of(cpu));
 	struct export export = { .cpu = cpu };
 
 	destination_forbid(directory, "*.json", FILE_NAME);
@@ -250,7 +251,7 @@ static size_t export_arch(const char *arch, const struct pmudb_cpu *cpus, char *
 
 size_t export_perf(const struct pmudb_cpu *cpus, size_t count, const char *root, FILE *report)
 {
-	char **arches = cli_calloc(count + 1, sizeof(char *));
+	char **arches = heap_zeroed(count + 1, sizeof(char *));
 	size_t exported = 0;
 
 	for (size_t i = 0; i < count; i++)
@@ -259,7 +260,7 @@ size_t export_perf(const struct pmudb_cpu *cpus, size_t count, const char *root,
 				"%s: left out, since none of its events has a raw perf encoding\n",
 				pmudb_text(&cpus[i], cpus[i].id));
 	for (size_t i = 0; i < count; i++) {
-		char *arch = arches[i] ? cli_need(strdup(arches[i])) : NULL;
+		char *arch = arches[i] ? heap_copy(arches[i]) : NULL;
 
 		if (arch)
 			exported += export_arch(arch, cpus, arches, count, report);

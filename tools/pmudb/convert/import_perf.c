@@ -6,6 +6,7 @@
 #include "convert.h"
 #include "cpuid.h"
 #include "destination.h"
+#include "heap.h"
 #include "json_entries.h"
 #include "perf.h"
 #include "perf_tree.h"
@@ -99,11 +100,11 @@ static char *default_spec(const struct draft *draft)
 		for (const struct draft_event *event = draft->events;
 		     event < draft->events + draft->count; event++)
 			if (strcasecmp(event->name, names[i]) == 0)
-				return cli_format("%s:%u:%u:1:1", event->name,
-						  event->period ? event->period : DEFAULT_PERIOD,
-						  event->unit_mask);
+				return heap_format("%s:%u:%u:1:1", event->name,
+						   event->period ? event->period : DEFAULT_PERIOD,
+						   event->unit_mask);
 	}
-	return cli_format("CYCLES:%u:0:1:1", DEFAULT_PERIOD);
+	return heap_format("CYCLES:%u:0:1:1", DEFAULT_PERIOD);
 }
 
 static const char *choose_arch(const struct import *import, const struct draft *draft)
@@ -125,7 +126,7 @@ static void write_unit(struct import *import, size_t unit, struct mapfile *mapfi
 	const struct command_line *line = import->line;
 	struct draft *draft = &import->drafts[unit];
 	const char *model = basename(import->model->directory);
-	char *name = cli_format("%s%s", model, import->drafts[0].count ? units[unit].suffix : "");
+	char *name = heap_format("%s%s", model, import->drafts[0].count ? units[unit].suffix : "");
 	char *detect = cpuid_rules(mapfile, model, draft->identity.device);
 
 	draft->identity.detect = unit ? "" : detect;
@@ -133,8 +134,8 @@ static void write_unit(struct import *import, size_t unit, struct mapfile *mapfi
 	const char *arch = choose_arch(import, draft);
 	const char *folder =
 		mapfile->count && !line->arch ? basename(import->model->arch_directory) : arch;
-	char *directory = import->is_tree ? cli_format("%s/%s/%s", line->output, folder, name)
-					  : cli_need(strdup(line->output));
+	char *directory = import->is_tree ? heap_format("%s/%s/%s", line->output, folder, name)
+					  : heap_copy(line->output);
 
 	perf_arch_finish(draft, arch, line->counters);
 

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "cli.h"
+#include "heap.h"
 #include "load.h"
 
 #define CHUNK_BYTES	65536

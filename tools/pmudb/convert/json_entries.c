@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli.h"
+#include "heap.h"
 
 struct cursor {
 	const char *next;
@@ -45,7 +45,7 @@ void json_entries_read(const char *path, json_entry_reader *reader, void *contex
 {
 	char *text = input_read(path);
 	struct cursor cursor = { text, text + strlen(text), { path, 1 } };
-	json_tokener *tokener = cli_need(json_tokener_new());
+	json_tokener *tokener = heap_check(json_tokener_new());
 
 	if (!take(&cursor, '['))
 		input_fail(cursor.place, "perf's JSON is a list of events, which starts with '['");

@@ -10,6 +10,7 @@
 
 #include "cli.h"
 #include "cpuid.h"
+#include "heap.h"
 #include "json_entries.h"
 
 /* As in pmu-events/arch/arm64/VENDOR/MODEL. */
@@ -54,15 +55,15 @@ static void list(const char *directory, struct paths *files, struct paths *direc
 		cli_fail(CLI_TROUBLE, "cannot read %s: %s", directory, strerror(errno));
 	for (int i = 0; i < count; i++) {
 		const char *name = entries[i]->d_name;
-		char *path = cli_format("%s/%s", directory, name);
+		char *path = heap_format("%s/%s", directory, name);
 
 		if (*name != '.' && is_event_file(name)) {
-			add_path(files, cli_need(strdup(path)));
+			add_path(files, heap_copy(path));
 		} else if (*name != '.' && directories && is_directory(path)) {
 			if (strcmp(name, "sys") == 0)
 				list(path, files, NULL);
 			else
-				add_path(directories, cli_need(strdup(path)));
+				add_path(directories, heap_copy(path));
 		}
 		free(path);
 		free(entries[i]);
@@ -77,14 +78,14 @@ static char *above(const char *path, int levels)
 
 	while (levels && length > 1)
 		levels -= path[--length] == '/';
-	return cli_need(strndup(path, length));
+	return heap_check(strndup(path, length));
 }
 
 static char *find_arch_directory(const char *model)
 {
 	for (int levels = 0; levels <= ARCH_LEVELS_ABOVE; levels++) {
 		char *directory = above(model, levels);
-		char *mapfile = cli_format("%s/" CPUID_MAPFILE, directory);
+		char *mapfile = heap_format("%s/" CPUID_MAPFILE, directory);
 		bool found = access(mapfile, F_OK) == 0;
 
 		free(mapfile);
@@ -114,7 +115,7 @@ static void walk(struct perf_models *models, const char *directory, unsigned dep
 	for (size_t i = 0; depth < MAX_DEPTH && i < directories.count; i++)
 		walk(models, directories.items[i], depth + 1);
 	if (models->count == before && files.count)
-		add_model(models, cli_need(realpath(directory, NULL)), files);
+		add_model(models, heap_check(realpath(directory, NULL)), files);
 	else
 		free_paths(&files);
 	free_paths(&directories);
@@ -131,7 +132,7 @@ void perf_tree_find(struct perf_models *models, const char *source)
 	if (is_directory(real)) {
 		walk(models, source, 0);
 	} else {
-		add_path(&file, cli_need(strdup(source)));
+		add_path(&file, heap_copy(source));
 		add_model(models, above(real, 1), file);
 	}
 	free(real);
@@ -151,7 +152,7 @@ void perf_tree_free(struct perf_models *models)
 
 static char *lower_case(const char *name)
 {
-	char *copy = cli_need(strdup(name));
+	char *copy = heap_copy(name);
 
 	for (char *letter = copy; *letter; letter++)
 		*letter = (char)tolower((unsigned char)*letter);
@@ -174,7 +175,7 @@ static void add_standard(json_object *entry, struct place place, void *standards
 
 json_object *perf_tree_standards(const struct perf_model *model)
 {
-	json_object *standards = cli_need(json_object_new_object());
+	json_object *standards = heap_check(json_object_new_object());
 
 	/* Without a mapfile to mark it, the architecture's directory may be above a vendor's. */
 	for (int levels = 0; levels < ARCH_LEVELS_ABOVE && !json_object_object_length(standards);

@@ -1,6 +1,0 @@
-#ifndef LOAD_LENGTH_H
-#define LOAD_LENGTH_H
-
-#define LENGTH(array) (sizeof(array) / sizeof(*(array)))
-
-#endif

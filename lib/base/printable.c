@@ -1,0 +1,77 @@
+#include "printable.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "heap.h"
+#include "utf8.h"
+
+size_t printable_span(const char *text, size_t length)
+{
+	const unsigned char *bytes = (const unsigned char *)text;
+	size_t at = 0;
+
+	while (at < length) {
+		if ((bytes[at] >= ' ' && bytes[at] < 0x7f) || bytes[at] == '\t') {
+			at++;
+			continue;
+		}
+
+		size_t size = utf8_character_length(text + at, length - at);
+
+		/* The C1 controls, U+0080 to U+009F, take two bytes. */
+		if (size < 2 || (bytes[at] == 0xc2 && bytes[at + 1] < 0xa0))
+			break;
+		at += size;
+	}
+	return at;
+}
+
+/* A control character is replaced whole, and anything malformed byte by byte. */
+static size_t replaced_bytes(const char *text, size_t length)
+{
+	size_t size = utf8_character_length(text, length);
+
+	return size ? size : 1;
+}
+
+void printable_write(FILE *stream, const char *text, size_t length)
+{
+	for (const char *end = text + length; text < end;) {
+		size_t span = printable_span(text, (size_t)(end - text));
+
+		fwrite_unlocked(text, 1, span, stream);
+		text += span;
+		if (text < end) {
+			fputs_unlocked(UTF8_REPLACEMENT, stream);
+			text += replaced_bytes(text, (size_t)(end - text));
+		}
+	}
+}
+
+void printable_print(FILE *stream, const char *format, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, format);
+	int length = vasprintf(&text, format, args);
+	va_end(args);
+
+	size_t ends_line = *format && format[strlen(format) - 1] == '\n';
+
+	printable_write(stream, heap_check(length < 0 ? NULL : text), (size_t)length - ends_line);
+	if (ends_line)
+		putc_unlocked('\n', stream);
+	free(text);
+}
+
+size_t printable_width(const char *text, size_t length)
+{
+	size_t width = 0;
+
+	for (size_t at = 0; at < length; width++)
+		at += text[at] & 0x80 ? replaced_bytes(text + at, length - at) : 1;
+	return width;
+}

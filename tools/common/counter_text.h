@@ -1,0 +1,13 @@
+/* A set of counters as "0,2" or "0-7". */
+#ifndef TOOLS_COUNTER_TEXT_H
+#define TOOLS_COUNTER_TEXT_H
+
+#include <stdint.h>
+
+struct counter_text {
+	char text[3 * 64];
+};
+
+const char *counters_text(uint64_t counters, struct counter_text *buffer);
+
+#endif

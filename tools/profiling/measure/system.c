@@ -1,0 +1,146 @@
+#include "system.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "heap.h"
+
+enum { HIGHEST_CPU = 65535 };
+
+void number_list_add(struct number_list *list, int number)
+{
+	list->numbers = cli_grow(list->numbers, &list->capacity, list->count, sizeof(number));
+	list->numbers[list->count++] = number;
+}
+
+bool cpu_list_parse(struct number_list *cpus, const char *text)
+{
+	for (char *end; isdigit((unsigned char)*text); text = end + 1) {
+		unsigned long first = strtoul(text, &end, 10);
+		unsigned long last = *end == '-' ? strtoul(end + 1, &end, 10) : first;
+
+		if (last < first || last > HIGHEST_CPU)
+			return false;
+		for (unsigned long cpu = first; cpu <= last; cpu++)
+			number_list_add(cpus, (int)cpu);
+		if (*end != ',')
+			return !*end || *end == '\n';
+	}
+	return false;
+}
+
+char *system_online_cpus(struct number_list *cpus)
+{
+	static const char path[] = "/sys/devices/system/cpu/online";
+	char *text = system_read("%s", path);
+	bool known = text && cpu_list_parse(cpus, text);
+
+	free(text);
+	return known ? NULL : heap_format("cannot read the CPUs in %s; is /sys mounted?", path);
+}
+
+void system_list_tasks(struct number_list *tasks, const char *directory)
+{
+	DIR *entries = opendir(directory);
+
+	if (!entries)
+		return;
+	for (const struct dirent *entry; (entry = readdir(entries));)
+		if (isdigit((unsigned char)entry->d_name[0]))
+			number_list_add(tasks, (int)strtol(entry->d_name, NULL, 10));
+	closedir(entries);
+}
+
+char *system_read(const char *format, ...)
+{
+	char path[128];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(path, sizeof(path), format, args);
+	va_end(args);
+
+	FILE *file = fopen(path, "re");
+	char *text = NULL;
+	size_t capacity = 0;
+
+	if (!file)
+		return NULL;
+	if (getdelim(&text, &capacity, '\0', file) < 0) {
+		free(text);
+		text = NULL;
+	}
+	fclose(file);
+	return text;
+}
+
+long system_setting(const char *name)
+{
+	char *text = system_read("/proc/sys/kernel/%s", name);
+	long value = text ? strtol(text, NULL, 10) : 0;
+
+	free(text);
+	return value;
+}
+
+int perf_open(const struct perf_event_attr *attr, int pid, int cpu, int group)
+{
+	struct perf_event_attr sized = *attr;
+
+	sized.size = sizeof(sized);
+	return (int)syscall(SYS_perf_event_open, &sized, pid, cpu, group, PERF_FLAG_FD_CLOEXEC);
+}
+
+int perf_probe(const struct perf_event_attr *attr)
+{
+	struct perf_event_attr idle = *attr;
+
+	idle.disabled = 1;
+
+	int fd = perf_open(&idle, 0, -1, -1);
+
+	if (fd < 0)
+		return errno;
+	close(fd);
+	return 0;
+}
+
+static const char *cause_of(int error)
+{
+	switch (error) {
+	case ENOENT:
+	case ENODEV:
+	case ENXIO:
+		return "this machine has no counter for it (a virtual machine often has no PMU; "
+		       "CPU_CLOCK works everywhere)";
+	case EOPNOTSUPP:
+		return "this machine's PMU cannot interrupt, or cannot tell kernel from user mode";
+	case EINVAL:
+		return "the kernel's PMU driver refuses it";
+	case EBUSY:
+		return "another program has the PMU to itself";
+	case EMFILE:
+		return "too many open files; raise the limit (ulimit -n)";
+	case ENOSYS:
+		return "this kernel was built without CONFIG_PERF_EVENTS";
+	default:
+		return strerror(error);
+	}
+}
+
+char *perf_explain(const char *name, int error)
+{
+	if (error != EACCES && error != EPERM)
+		return heap_format("cannot open %s: %s", name, cause_of(error));
+	return heap_format("cannot open %s: permission denied. kernel.perf_event_paranoid is %ld; "
+			   "without CAP_PERFMON, your own processes need 2 or less, kernel mode 1, "
+			   "and the whole system 0",
+			   name, system_setting("perf_event_paranoid"));
+}

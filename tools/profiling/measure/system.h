@@ -1,0 +1,42 @@
+/* What the running kernel offers: perf_event_open, its settings, its CPUs and its tasks. */
+#ifndef MEASURE_SYSTEM_H
+#define MEASURE_SYSTEM_H
+
+#include <linux/perf_event.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Start it zeroed, and free its numbers. */
+struct number_list {
+	int *numbers;
+	size_t count;
+	size_t capacity;
+};
+
+void number_list_add(struct number_list *list, int number);
+
+/* Add the CPUs in @text, such as "0-1,3". False if it is malformed. */
+bool cpu_list_parse(struct number_list *cpus, const char *text);
+
+/* Returns NULL, or a message to free. */
+char *system_online_cpus(struct number_list *cpus);
+
+/* Add the entries of @directory that are numbers: processes or threads, in /proc. */
+void system_list_tasks(struct number_list *tasks, const char *directory);
+
+/* The text in the file at the formatted path, or NULL if it is empty or unreadable. Free it. */
+__attribute__((format(printf, 1, 2))) char *system_read(const char *format, ...);
+
+/* The value of the sysctl kernel.@name, or 0. */
+long system_setting(const char *name);
+
+/* perf_event_open(2). The descriptor closes on exec. */
+int perf_open(const struct perf_event_attr *attr, int pid, int cpu, int group);
+
+/* Whether we may open @attr on ourselves: 0, or the errno. */
+int perf_probe(const struct perf_event_attr *attr);
+
+/* Why opening @name failed with the errno @error, and what to do about it. Free it. */
+char *perf_explain(const char *name, int error);
+
+#endif

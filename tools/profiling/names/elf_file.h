@@ -1,0 +1,57 @@
+/* What a profiler needs from an ELF file of any class and byte order, however damaged. */
+#ifndef NAMES_ELF_FILE_H
+#define NAMES_ELF_FILE_H
+
+#include <gelf.h>
+#include <stdbool.h>
+
+#include "symbol_table.h"
+
+/* Room for a build id in lower-case hex. Longer ids count as none. */
+#define BUILD_ID_TEXT_SIZE (2 * 64 + 1)
+
+struct elf_segment {
+	uint64_t offset;
+	uint64_t size;
+	uint64_t address;
+};
+
+struct elf_file {
+	Elf *elf;
+	int fd;
+	char build_id[BUILD_ID_TEXT_SIZE]; /* Empty if it has none. */
+	struct elf_segment *segments;	   /* The executable ones. */
+	size_t segment_count;
+};
+
+/* Open @path to read if it is a regular file, without ever opening a FIFO or device; else -1. */
+int open_regular_file(const char *path);
+
+/* The same, as openat() finds @path; @flags may be O_NOFOLLOW. */
+int open_regular_file_at(int directory, const char *path, int flags);
+
+/*
+ * Read the headers of the file @fd, which may be -1, and take it over. It is read and never
+ * mapped, so truncating it cannot crash us. Returns false, with @fd closed, if it is not ELF.
+ */
+bool elf_file_open(struct elf_file *file, int fd);
+
+/* The same for @size bytes that outlive @file. */
+bool elf_file_open_memory(struct elf_file *file, void *bytes, size_t size);
+
+void elf_file_close(struct elf_file *file);
+
+/* Turn the file offset of code into its virtual address. False if no segment holds it. */
+bool elf_segments_address(const struct elf_segment *segments, size_t count, uint64_t offset,
+			  uint64_t *address);
+
+/* Add the functions in .symtab, or else in .dynsym, to @table by virtual address, and sort it. */
+void elf_file_functions(const struct elf_file *file, struct symbol_table *table);
+
+/* Whether a note with this type and name holds a build id. */
+bool note_is_build_id(uint32_t type, const char *name, size_t name_size);
+
+/* Write @size bytes of a build id as hex. */
+void build_id_format(char text[BUILD_ID_TEXT_SIZE], const void *bytes, size_t size);
+
+#endif

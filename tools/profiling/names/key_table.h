@@ -1,0 +1,50 @@
+/*
+ * Numbers 16-byte keys from 1, in the order that they are first seen. Every sample makes several
+ * lookups, which cost what they miss in the cache; uthash would add 56 bytes to each key.
+ */
+#ifndef NAMES_KEY_TABLE_H
+#define NAMES_KEY_TABLE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+struct key {
+	uint64_t halves[2];
+};
+
+/* Start it zeroed. */
+struct key_table {
+	struct key *keys; /* By number, less 1. */
+	uint32_t count;
+	uint32_t *slots;
+	uint32_t slot_count;
+	uint32_t *values;
+	size_t value_capacity;
+};
+
+static inline struct key key_of(uint64_t wide, uint32_t first, uint32_t second)
+{
+	return (struct key){ { wide, (uint64_t)first << 32 | second } };
+}
+
+/* A key for @first followed by @second. With 128 bits, two that differ never meet in practice. */
+struct key key_join(struct key first, struct key second);
+
+/* Start fetching the memory that a lookup of @key will need. */
+void key_table_prefetch(const struct key_table *table, struct key key);
+
+/* The number of @key, or 0. */
+uint32_t key_table_find(const struct key_table *table, struct key key);
+
+/* The number of @key, which is added if it is new. */
+uint32_t key_table_add(struct key_table *table, struct key key);
+
+/* For a table that is used only as a map: the value of @key, which starts as 0. */
+uint32_t *key_table_value(struct key_table *table, struct key key);
+
+/* Empty @table, keeping its memory if it was well used. */
+void key_table_clear(struct key_table *table);
+
+void key_table_free(struct key_table *table);
+
+#endif

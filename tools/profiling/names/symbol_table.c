@@ -1,0 +1,134 @@
+#include "symbol_table.h"
+
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "heap.h"
+
+/* Real symbols nest two or three deep; a made-up table must not slow every search. */
+enum { DEEPEST_NESTING = 64 };
+
+void symbol_table_add(struct symbol_table *table, uint64_t start, uint64_t size, const char *name,
+		      size_t length)
+{
+	size_t offset = table->names_size;
+
+	if (size > UINT32_MAX || length >= UINT32_MAX - offset)
+		return;
+
+	table->names = cli_grow(table->names, &table->names_capacity, offset + length, 1);
+	memcpy(table->names + offset, name, length);
+	table->names[offset + length] = '\0';
+	table->names_size += length + 1;
+
+	table->symbols =
+		cli_grow(table->symbols, &table->capacity, table->count, sizeof(*table->symbols));
+	table->symbols[table->count++] = (struct symbol){ start, (uint32_t)size, (uint32_t)offset };
+}
+
+/* Outer ranges come before inner ones; name offsets give the order of adding. */
+static int compare_symbols(const void *left, const void *right)
+{
+	const struct symbol *a = left;
+	const struct symbol *b = right;
+
+	if (a->start != b->start)
+		return a->start < b->start ? -1 : 1;
+	if (a->size != b->size)
+		return a->size > b->size ? -1 : 1;
+	return (a->name > b->name) - (a->name < b->name);
+}
+
+static bool is_sorted(const struct symbol_table *table)
+{
+	for (size_t i = 1; i < table->count; i++)
+		if (compare_symbols(&table->symbols[i - 1], &table->symbols[i]) > 0)
+			return false;
+	return true;
+}
+
+static void drop_empty_and_repeated(struct symbol_table *table)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < table->count; i++) {
+		const struct symbol *symbol = &table->symbols[i];
+		bool repeated = i + 1 < table->count && symbol[1].start == symbol->start &&
+				symbol[1].size == symbol->size;
+
+		if (symbol->size && !repeated)
+			table->symbols[kept++] = *symbol;
+	}
+	table->count = kept;
+}
+
+/* Of the first @count symbols, which start at or before @address: 1 + the last to cover it. */
+static size_t last_covering(const struct symbol_table *table, size_t count, uint64_t address)
+{
+	for (int depth = 0; count && depth < DEEPEST_NESTING; depth++) {
+		if (address - table->symbols[count - 1].start < table->symbols[count - 1].size)
+			return count;
+		count = table->enclosing ? table->enclosing[count - 1] : 0;
+	}
+	return 0;
+}
+
+void symbol_table_sort(struct symbol_table *table)
+{
+	if (!is_sorted(table))
+		qsort(table->symbols, table->count, sizeof(*table->symbols), compare_symbols);
+	drop_empty_and_repeated(table);
+
+	free(table->enclosing);
+	table->enclosing = NULL;
+	for (size_t i = 1; i < table->count; i++) {
+		size_t outer = last_covering(table, i, table->symbols[i].start);
+
+		if (!outer)
+			continue;
+		if (!table->enclosing)
+			table->enclosing = heap_zeroed(table->count, sizeof(*table->enclosing));
+		table->enclosing[i] = (uint32_t)outer;
+	}
+}
+
+const struct symbol *symbol_table_find(const struct symbol_table *table, uint64_t address)
+{
+	size_t low = 0;
+	size_t high = table->count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (table->symbols[middle].start <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+
+	size_t found = last_covering(table, low, address);
+
+	return found ? &table->symbols[found - 1] : NULL;
+}
+
+const struct symbol *symbol_table_find_newest(const struct symbol_table *table, uint64_t address)
+{
+	const struct symbol *newest = symbol_table_find(table, address);
+	size_t at = newest && table->enclosing ? (size_t)(newest - table->symbols) + 1 : 0;
+
+	for (int depth = 0; at && depth < DEEPEST_NESTING; depth++) {
+		at = last_covering(table, table->enclosing[at - 1], address);
+		if (at && table->symbols[at - 1].name > newest->name)
+			newest = &table->symbols[at - 1];
+	}
+	return newest;
+}
+
+void symbol_table_free(struct symbol_table *table)
+{
+	free(table->symbols);
+	free(table->names);
+	free(table->enclosing);
+	*table = (struct symbol_table){ 0 };
+}
