@@ -32,6 +32,7 @@ subdir('unit')
 if json_dep.found()
   subdir('cli')
   subdir('data')
+  subdir('metrics')
   subdir('bench')
 endif
 

@@ -1,24 +1,8 @@
-pmudb_sources = files(
+subdir('convert')
+
+pmudb_sources = convert_sources + files(
   'chain.c',
   'check.c',
-  'convert/cells.c',
-  'convert/columns.c',
-  'convert/commands.c',
-  'convert/cpu_files.c',
-  'convert/cpuid.c',
-  'convert/cpuid_rows.c',
-  'convert/destination.c',
-  'convert/draft.c',
-  'convert/export_oprofile.c',
-  'convert/export_perf.c',
-  'convert/import_perf.c',
-  'convert/import_table.c',
-  'convert/input.c',
-  'convert/json_entries.c',
-  'convert/perf_arch.c',
-  'convert/perf_entry.c',
-  'convert/perf_tree.c',
-  'convert/perf_x86.c',
   'cpus.c',
   'decode.c',
   'describe.c',
