@@ -5,5 +5,6 @@ store_test_dep = declare_dependency(
   dependencies: [store_dep, cmocka_dep],
 )
 
-test('store', executable('test_store', 'test_store.c', dependencies: store_test_dep),
+test('store', executable('test_store', 'test_store.c',
+  dependencies: [store_test_dep, measure_dep]),
   env: test_env, timeout: 120)
