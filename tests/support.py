@@ -3,6 +3,7 @@ import csv
 import json
 import os
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -14,7 +15,28 @@ SHARED = Path(os.environ.get("PMUDB_SHARED", SOURCE.parent / "shared"))
 
 needs_shared = unittest.skipUnless(SHARED.is_dir(), "the reference data in ../shared is absent")
 
+SKIPPED = 77
+
 os.environ.pop("OPROFILE_EVENTS_DIR", None)
+
+
+class Tally(unittest.TextTestResult):
+    passed = 0
+
+    def addSuccess(self, test: unittest.TestCase) -> None:
+        super().addSuccess(test)
+        self.passed += 1
+
+    def addSubTest(self, test: unittest.TestCase, subtest: unittest.TestCase, err: Any) -> None:
+        super().addSubTest(test, subtest, err)
+        self.passed += err is None
+
+
+def main() -> None:
+    """Run a script's cases. If none of them ran, the status tells meson that it was skipped."""
+    result = unittest.main(exit=False, testRunner=unittest.TextTestRunner(resultclass=Tally)).result
+    assert isinstance(result, Tally)
+    sys.exit(1 if not result.wasSuccessful() else 0 if result.passed else SKIPPED)
 
 
 def program(name: str) -> str:

@@ -6,6 +6,7 @@ base_sources = files(
   'cli_options.c',
   'heap.c',
   'index.c',
+  'leftover.c',
   'map.c',
   'output_file.c',
   'phrase.c',

@@ -7,10 +7,9 @@ there and exact, it must succeed too. Blocks that use the profiler are skipped w
 import os
 import re
 import subprocess
-import unittest
 from pathlib import Path
 
-from support import BUILD, SOURCE, Case, program
+from support import BUILD, SOURCE, Case, main, program
 
 PAGES = [SOURCE / "README.md", *sorted((SOURCE / "docs").glob("*.md"))]
 PROFILER = ("pmud", "pmucount", "pmureport")
@@ -80,4 +79,4 @@ class Manual(Case):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()
