@@ -9,18 +9,7 @@
 #include "output_file.h"
 #include "totals.h"
 
-static const char usage[] =
-	"Usage: pmucount [OPTION]... (-s | -p PID | [--] COMMAND...)\n"
-	"Count performance events.\n"
-	"\n"
-	"  -I, --interval MS       print the counts of every interval, not the totals\n"
-	"      --repeat-runs       run COMMAND once for each planned run, for exact counts\n"
-	"      --format FORMAT     text (the default), json or prometheus\n"
-	"      --json              the same as --format json\n"
-	"  -o, --output FILE       write to FILE, which is replaced whole\n";
-
 enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_PROMETHEUS };
-enum { OPTION_REPEAT_RUNS = OPTION_FIRST_OWN, OPTION_FORMAT, OPTION_JSON };
 enum { SHORTEST_INTERVAL = 10, LONGEST_INTERVAL = 86400000 };
 
 struct options {
@@ -40,46 +29,40 @@ struct session {
 	int status;
 };
 
-static enum format parse_format(const char *name)
+static void take_format(const struct cli_option *option, const char *argument)
 {
 	static const char *const names[] = { "text", "json", "prometheus" };
+	enum format *format = option->target;
 
-	for (enum format format = FORMAT_TEXT; format <= FORMAT_PROMETHEUS; format++)
-		if (strcmp(name, names[format]) == 0)
-			return format;
-	cli_fail(CLI_TROUBLE, "--format takes text, json or prometheus, not '%s'", name);
+	for (*format = FORMAT_TEXT; *format <= FORMAT_PROMETHEUS; ++*format)
+		if (strcmp(option->argument ? argument : option->name, names[*format]) == 0)
+			return;
+	cli_fail(CLI_TROUBLE, "--format takes text, json or prometheus, not '%s'", argument);
 }
 
 static void parse_options(struct options *options, int argc, char **argv)
 {
-	static const struct option known[] = {
-		MEASURE_LONG_OPTIONS,
-		{ "interval", required_argument, NULL, 'I' },
-		{ "repeat-runs", no_argument, NULL, OPTION_REPEAT_RUNS },
-		{ "format", required_argument, NULL, OPTION_FORMAT },
-		{ "json", no_argument, NULL, OPTION_JSON },
-		{ "output", required_argument, NULL, 'o' },
+	static const char usage[] = "Usage: pmucount [OPTION]... (-s | -p PID | [--] COMMAND...)\n"
+				    "Count performance events.\n";
+	uint64_t milliseconds = 0;
+	const struct cli_option own[] = {
+		CLI_NUMBER("interval", 'I', "MS",
+			   "print the counts of every interval, not the totals", &milliseconds,
+			   SHORTEST_INTERVAL, LONGEST_INTERVAL),
+		CLI_FLAG("repeat-runs", 0,
+			 "run COMMAND once for each planned run, for exact counts",
+			 &options->repeat_runs),
+		CLI_OPTION("format", 0, "FORMAT", "text (the default), json or prometheus",
+			   take_format, &options->format),
+		CLI_OPTION("json", 0, NULL, "the same as --format json", take_format,
+			   &options->format),
+		CLI_TEXT("output", 'o', "FILE", "write to FILE, which is replaced whole",
+			 &options->output),
 		{ 0 },
 	};
-	int option;
 
-	while ((option = getopt_long(argc, argv, MEASURE_SHORT_OPTIONS "I:o:", known, NULL)) >= 0) {
-		if (option == 'I')
-			options->interval = MILLISECOND * (int64_t)cli_number("--interval", optarg,
-									      SHORTEST_INTERVAL,
-									      LONGEST_INTERVAL);
-		else if (option == OPTION_REPEAT_RUNS)
-			options->repeat_runs = true;
-		else if (option == OPTION_FORMAT)
-			options->format = parse_format(optarg);
-		else if (option == OPTION_JSON)
-			options->format = FORMAT_JSON;
-		else if (option == 'o')
-			options->output = optarg;
-		else
-			measure_option(&options->measure, option, usage);
-	}
-	measure_options_finish(&options->measure, argv + optind);
+	measure_parse(&options->measure, usage, own, argc, argv);
+	options->interval = MILLISECOND * (int64_t)milliseconds;
 	if (options->repeat_runs &&
 	    (options->measure.target.kind != TARGET_COMMAND || options->interval))
 		cli_fail(CLI_TROUBLE, "--repeat-runs needs a command, and excludes --interval");
@@ -111,7 +94,7 @@ static void read_totals(struct session *session, const struct counters *counters
 	struct total *parts = heap_zeroed(session->selection.count, sizeof(*parts));
 
 	for (size_t i = 0; i < counters->count; i++) {
-		size_t event = counters->list[i].number;
+		size_t event = counters->items[i].number;
 
 		parts[event] = total_advance(&session->totals[event], counters_read(counters, i));
 	}
@@ -174,7 +157,7 @@ static char *open_run(struct session *session, const struct target *target, uint
 		cli_message(COUNTERS_UNSETTLED_NOTE);
 	if (!error && target->request->kind != TARGET_COMMAND)
 		counters_switch(counters, 0, counters->count, true);
-	free(cpus.numbers);
+	free(cpus.items);
 	return error;
 }
 
@@ -247,7 +230,7 @@ int main(int argc, char **argv)
 		session.status = CLI_TROUBLE;
 	free(error);
 	free(session.totals);
-	free(options.measure.specs);
+	measure_options_free(&options.measure);
 	selection_free(selection);
 	return cli_finish(session.status);
 }

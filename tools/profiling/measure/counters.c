@@ -1,7 +1,7 @@
 #include "counters.h"
 
 #include <errno.h>
-#include <stdlib.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -11,10 +11,7 @@ enum { MOST_ATTACH_TRIES = 10 };
 
 struct counter *counters_add(struct counters *counters, const struct counter *counter)
 {
-	counters->list =
-		cli_grow(counters->list, &counters->capacity, counters->count, sizeof(*counter));
-	counters->list[counters->count] = *counter;
-	return &counters->list[counters->count++];
+	return memcpy(VECTOR_ADD(HEAP, *counters), counter, sizeof(*counter));
 }
 
 struct counter *counters_add_selected(struct counters *counters, const struct selection *selection,
@@ -30,7 +27,7 @@ struct counter *counters_add_selected(struct counters *counters, const struct se
 static void keep_places(struct counters *counters, size_t places)
 {
 	while (counters->fds.count > places * counters->count)
-		close(counters->fds.numbers[--counters->fds.count]);
+		close(counters->fds.items[--counters->fds.count]);
 	counters->cpus.count = places;
 }
 
@@ -41,7 +38,7 @@ static struct perf_event_attr attr_on(const struct counter *counter, int cpu)
 	bool present = cpu < 0 || !counter->cores.count;
 
 	for (size_t i = 0; i < counter->cores.count; i++)
-		present |= counter->cores.numbers[i] == cpu;
+		present |= counter->cores.items[i] == cpu;
 	if (!present) {
 		attr.type = PERF_TYPE_SOFTWARE;
 		attr.config = PERF_COUNT_SW_DUMMY;
@@ -55,7 +52,7 @@ static char *open_place(struct counters *counters, enum target_kind kind, int ti
 	int leader = -1;
 
 	for (size_t i = 0; i < counters->count; i++) {
-		const struct counter *counter = &counters->list[i];
+		const struct counter *counter = &counters->items[i];
 		struct perf_event_attr attr = attr_on(counter, cpu);
 
 		attr.disabled = !counter->follows;
@@ -72,9 +69,9 @@ static char *open_place(struct counters *counters, enum target_kind kind, int ti
 		}
 		if (!counter->follows)
 			leader = fd;
-		number_list_add(&counters->fds, fd);
+		*VECTOR_ADD(HEAP, counters->fds) = fd;
 	}
-	number_list_add(&counters->cpus, cpu);
+	*VECTOR_ADD(HEAP, counters->cpus) = cpu;
 	return NULL;
 }
 
@@ -84,7 +81,7 @@ static char *open_task(struct counters *counters, enum target_kind kind, int tid
 	char *error = cpus ? NULL : open_place(counters, kind, tid, -1);
 
 	for (size_t i = 0; cpus && !error && i < cpus->count; i++)
-		error = open_place(counters, kind, tid, cpus->numbers[i]);
+		error = open_place(counters, kind, tid, cpus->items[i]);
 	return error;
 }
 
@@ -98,12 +95,12 @@ static bool has_new_threads(const char *directory, struct number_list *known)
 	struct number_list now = { 0 };
 	bool found = false;
 
-	qsort(known->numbers, known->count, sizeof(int), compare_numbers);
+	VECTOR_SORT(*known, compare_numbers);
 	system_list_tasks(&now, directory);
 	for (size_t i = 0; i < now.count; i++)
-		found |= !bsearch(&now.numbers[i], known->numbers, known->count, sizeof(int),
+		found |= !bsearch(&now.items[i], known->items, known->count, sizeof(int),
 				  compare_numbers);
-	free(now.numbers);
+	free(now.items);
 	return found;
 }
 
@@ -123,11 +120,11 @@ static char *attach(struct counters *counters, int pid, const struct number_list
 		threads.count = 0;
 		system_list_tasks(&threads, directory);
 		for (size_t i = 0; !error && i < threads.count; i++)
-			error = open_task(counters, TARGET_PROCESS, threads.numbers[i], cpus);
+			error = open_task(counters, TARGET_PROCESS, threads.items[i], cpus);
 		counters->unsettled =
 			!error && threads.count && has_new_threads(directory, &threads);
 	}
-	free(threads.numbers);
+	free(threads.items);
 	free(directory);
 	return error;
 }
@@ -150,7 +147,7 @@ void counters_switch(const struct counters *counters, size_t first, size_t end, 
 {
 	for (size_t place = 0; place < counters->cpus.count; place++)
 		for (size_t i = first; i < end; i++)
-			if (!counters->list[i].follows)
+			if (!counters->items[i].follows)
 				ioctl(counters_fd(counters, place, i),
 				      on ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0);
 }
@@ -188,8 +185,8 @@ struct reading reading_since(struct reading now, struct reading before)
 void counters_close(struct counters *counters)
 {
 	keep_places(counters, 0);
-	free(counters->fds.numbers);
-	free(counters->cpus.numbers);
-	free(counters->list);
+	free(counters->fds.items);
+	free(counters->cpus.items);
+	free(counters->items);
 	*counters = (struct counters){ 0 };
 }

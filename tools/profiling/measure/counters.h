@@ -19,9 +19,10 @@ struct counter {
 
 /* Start it zeroed. A place is one thread on one CPU, where either may be "all". */
 struct counters {
-	struct counter *list;
-	size_t count;
-	size_t capacity;
+	union {
+		VECTOR(struct counter);
+		struct counter *list;
+	};
 	struct number_list fds;	 /* By place, then by counter. */
 	struct number_list cpus; /* By place. */
 	bool unsettled;		 /* Threads kept starting while we attached. */

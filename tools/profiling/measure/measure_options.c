@@ -1,100 +1,73 @@
 #include "measure_options.h"
 
 #include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 #include "cli.h"
 #include "clock.h"
 #include "heap.h"
 
-static const char shared_help[] =
-	"  -e, --events SPECS      NAME[:COUNT[:UNITMASK[:KERNEL[:USER]]]], separated by commas\n"
-	"  -s, --system-wide       measure every CPU, until SIGINT or SIGTERM\n"
-	"  -p, --pid PID           measure a running process, until it ends\n"
-	"      --duration SECONDS  stop after this long\n"
-	"  -c, --cpu CPU           take event names from this CPU (default: the detected one)\n"
-	"      --events-dir DIR    read event files instead of the built-in tables\n"
-	"      --force-cpu         use the CPU's codes even if this machine seems to be another\n"
-	"  -h, --help              show this help\n"
-	"  -V, --version           show the version\n"
-	"\n"
-	"The exit status is COMMAND's; 1 if an event cannot be measured; 2 for other trouble.\n";
-
-static void choose_target(struct measure_options *options, enum target_kind kind)
+static void take_specs(const struct cli_option *option, const char *argument)
 {
-	if (options->target.kind != TARGET_NONE)
-		cli_fail(CLI_TROUBLE, "give only one of -s, -p PID and a command");
-	options->target.kind = kind;
-}
+	char **specs = option->target;
+	char *earlier = *specs;
 
-static void add_specs(struct measure_options *options, const char *specs)
-{
-	char *earlier = options->specs;
-
-	options->specs = heap_format("%s,%s", earlier ? earlier : "", specs);
-	options->selection.specs = options->specs;
+	*specs = heap_format("%s,%s", earlier ? earlier : "", argument);
 	free(earlier);
 }
 
-static int64_t parse_duration(const char *text)
+static void take_duration(const struct cli_option *option, const char *argument)
 {
 	char *end;
-	double seconds = strtod(text, &end);
+	double seconds = strtod(argument, &end);
 
 	if (*end || !(seconds >= 0.001 && seconds <= 1e9))
 		cli_fail(CLI_TROUBLE, "--duration takes seconds, such as 10 or 0.5, not '%s'",
-			 text);
-	return (int64_t)(seconds * SECOND);
+			 argument);
+	*(int64_t *)option->target = (int64_t)(seconds * SECOND);
 }
 
-void measure_option(struct measure_options *options, int option, const char *usage)
+void measure_parse(struct measure_options *options, const char *usage, const struct cli_option *own,
+		   int argc, char **argv)
 {
-	switch (option) {
-	case 'e':
-		add_specs(options, optarg);
-		break;
-	case 'c':
-		options->selection.database.cpu = optarg;
-		break;
-	case OPTION_EVENTS_DIR:
-		options->selection.database.events_dir = optarg;
-		break;
-	case OPTION_FORCE_CPU:
-		options->selection.force_cpu = true;
-		break;
-	case 's':
-		choose_target(options, TARGET_SYSTEM);
-		break;
-	case 'p':
-		choose_target(options, TARGET_PROCESS);
-		options->target.pid = (int)cli_number("--pid", optarg, 1, INT_MAX);
-		break;
-	case OPTION_DURATION:
-		options->target.duration = parse_duration(optarg);
-		break;
-	case 'h':
-		printf("%s%s", usage, shared_help);
-		exit(cli_finish(CLI_YES));
-	case 'V':
-		cli_print_version();
-		exit(cli_finish(CLI_YES));
-	default:
-		cli_bad_usage();
-	}
-}
+	struct selection_request *selection = &options->selection;
+	struct target_request *target = &options->target;
+	bool system = false;
+	uint64_t pid = 0;
+	const struct cli_option shared[] = {
+		CLI_OPTION("events", 'e', "SPECS",
+			   "NAME[:COUNT[:UNITMASK[:KERNEL[:USER]]]], separated by commas",
+			   take_specs, &options->specs),
+		CLI_OPTION("event", 0, "SPECS", NULL, take_specs, &options->specs),
+		CLI_FLAG("system-wide", 's', "measure every CPU, until SIGINT or SIGTERM", &system),
+		CLI_NUMBER("pid", 'p', "PID", "measure a running process, until it ends", &pid, 1,
+			   INT_MAX),
+		CLI_OPTION("duration", 0, "SECONDS", "stop after this long", take_duration,
+			   &target->duration),
+		CLI_TEXT("cpu", 'c', "CPU",
+			 "take event names from this CPU (default: the detected one)",
+			 &selection->database.cpu),
+		CLI_TEXT("events-dir", 0, "DIR", "read event files instead of the built-in tables",
+			 &selection->database.events_dir),
+		CLI_FLAG("force-cpu", 0,
+			 "use the CPU's codes even if this machine seems to be another",
+			 &selection->force_cpu),
+		{ 0 },
+	};
+	const char *epilogue = "The exit status is COMMAND's; 1 if an event cannot be measured; "
+			       "2 for other trouble.\n";
 
-void measure_options_finish(struct measure_options *options, char **command)
-{
-	if (*command) {
-		choose_target(options, TARGET_COMMAND);
-		options->target.command = command;
-	}
-	if (options->target.kind == TARGET_NONE) {
-		cli_message("give a command to run, -p PID, or -s for the whole system");
+	target->command = cli_parse(&(struct cli_syntax){ usage, { own, shared }, epilogue, true },
+				    argc, argv);
+	if (system + (pid != 0) + (*target->command != NULL) != 1) {
+		cli_message(system || pid
+				    ? "give only one of -s, -p PID and a command"
+				    : "give a command to run, -p PID, or -s for the whole system");
 		cli_bad_usage();
 	}
-	options->selection.per_task = options->target.kind != TARGET_SYSTEM;
+	target->kind = system ? TARGET_SYSTEM : pid ? TARGET_PROCESS : TARGET_COMMAND;
+	target->pid = (int)pid;
+	selection->specs = options->specs;
+	selection->per_task = !system;
 }
 
 void measure_select(const struct measure_options *options, struct selection *selection)
@@ -107,4 +80,9 @@ void measure_select(const struct measure_options *options, struct selection *sel
 	free(error);
 	selection_free(selection);
 	exit(CLI_NO);
+}
+
+void measure_options_free(struct measure_options *options)
+{
+	free(options->specs);
 }

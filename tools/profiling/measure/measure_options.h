@@ -2,44 +2,26 @@
 #ifndef MEASURE_MEASURE_OPTIONS_H
 #define MEASURE_MEASURE_OPTIONS_H
 
-#include <getopt.h>
-
+#include "cli_options.h"
 #include "selection.h"
 #include "target.h"
 
-/* Start it zeroed, and free its specs. */
+/* Start it zeroed, but for what only the program knows of the selection. */
 struct measure_options {
 	struct selection_request selection;
 	struct target_request target;
 	char *specs;
 };
 
-enum { OPTION_EVENTS_DIR = 256, OPTION_FORCE_CPU, OPTION_DURATION, OPTION_FIRST_OWN };
-
-/* Options end at the command's first word. */
-#define MEASURE_SHORT_OPTIONS "+e:c:sp:hV"
-
-/* clang-format off */
-#define MEASURE_LONG_OPTIONS \
-	{ "events", required_argument, NULL, 'e' }, \
-	{ "event", required_argument, NULL, 'e' }, \
-	{ "cpu", required_argument, NULL, 'c' }, \
-	{ "events-dir", required_argument, NULL, OPTION_EVENTS_DIR }, \
-	{ "force-cpu", no_argument, NULL, OPTION_FORCE_CPU }, \
-	{ "system-wide", no_argument, NULL, 's' }, \
-	{ "pid", required_argument, NULL, 'p' }, \
-	{ "duration", required_argument, NULL, OPTION_DURATION }, \
-	{ "help", no_argument, NULL, 'h' }, \
-	{ "version", no_argument, NULL, 'V' }
-/* clang-format on */
-
-/* Act on one of the options above, or on getopt's complaint. @usage heads the help. May exit. */
-void measure_option(struct measure_options *options, int option, const char *usage);
-
-/* Take @command, the words after the options. Exits unless there is exactly one target. */
-void measure_options_finish(struct measure_options *options, char **command);
+/* Take these options, the program's @own and the command. Exits unless there is one target. */
+void measure_parse(struct measure_options *options, const char *usage, const struct cli_option *own,
+		   int argc, char **argv);
 
 /* The events to measure. Explains and exits if this machine cannot count them. */
 void measure_select(const struct measure_options *options, struct selection *selection);
+
+void measure_options_free(struct measure_options *options);
+
+#include "getopt_options.h"
 
 #endif

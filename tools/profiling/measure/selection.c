@@ -86,30 +86,25 @@ static bool is_repeated(const struct selection *selection, const struct pmudb_re
 static char *add_spec(struct selection *selection, const struct pmudb_cpu *cpu, const char *spec,
 		      const struct selection_request *asked)
 {
-	struct spec_list list = { 0 };
-	char *error = spec_list_add(&list, cpu, spec);
+	struct pmudb_request request;
+	enum pmudb_status status = pmudb_parse_spec(cpu, spec, strlen(spec), &request);
 
-	for (size_t i = 0; !error && i < list.count; i++) {
-		struct pmudb_request *request = &list.requests[i];
-
-		if (!asked->sampling || (!asked->specs && asked->frequency))
-			request->count = 0;
-		if (!(asked->specs && gives_modes(spec)) && is_kernel_forbidden()) {
-			request->kernel = false;
-			selection->narrowed = true;
-		}
-		if (is_repeated(selection, request))
-			continue;
-		selection->events = cli_grow(selection->events, &selection->capacity,
-					     selection->count, sizeof(*selection->events));
-		selection->events[selection->count++] = (struct selected_event){
-			.name = spec_label(cpu, request),
-			.cpu = cpu,
-			.request = *request,
-		};
+	if (status != PMUDB_OK)
+		return spec_problem(cpu, spec, strlen(spec), status, &request);
+	if (!asked->sampling || (!asked->specs && asked->frequency))
+		request.count = 0;
+	if (!(asked->specs && gives_modes(spec)) && is_kernel_forbidden()) {
+		request.kernel = false;
+		selection->narrowed = true;
 	}
-	spec_list_free(&list);
-	return error;
+	if (is_repeated(selection, &request))
+		return NULL;
+	selection->events = arena_resize(HEAP, selection->events, selection->count + 1,
+					 sizeof(*selection->events));
+	selection->events[selection->count++] = (struct selected_event){
+		.name = spec_label(cpu, &request), .cpu = cpu, .request = request
+	};
+	return NULL;
 }
 
 static char *add_specs(struct selection *selection, const char *specs,
@@ -253,7 +248,7 @@ void selection_free(struct selection *selection)
 {
 	for (size_t i = 0; i < selection->count; i++) {
 		free(selection->events[i].name);
-		free(selection->events[i].cores.numbers);
+		free(selection->events[i].cores.items);
 	}
 	free(selection->events);
 	free(selection->open_order);

@@ -32,7 +32,6 @@ struct selection {
 	struct selected_event *events; /* In the user's order. */
 	size_t *open_order;
 	size_t count;
-	size_t capacity;
 	uint32_t run_count;
 	bool narrowed; /* Some event leaves out kernel mode, which is forbidden to us. */
 	char *notes;   /* What the user should know, a line each; or NULL. */

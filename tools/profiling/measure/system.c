@@ -14,12 +14,6 @@
 
 enum { HIGHEST_CPU = 65535 };
 
-void number_list_add(struct number_list *list, int number)
-{
-	list->numbers = cli_grow(list->numbers, &list->capacity, list->count, sizeof(number));
-	list->numbers[list->count++] = number;
-}
-
 bool cpu_list_parse(struct number_list *cpus, const char *text)
 {
 	for (char *end; isdigit((unsigned char)*text); text = end + 1) {
@@ -29,7 +23,7 @@ bool cpu_list_parse(struct number_list *cpus, const char *text)
 		if (last < first || last > HIGHEST_CPU)
 			return false;
 		for (unsigned long cpu = first; cpu <= last; cpu++)
-			number_list_add(cpus, (int)cpu);
+			*VECTOR_ADD(HEAP, *cpus) = (int)cpu;
 		if (*end != ',')
 			return !*end || *end == '\n';
 	}
@@ -54,7 +48,7 @@ void system_list_tasks(struct number_list *tasks, const char *directory)
 		return;
 	for (const struct dirent *entry; (entry = readdir(entries));)
 		if (isdigit((unsigned char)entry->d_name[0]))
-			number_list_add(tasks, (int)strtol(entry->d_name, NULL, 10));
+			*VECTOR_ADD(HEAP, *tasks) = (int)strtol(entry->d_name, NULL, 10);
 	closedir(entries);
 }
 

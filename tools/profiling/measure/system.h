@@ -4,16 +4,18 @@
 
 #include <linux/perf_event.h>
 #include <stdbool.h>
-#include <stddef.h>
 
-/* Start it zeroed, and free its numbers. */
+#include "vector.h"
+
+/* A vector of CPUs, tasks or descriptors, with a tag so that it can be passed. */
 struct number_list {
-	int *numbers;
-	size_t count;
-	size_t capacity;
+	union {
+		VECTOR(int);
+		int *numbers;
+	};
 };
 
-void number_list_add(struct number_list *list, int number);
+#define number_list_add(list, number) (*VECTOR_ADD(HEAP, *(list)) = (number))
 
 /* Add the CPUs in @text, such as "0-1,3". False if it is malformed. */
 bool cpu_list_parse(struct number_list *cpus, const char *text);

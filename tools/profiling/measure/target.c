@@ -15,6 +15,7 @@
 
 #include "clock.h"
 #include "heap.h"
+#include "phrase.h"
 
 /* How long a command that was told to stop is still measured. */
 #define GRACE (2 * SECOND)
@@ -236,7 +237,7 @@ bool target_wait(struct target *target, int64_t until, const struct number_list 
 	watched[SIGNALS] = (struct pollfd){ target->signals, POLLIN, 0 };
 	watched[ENDING] = (struct pollfd){ target->ending, POLLIN, 0 };
 	for (size_t i = OWN; i < count; i++)
-		watched[i] = (struct pollfd){ fds->numbers[i - OWN], POLLIN, 0 };
+		watched[i] = (struct pollfd){ fds->items[i - OWN], POLLIN, 0 };
 	if (looking)
 		until = earlier_of(until, clock_now(CLOCK_MONOTONIC) + LOOK_INTERVAL);
 	sleep_until(watched, count, earlier_of(until, target->deadline));
@@ -259,14 +260,12 @@ char *target_describe(const struct target_request *request)
 	if (request->kind == TARGET_PROCESS)
 		return heap_format("pid %d", request->pid);
 
-	char *text;
-	size_t size;
-	FILE *stream = heap_check(open_memstream(&text, &size));
+	struct phrase line;
 
+	phrase_start(&line, 0, NULL);
 	for (char **word = request->command; *word; word++)
-		fprintf(stream, "%s%s", word == request->command ? "" : " ", *word);
-	fclose(stream);
-	return heap_check(text);
+		phrase_add(&line, "%s%s", word == request->command ? "" : " ", *word);
+	return phrase_finish(&line);
 }
 
 void target_close(struct target *target)
