@@ -64,12 +64,24 @@ static uint64_t smallest_refused(struct inquiry *inquiry)
 	return events;
 }
 
+/* Apart, so that only those who give no run pay for one on their stack. */
+static __attribute__((noinline)) enum pmudb_status
+check_without_run(const struct pmudb_cpu *cpu, const struct pmudb_request *requests, size_t count,
+		  const struct pmudb_options *options, struct pmudb_conflict *conflict)
+{
+	struct pmudb_run run;
+
+	return pmudb_check(cpu, requests, count, options, &run, conflict);
+}
+
 enum pmudb_status pmudb_check(const struct pmudb_cpu *cpu, const struct pmudb_request *requests,
 			      size_t count, const struct pmudb_options *options,
 			      struct pmudb_run *run, struct pmudb_conflict *conflict)
 {
 	struct inquiry inquiry;
 
+	if (!run)
+		return check_without_run(cpu, requests, count, options, conflict);
 	pmudb__set_init(&inquiry.set, cpu, options);
 	inquiry.requests = requests;
 	inquiry.count = count < PMUDB_MAX_COUNTERS ? count : PMUDB_MAX_COUNTERS;

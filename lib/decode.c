@@ -123,11 +123,11 @@ size_t pmudb_decode_code(const struct pmudb_cpu *cpu, uint64_t code, struct pmud
 	start(&decoder, cpu, matches, capacity);
 	decoder.code = code;
 	/* On x86 many events share a code, and the perf config tells them apart. */
-	if (cpu->kind != PMUDB_KIND_X86)
+	if (!pmu_has(&decoder.kind, PMUDB_HAS_EVENT_SELECT))
 		try_rows(&decoder, try_code);
-	if (!decoder.count && cpu->kind != PMUDB_KIND_LINUX)
+	if (!decoder.count && !pmu_has(&decoder.kind, PMUDB_HAS_PERF_TYPES))
 		try_rows(&decoder, try_perf_configs);
-	if (!decoder.count && cpu->kind == PMUDB_KIND_X86)
+	if (!decoder.count && pmu_has(&decoder.kind, PMUDB_HAS_EVENT_SELECT))
 		try_rows(&decoder, try_code);
 	return decoder.count;
 }
@@ -233,7 +233,7 @@ static bool find_deciding_bits(struct decoder *decoder)
 }
 
 /* An event that the registers can hold, to learn their names from; the first need not be one. */
-static const struct pmudb_event *specimen(const struct decoder *decoder)
+static const struct pmudb_event *encodable_event(const struct decoder *decoder)
 {
 	struct pmu_slot slot = { .cpu = decoder->cpu };
 	struct pmu_field fields[PMU_MAX_FIELDS];
@@ -249,7 +249,7 @@ static const struct pmudb_event *specimen(const struct decoder *decoder)
 /* Mark the counters that @given shows in use. Returns whether any counter has that register. */
 static bool survey(struct decoder *decoder, const struct pmudb_register *given)
 {
-	struct pmu_slot slot = { .cpu = decoder->cpu, .event = specimen(decoder) };
+	struct pmu_slot slot = { .cpu = decoder->cpu, .event = encodable_event(decoder) };
 	bool known = false;
 
 	for (uint64_t left = slot.cpu->counters; left; left &= left - 1) {

@@ -89,7 +89,7 @@ static bool holds(struct span condition, struct span cpuinfo)
 
 const struct pmudb_cpu *pmudb_detect_cpu(const struct pmudb *db, const char *cpuinfo, size_t length)
 {
-	for (size_t i = 0; i < db->cpu_count; i++) {
+	for (size_t i = 0; i < pmudb_cpu_count(db); i++) {
 		const struct pmudb_cpu *cpu = pmudb_cpu_at(db, i);
 		const char *text = pmudb_text(cpu, cpu->detect);
 		struct span rules = { text, text + strlen(text) };

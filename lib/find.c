@@ -10,6 +10,11 @@ static const char *model_of(const char *id)
 	return slash ? slash + 1 : id;
 }
 
+enum pmudb_status pmudb_check_tables(const struct pmudb *db)
+{
+	return db->version == PMUDB_TABLE_VERSION ? PMUDB_OK : PMUDB_ERR_VERSION;
+}
+
 const struct pmudb_cpu *pmudb_find_cpu(const struct pmudb *db, const char *name)
 {
 	const struct pmudb_cpu *by_id = NULL;
@@ -17,7 +22,7 @@ const struct pmudb_cpu *pmudb_find_cpu(const struct pmudb *db, const char *name)
 	size_t length = strlen(name);
 	size_t models = 0;
 
-	for (size_t i = 0; i < db->cpu_count; i++) {
+	for (size_t i = 0; i < pmudb_cpu_count(db); i++) {
 		const struct pmudb_cpu *cpu = pmudb_cpu_at(db, i);
 		const char *id = pmudb_text(cpu, cpu->id);
 

@@ -19,11 +19,14 @@ lib_sources = files(
   'pmu_hexagon.c',
   'pmu_mips.c',
   'pmu_nvidia.c',
+  'pmu_plain.c',
   'pmu_power6.c',
   'pmu_power_groups.c',
   'pmu_x86.c',
   'poll.c',
+  'rows.c',
   'spec.c',
+  'texts.c',
 )
 
 lib_version_script = meson.current_source_dir() / 'libpmudb.map'

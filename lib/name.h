@@ -2,7 +2,7 @@
 #ifndef LIB_NAME_H
 #define LIB_NAME_H
 
-#include <pmudb.h>
+#include "rows.h"
 
 #if __STDC_HOSTED__
 #include <string.h>

@@ -41,7 +41,7 @@ uint64_t pmudb__reach(const struct pmu_set *set, const struct pmudb_request *req
 	return counters & ~set->options.avoid;
 }
 
-unsigned pmudb__width(const struct pmudb_cpu *cpu, const struct pmudb_request *request)
+unsigned pmudb_request_width(const struct pmudb_cpu *cpu, const struct pmudb_request *request)
 {
 	const struct pmudb_traits *traits = pmudb_traits_of(cpu, request->event);
 
@@ -60,13 +60,14 @@ enum pmudb_rule pmudb__refuse_alone(const struct pmu_set *set, const struct pmud
 	} else if (!pmu_code_fits(set->cpu, kind, request->code)) {
 		return PMUDB_RULE_WIDTH;
 	}
-	if (kind->counts_only && (request->count || set->options.sampling))
+	if (!pmu_has(kind, PMUDB_HAS_INTERRUPTS) && (request->count || set->options.sampling))
 		return PMUDB_RULE_SAMPLING;
-	if (kind->counts_only && !(request->kernel && request->user))
+	if (!pmu_has(kind, PMUDB_HAS_INTERRUPTS) && !(request->kernel && request->user))
 		return PMUDB_RULE_FILTER;
 	if (kind->bounded_period && request->count >> kind->overflow_bit)
 		return PMUDB_RULE_PERIOD;
-	return request->chain && !kind->chains ? PMUDB_RULE_CHAIN : PMUDB_RULE_NONE;
+	return request->chain && !pmu_has(kind, PMUDB_HAS_CHAINS) ? PMUDB_RULE_CHAIN
+								  : PMUDB_RULE_NONE;
 }
 
 static void choose_row(const struct pmudb_cpu *cpu, const struct pmudb_request *request,
@@ -94,7 +95,7 @@ enum pmudb_rule pmudb__place_by_mask(const struct pmu_set *set, struct pmudb_pla
 
 		if (i < set->count) {
 			mask = pmudb_allowed_counters(set->cpu, set->requests[i]);
-			width = pmudb__width(set->cpu, set->requests[i]);
+			width = pmudb_request_width(set->cpu, set->requests[i]);
 			ends[i] = (uint8_t)(claims + width);
 		}
 		if (width > PMUDB_MAX_COUNTERS - claims)
@@ -119,7 +120,7 @@ enum pmudb_rule pmudb__place_by_mask(const struct pmu_set *set, struct pmudb_pla
 static bool choose_pairs(const struct pmu_set *set, size_t index, struct pmu_set *rest,
 			 uint64_t *pairs, struct pmudb_placement *placements)
 {
-	while (index < set->count && pmudb__width(set->cpu, set->requests[index]) == 1)
+	while (index < set->count && pmudb_request_width(set->cpu, set->requests[index]) == 1)
 		pairs[index++] = 0;
 	if (index == set->count)
 		return !pmudb__place_by_mask(rest, placements);
@@ -145,7 +146,7 @@ enum pmudb_rule pmudb__place_pairs(const struct pmu_set *set, struct pmudb_place
 
 	pmudb__set_init(&rest, set->cpu, &set->options);
 	for (size_t i = 0; i < set->count; i++)
-		if (pmudb__width(set->cpu, set->requests[i]) == 1)
+		if (pmudb_request_width(set->cpu, set->requests[i]) == 1)
 			rest.requests[rest.count++] = set->requests[i];
 	if (!choose_pairs(set, 0, &rest, pairs, placements))
 		return PMUDB_RULE_COUNTERS;

@@ -12,8 +12,8 @@ static unsigned claim_of(const struct planner *planner, const struct pmudb_reque
 
 	*reach = pmudb__reach(set, item);
 	if (!(pmudb_traits_of(set->cpu, item->event)->flags & PMUDB_EVENT_ALONE) ||
-	    set->cpu->kind != PMUDB_KIND_X86 || *reach & set->cpu->fixed_counters)
-		return pmudb__width(set->cpu, item);
+	    !pmu_has(&set->kind, PMUDB_HAS_EVENT_SELECT) || *reach & set->cpu->fixed_counters)
+		return pmudb_request_width(set->cpu, item);
 	*reach = pmu_general_counters(set);
 	return planner->room;
 }
@@ -104,7 +104,7 @@ static uint32_t raise_bound(const struct planner *planner, const struct classes 
 		room -= (int)(set->options.reserve - elsewhere);
 	for (uint32_t i = 0; i < planner->always; i++)
 		if (!(pmudb__reach(set, set->requests[i]) & ~counters))
-			room -= (int)pmudb__width(set->cpu, set->requests[i]);
+			room -= (int)pmudb_request_width(set->cpu, set->requests[i]);
 	for (uint32_t i = 0; i < classes->count; i++)
 		if (!(class_counters(classes, i) & ~counters))
 			demand += classes->demand[i];

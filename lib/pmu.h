@@ -6,9 +6,8 @@
 #ifndef LIB_PMU_H
 #define LIB_PMU_H
 
-#include <pmudb.h>
-
 #include "bits.h"
+#include "rows.h"
 
 struct pmu_set;
 
@@ -38,6 +37,7 @@ struct pmu_field {
 
 /* Any function may be NULL. */
 struct pmu_kind {
+	const struct pmudb_kind_info *info;
 	/* Put the set on counters, or name a rule against it. The default goes by counter masks. */
 	enum pmudb_rule (*place)(const struct pmu_set *set, struct pmudb_placement *placements);
 	/* Succeeds where the set is placed as a group, whose registers then apply. */
@@ -50,14 +50,14 @@ struct pmu_kind {
 	uint64_t (*variant)(const struct pmudb_event *event, uint64_t code);
 	/* The counters that can count @code, where a code says so itself. */
 	uint64_t (*counters)(uint64_t code);
+	/* The counters that can count perf's raw @config, and its code as a file gives it; or 0. */
+	uint64_t (*raw)(const struct pmudb_cpu *cpu, uint64_t config, uint64_t *code);
 	/* Turn perf->config, which holds the code, into what Linux takes; false if it cannot. */
 	bool (*perf)(const struct pmudb_cpu *cpu, const struct pmudb_request *request,
 		     struct pmudb_perf *perf);
 	uint32_t label_bits;  /* Bits of a code that name a counter and are no part of the event. */
 	uint8_t overflow_bit; /* A counter interrupts on reaching this power of two; or 0. */
 	bool bounded_period;  /* No driver splits a longer period. */
-	bool counts_only;     /* No interrupts, and no kernel or user filter. */
-	bool chains;	      /* A counter can count the overflows of another. */
 	bool has_doubts;      /* Some sets fit the rules, yet are better avoided. */
 	bool restricted_first; /* Linux never moves an event that it has placed. */
 	bool filtered_first;   /* Linux takes the modes of all counters from the first event. */
@@ -78,10 +78,19 @@ struct pmu_set {
 void pmudb__kind_of(const struct pmudb_cpu *cpu, struct pmu_kind *kind);
 void pmudb__hexagon(struct pmu_kind *kind);
 void pmudb__mips(struct pmu_kind *kind, enum pmudb_kind layout);
-void pmudb__nvidia(struct pmu_kind *kind);
+void pmudb__nvidia(struct pmu_kind *kind, enum pmudb_kind generation);
+void pmudb__plain(struct pmu_kind *kind, enum pmudb_kind encoding);
 void pmudb__power6(struct pmu_kind *kind);
 void pmudb__power_groups(struct pmu_kind *kind);
 void pmudb__x86(struct pmu_kind *kind);
+
+/* What nearly every kind has. */
+#define PMU_USUAL_ABILITIES (PMUDB_HAS_RULES | PMUDB_HAS_INTERRUPTS)
+
+static inline bool pmu_has(const struct pmu_kind *kind, enum pmudb_ability ability)
+{
+	return kind->info->abilities & ability;
+}
 
 /* Whether the hardware's event field can hold @code. */
 static inline bool pmu_code_fits(const struct pmudb_cpu *cpu, const struct pmu_kind *kind,
@@ -101,9 +110,8 @@ enum pmudb_rule pmudb__refuse_alone(const struct pmu_set *set, const struct pmud
 enum pmudb_rule pmudb__place(const struct pmu_set *set, struct pmudb_placement *placements);
 enum pmudb_rule pmudb__place_by_mask(const struct pmu_set *set, struct pmudb_placement *placements);
 
-/* The counters that @request might get, and how many it takes. */
+/* The counters that @request might get. */
 uint64_t pmudb__reach(const struct pmu_set *set, const struct pmudb_request *request);
-unsigned pmudb__width(const struct pmudb_cpu *cpu, const struct pmudb_request *request);
 
 static inline uint64_t pmu_general_counters(const struct pmu_set *set)
 {

@@ -44,8 +44,17 @@ static size_t hexagon_fields(const struct pmu_slot *slot, struct pmu_field *fiel
 
 void pmudb__hexagon(struct pmu_kind *kind)
 {
+	static const struct pmudb_kind_info info = {
+		.name = "hexagon",
+		.architectures = "hexagon/",
+		.abilities = PMUDB_HAS_RULES | PMUDB_HAS_CHAINS | PMUDB_HAS_CODE_LIST |
+			     PMUDB_HAS_POLLING,
+		.event_bits = EVENT_BITS,
+		.most_counters = COUNTERS,
+		.usual_counters = COUNTERS,
+	};
+
+	kind->info = &info;
 	kind->place = hexagon_place;
 	kind->fields = hexagon_fields;
-	kind->counts_only = true;
-	kind->chains = true;
 }

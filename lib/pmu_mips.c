@@ -1,7 +1,6 @@
 /* MIPS control words, in the standard layout and the three others. */
 #include "pmu.h"
 
-#define ODD_COUNTER	  0x400
 #define LOONGSON2_COUNTER 0x10
 #define PERF_ODD_COUNTER  0x80
 #define MAX_COUNTERS	  8
@@ -13,6 +12,19 @@
 #define RM9000_KERNEL	  0x180
 #define RM9000_USER	  0x200
 #define COUNT_ENABLE	  0x400
+
+#define ABILITIES (PMU_USUAL_ABILITIES | PMUDB_HAS_POLLING)
+#define PAIR	  (ABILITIES | PMUDB_HAS_SHARED_COUNTER)
+
+/* From PMUDB_KIND_MIPS on. */
+static const struct pmudb_kind_info infos[] = {
+	{ "mips", .abilities = ABILITIES, .event_bits = 10, .most_counters = MAX_COUNTERS },
+	{ "mips-linux", .abilities = ABILITIES, .event_bits = 7, .most_counters = MAX_COUNTERS,
+	  .odd_flag = PMUDB_MIPS_ODD_FLAG, .perf_odd_flag = PERF_ODD_COUNTER },
+	{ "loongson2", .abilities = PAIR, .event_bits = 4, .most_counters = 2 },
+	{ "rm9000", .abilities = PAIR, .event_bits = 5, .most_counters = 2 },
+	{ "vr5500", .abilities = ABILITIES, .event_bits = 4, .most_counters = MAX_COUNTERS },
+};
 
 static size_t mips_fields(const struct pmu_slot *slot, struct pmu_field *fields)
 {
@@ -60,22 +72,23 @@ static size_t mips_fields(const struct pmu_slot *slot, struct pmu_field *fields)
 static bool mips_perf(const struct pmudb_cpu *cpu, const struct pmudb_request *request,
 		      struct pmudb_perf *perf)
 {
-	uint64_t number = perf->config & ~(uint64_t)ODD_COUNTER;
+	uint64_t number = perf->config & ~(uint64_t)PMUDB_MIPS_ODD_FLAG;
 
 	(void)cpu;
 	(void)request;
-	perf->config = number | (perf->config & ODD_COUNTER ? PERF_ODD_COUNTER : 0);
+	perf->config = number | (perf->config & PMUDB_MIPS_ODD_FLAG ? PERF_ODD_COUNTER : 0);
 	return number < PERF_ODD_COUNTER;
 }
 
 void pmudb__mips(struct pmu_kind *kind, enum pmudb_kind layout)
 {
+	kind->info = &infos[layout - PMUDB_KIND_MIPS];
 	kind->fields = mips_fields;
 	kind->overflow_bit = layout == PMUDB_KIND_VR5500 ? 32 : 31;
 	kind->bounded_period = true;
 	if (layout == PMUDB_KIND_MIPS_LINUX) {
 		kind->perf = mips_perf;
-		kind->label_bits = ODD_COUNTER;
+		kind->label_bits = PMUDB_MIPS_ODD_FLAG;
 		kind->restricted_first = true;
 	} else if (layout == PMUDB_KIND_LOONGSON2) {
 		kind->place = pmudb__place_sharing_modes;

@@ -1,7 +1,8 @@
 /* NVIDIA MP counters: the select values of each part, which depend on the counter it gets. */
 #include "pmu.h"
 
-#define COUNTERS 8
+#define COUNTERS  8
+#define ABILITIES (PMUDB_HAS_RULES | PMUDB_HAS_PARTS)
 
 enum part_word { SIGNAL, SOURCE, SOURCE_MASK, OPERATION };
 
@@ -50,10 +51,18 @@ static size_t nvidia_fields(const struct pmu_slot *slot, struct pmu_field *field
 	return 3;
 }
 
-void pmudb__nvidia(struct pmu_kind *kind)
+void pmudb__nvidia(struct pmu_kind *kind, enum pmudb_kind generation)
 {
+	static const struct pmudb_kind_info infos[] = {
+		{ "tesla", .abilities = ABILITIES, .most_counters = COUNTERS },
+		{ "fermi", .abilities = ABILITIES, .most_counters = COUNTERS,
+		  .registers_per_counter = 3 },
+		{ "kepler", .abilities = ABILITIES, .most_counters = COUNTERS,
+		  .registers_per_counter = 3 },
+	};
+
+	kind->info = &infos[generation - PMUDB_KIND_TESLA];
 	/* Naming the default says that an event's mask is not the whole rule: it has parts. */
 	kind->place = pmudb__place_by_mask;
 	kind->fields = nvidia_fields;
-	kind->counts_only = true;
 }

@@ -21,6 +21,7 @@
 #define RUN_INSTRUCTIONS 0x500009U
 #define RUN_CYCLES	 0x600005U
 #define MAX_EVENTS	 6
+#define EVENT_BITS	 23
 #define MAX_CODES	 16
 
 #define MMCR0_RUNNING	   0x06000000U
@@ -314,11 +315,22 @@ static bool power6_perf(const struct pmudb_cpu *cpu, const struct pmudb_request 
 {
 	(void)cpu;
 	(void)request;
-	return !(perf->config >> 23);
+	return !(perf->config >> EVENT_BITS);
 }
 
 void pmudb__power6(struct pmu_kind *kind)
 {
+	static const struct pmudb_kind_info info = {
+		.name = "power6",
+		.fixed_counters = (1 << MAX_EVENTS) - (1 << PROGRAMMABLE),
+		.abilities = PMU_USUAL_ABILITIES | PMUDB_HAS_GROUPS,
+		.event_bits = EVENT_BITS,
+		.fewest_counters = MAX_EVENTS,
+		.most_counters = MAX_EVENTS,
+		.usual_counters = MAX_EVENTS,
+	};
+
+	kind->info = &info;
 	kind->place = power6_place;
 	kind->group = pmudb__place_group;
 	kind->reach = power6_reach;

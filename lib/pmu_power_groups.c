@@ -54,6 +54,12 @@ static size_t groups_fields(const struct pmu_slot *slot, struct pmu_field *field
 
 void pmudb__power_groups(struct pmu_kind *kind)
 {
+	static const struct pmudb_kind_info info = {
+		.name = "power-groups",
+		.abilities = PMU_USUAL_ABILITIES | PMUDB_HAS_MAPPINGS,
+	};
+
+	kind->info = &info;
 	kind->place = groups_place;
 	kind->group = pmudb__place_group;
 	kind->fields = groups_fields;

@@ -104,6 +104,14 @@ static bool x86_perf(const struct pmudb_cpu *cpu, const struct pmudb_request *re
 
 void pmudb__x86(struct pmu_kind *kind)
 {
+	static const struct pmudb_kind_info info = {
+		.name = "x86",
+		.architectures = "i386/x86/x86-64/",
+		.abilities = PMU_USUAL_ABILITIES | PMUDB_HAS_EVENT_SELECT,
+		.mask_bits = 8,
+	};
+
+	kind->info = &info;
 	kind->place = x86_place;
 	kind->reach = x86_reach;
 	kind->perf = x86_perf;

@@ -43,16 +43,13 @@ static uint64_t read_event(const struct pmudb_poller *poller, size_t event)
 enum pmudb_status pmudb_poll_start(struct pmudb_poller *poller, const struct pmudb_cpu *cpu,
 				   const struct pmudb_run *run, const struct pmudb_io *io)
 {
-	bool is_mips = cpu->kind >= PMUDB_KIND_MIPS && cpu->kind <= PMUDB_KIND_VR5500;
-
 	/* A run that has registers uses only the first eight counters. */
-	if (!(is_mips || cpu->kind == PMUDB_KIND_HEXAGON) || !run->register_count)
+	if (!pmudb_has(cpu, PMUDB_HAS_POLLING) || !run->register_count)
 		return PMUDB_ERR_UNSUPPORTED;
 
 	*poller = (struct pmudb_poller){
 		.count = (uint8_t)run->count,
-		.shared_register =
-			cpu->kind == PMUDB_KIND_LOONGSON2 || cpu->kind == PMUDB_KIND_RM9000,
+		.shared_register = pmudb_has(cpu, PMUDB_HAS_SHARED_COUNTER),
 		.io = *io,
 	};
 	/* Backwards, so that Hexagon's PMUCFG comes before the writes that clear the counters. */

@@ -33,10 +33,20 @@ enum pmudb_status {
 	PMUDB_ERR_LIMIT,	    /**< Too many events, or too small a workspace. */
 	PMUDB_ERR_UNSUPPORTED,	    /**< This kind of PMU has no such feature. */
 	PMUDB_ERR_UNKNOWN_REGISTER, /**< The CPU has no register of that name. */
+	PMUDB_ERR_VERSION,	    /**< The tables are for another version of the library. */
 };
+
+/** A phrase for @status, such as "no such event". Never NULL. */
+const char *pmudb_status_text(enum pmudb_status status);
 
 /** The tables that pmudb-gen wrote. With `--prefix P` the function is P_tables(). */
 const struct pmudb *pmudb_tables(void);
+
+/** Returns PMUDB_OK, or PMUDB_ERR_VERSION for tables in which this library will find no CPU. */
+enum pmudb_status pmudb_check_tables(const struct pmudb *db);
+
+/** Whether the CPU's kind of PMU has @ability. */
+bool pmudb_has(const struct pmudb_cpu *cpu, enum pmudb_ability ability);
 
 /* Finding CPUs and events. Names match in any case, and '-' matches '_'; an exact spelling wins. */
 
@@ -119,6 +129,9 @@ uint64_t pmudb_find_competitors(const uint64_t *allowed, size_t count);
 /** The counters of the request's event, with those of its other rows, by number alone. */
 uint64_t pmudb_allowed_counters(const struct pmudb_cpu *cpu, const struct pmudb_request *request);
 
+/** How many counters @request takes. */
+unsigned pmudb_request_width(const struct pmudb_cpu *cpu, const struct pmudb_request *request);
+
 /* Sets of events under the hardware's rules. */
 
 /** All zero is the strictest case: whatever fits then also fits for a task or a simulator. */
@@ -149,7 +162,14 @@ enum pmudb_rule {
 	PMUDB_RULE_GROUP,     /**< POWER: they come from different groups. */
 	PMUDB_RULE_MSR,	      /**< x86: they need different values in one extra register. */
 	PMUDB_RULE_ALONE,     /**< x86: one of them must be counted alone. */
+	PMUDB_RULE_AMBIGUOUS, /**< POWER6: their MMCR1 is also that of other events. */
 };
+
+/** A short stable word for @rule, such as "bus". Never NULL. */
+const char *pmudb_rule_name(enum pmudb_rule rule);
+
+/** What @rule says of the refused events, to follow their names. Never NULL. */
+const char *pmudb_rule_text(enum pmudb_rule rule);
 
 struct pmudb_conflict {
 	uint64_t events; /**< Bit n: request n is in a smallest set that is refused. */
@@ -184,7 +204,7 @@ struct pmudb_run {
 /**
  * Decide whether @count requests can be counted at once. @options may be NULL.
  *
- * Returns PMUDB_OK and fills @run, or PMUDB_ERR_CONFLICT and fills @conflict unless it is NULL.
+ * Returns PMUDB_OK and fills @run, or PMUDB_ERR_CONFLICT and fills @conflict; either may be NULL.
  * Beyond PMUDB_MAX_COUNTERS requests, the conflict is sought among the first so many, and
  * PMUDB_ERR_LIMIT means that those fit.
  */

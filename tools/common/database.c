@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "cli.h"
-#include "heap.h"
 #include "loading.h"
+#include "vector.h"
 
 #define CPUINFO	    "/proc/cpuinfo"
 #define GENERIC_CPU "linux/generic"
@@ -21,13 +21,9 @@ const char *database_directory(const char *option)
 /* What was loaded stays reachable until the program ends. */
 static const struct pmudb *load(const char *directory, const struct load_options *options)
 {
-	static struct pmudb **loaded;
-	static size_t count;
-	static size_t capacity;
+	static VECTOR(struct pmudb *) loaded;
 
-	loaded = cli_grow(loaded, &capacity, count, sizeof(void *));
-	loaded[count] = loading_load(&directory, 1, options, false).db;
-	return loaded[count++];
+	return *VECTOR_ADD(HEAP, loaded) = loading_load(&directory, 1, options, false).db;
 }
 
 const struct pmudb_cpu *database_detect(const struct pmudb *db, const char *cpuinfo_path)

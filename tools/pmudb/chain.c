@@ -22,7 +22,7 @@ static void chain_all(const struct pmudb_cpu *cpu, struct spec_list *list)
 {
 	for (size_t i = 0; i < list->count; i++)
 		list->requests[i].chain |=
-			cpu->kind != PMUDB_KIND_HEXAGON ||
+			!pmudb_has(cpu, PMUDB_HAS_CHAINS) ||
 			__builtin_popcountll(pmudb_allowed_counters(cpu, &list->requests[i])) > 1;
 }
 

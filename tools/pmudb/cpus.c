@@ -17,7 +17,7 @@ static json_object *describe_cpu(const struct pmudb_cpu *cpu)
 	json_out_set(object, "counters", json_object_new_int(cpu->counter_count));
 	json_out_set(object, "events", json_object_new_int64(cpu->event_count));
 	json_out_set(object, "default", json_out_text(pmudb_text(cpu, cpu->default_spec)));
-	json_out_set(object, "kind", json_out_text(load_kind_name(cpu->kind)));
+	json_out_set(object, "kind", json_out_text(pmudb_kind_info(cpu->kind)->name));
 	return object;
 }
 

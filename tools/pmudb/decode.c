@@ -115,7 +115,7 @@ static void decode_code(struct decoding *decoding, char *text)
 	free(matches);
 
 	/* On Hexagon, 0 fills the places of unused counters. */
-	if (!count && (code || decoding->cpu->kind != PMUDB_KIND_HEXAGON)) {
+	if (!count && (code || !pmudb_has(decoding->cpu, PMUDB_HAS_CODE_LIST))) {
 		cli_message("%s has no event with code 0x%" PRIx64, decoding->id, code);
 		decoding->status = CLI_NO;
 	}

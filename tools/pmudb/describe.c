@@ -19,7 +19,7 @@ struct notes notes_on_cpu(const struct pmudb_cpu *cpu)
 	add_note(&notes, cpu->layout_assumed,
 		 "The register layout is assumed from a related core; no source confirms it.");
 	add_note(
-		&notes, cpu->kind == PMUDB_KIND_NONE,
+		&notes, !pmudb_has(cpu, PMUDB_HAS_RULES),
 		"Only counter numbers were checked: this CPU's registers and rules are not known.");
 	add_note(&notes, true, pmudb_text(cpu, cpu->note));
 	return notes;

@@ -7,8 +7,6 @@
 
 #include "phrase.h"
 
-#define HEXAGON_COUNTERS 8
-
 /* The name ends up between shell quotes, so it must be a plain word. */
 static bool is_perf_word(const char *name)
 {
@@ -73,10 +71,10 @@ char *handover_perf(const struct pmudb_cpu *cpu, const struct pmudb_request *req
 
 char *handover_hexagon(const struct pmudb_cpu *cpu, const struct pmudb_run *run)
 {
-	uint64_t codes[HEXAGON_COUNTERS] = { 0 };
+	uint64_t codes[PMUDB_MAX_COUNTERS] = { 0 };
 	struct phrase list;
 
-	if (cpu->kind != PMUDB_KIND_HEXAGON || !run->register_count)
+	if (!pmudb_has(cpu, PMUDB_HAS_CODE_LIST) || !run->register_count)
 		return NULL;
 
 	for (size_t i = 0; i < run->count; i++) {
@@ -87,7 +85,7 @@ char *handover_hexagon(const struct pmudb_cpu *cpu, const struct pmudb_run *run)
 			codes[counter + 1] = PMUDB_HEXAGON_OVERFLOW_CODE(counter);
 	}
 	phrase_start(&list, 0, "");
-	for (size_t i = 0; i < HEXAGON_COUNTERS; i++)
+	for (size_t i = 0; i < pmudb_kind_info(cpu->kind)->most_counters; i++)
 		phrase_add(&list, "%s0x%" PRIx64, i ? "," : "", codes[i]);
 	return phrase_finish(&list);
 }

@@ -35,7 +35,7 @@ static struct notes notes_on_run(const struct verdict *verdict, bool of_run_only
 	/* Only POWER6's selectors 0x40 to 0x4f are open to this, so most runs need no decoding. */
 	for (size_t i = 0; i < run->count; i++)
 		suspect |= (run->placements[i].code & 0xf0) == 0x40;
-	if (suspect && verdict->cpu->kind == PMUDB_KIND_POWER6)
+	if (suspect && pmudb_has(verdict->cpu, PMUDB_HAS_GROUPS))
 		pmudb_decode_registers(verdict->cpu, run->registers, run->register_count, matches,
 				       2 * PMUDB_GROUP_SIZE, &decoding);
 	for (size_t i = 1; i < decoding.match_count && i < 2 * PMUDB_GROUP_SIZE; i++) {
@@ -165,8 +165,8 @@ void verdict_print(const struct verdict *verdict)
 	char *perf = handover_perf(verdict->cpu, verdict->requests, run);
 	char *hexagon = handover_hexagon(verdict->cpu, run);
 	struct notes notes = notes_on_run(verdict, true);
-	/* A line for each NVIDIA counter. */
-	size_t per_line = run->register_count > 4 && verdict->cpu->kind >= PMUDB_KIND_FERMI ? 3 : 4;
+	size_t per_counter = pmudb_kind_info(verdict->cpu->kind)->registers_per_counter;
+	size_t per_line = per_counter ? per_counter : 4;
 
 	print_events(verdict);
 	for (size_t i = 0; i < run->register_count; i++)
@@ -226,7 +226,7 @@ int verdict_refuse(const struct command_line *line, const struct pmudb_cpu *cpu,
 			json_out_add(names,
 				     json_out_text(pmudb_text(
 					     cpu, requests[__builtin_ctzll(left)].event->name)));
-		print_refusal_json(names, reason, refusal_rule_name(conflict->rule));
+		print_refusal_json(names, reason, pmudb_rule_name(conflict->rule));
 	} else if (line->perf) {
 		cli_message("%s", reason);
 	} else {

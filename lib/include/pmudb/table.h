@@ -4,6 +4,9 @@
  * A database is one block of memory: a header, then the CPUs, then further arrays. Rows refer to
  * each other by index and to text by pool offset, because pointers would need relocating.
  * Offset 0 is the empty string.
+ *
+ * The header and the rows of CPUs, events, traits, groups and masks may gain fields at their ends.
+ * So reach each through its function below, never by adding to a pointer.
  */
 #ifndef PMUDB_TABLE_H
 #define PMUDB_TABLE_H
@@ -11,27 +14,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/** Changes whenever a row does; generated tables refuse to compile against another version. */
-#define PMUDB_TABLE_VERSION 1
+#include "kind.h"
 
-/** The register layout and counter rules of a CPU. */
-enum pmudb_kind {
-	PMUDB_KIND_NONE,	 /**< Only counter numbers are known. */
-	PMUDB_KIND_RAW,		 /**< The code is the perf config. */
-	PMUDB_KIND_LINUX,	 /**< The code holds a perf type and config. */
-	PMUDB_KIND_X86,		 /**< Intel and AMD event-select registers. */
-	PMUDB_KIND_MIPS,	 /**< The standard MIPS layout. */
-	PMUDB_KIND_MIPS_LINUX,	 /**< The same, with odd-counter codes and a Linux driver. */
-	PMUDB_KIND_LOONGSON2,	 /**< One control word with shared privilege bits. */
-	PMUDB_KIND_RM9000,	 /**< One control word, a half for each counter. */
-	PMUDB_KIND_VR5500,	 /**< A control word for each counter, with an enable bit. */
-	PMUDB_KIND_POWER6,	 /**< POWER6 raw codes. */
-	PMUDB_KIND_POWER_GROUPS, /**< Codes are labels; event_mappings has the registers. */
-	PMUDB_KIND_HEXAGON,	 /**< Eight counters behind three registers. */
-	PMUDB_KIND_TESLA,	 /**< NVIDIA SM11. */
-	PMUDB_KIND_FERMI,	 /**< NVIDIA SM20 and SM21. */
-	PMUDB_KIND_KEPLER,	 /**< NVIDIA SM30 to SM52. */
-};
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** Changes whenever a row does; the library finds no CPU in tables of another version. */
+#define PMUDB_TABLE_VERSION 1
 
 /** The header. Each array is found at its byte offset from here. */
 struct pmudb {
@@ -143,70 +133,50 @@ struct pmudb_mask_entry {
 	uint32_t description; /**< Text. */
 };
 
-static inline const struct pmudb *pmudb_of(const struct pmudb_cpu *cpu)
-{
-	return (const struct pmudb *)(const void *)(cpu - cpu->index) - 1;
-}
+/** The number of CPUs; 0 in tables of another version. */
+size_t pmudb_cpu_count(const struct pmudb *db);
 
-#define PMUDB_ARRAY(cpu, type, name) \
-	((const type *)(const void *)((const char *)pmudb_of(cpu) + pmudb_of(cpu)->name))
+/** CPU @index, below pmudb_cpu_count(); NULL in tables of another version. */
+const struct pmudb_cpu *pmudb_cpu_at(const struct pmudb *db, size_t index);
+
+/** The tables that hold @cpu. */
+const struct pmudb *pmudb_of(const struct pmudb_cpu *cpu);
 
 /** The string at a pool offset: any field above that is marked as text. Never NULL. */
-static inline const char *pmudb_text(const struct pmudb_cpu *cpu, uint32_t offset)
-{
-	return PMUDB_ARRAY(cpu, char, strings) + offset;
-}
-
-/** CPU @index, below db->cpu_count. */
-static inline const struct pmudb_cpu *pmudb_cpu_at(const struct pmudb *db, size_t index)
-{
-	return (const struct pmudb_cpu *)(const void *)(db + 1) + index;
-}
+const char *pmudb_text(const struct pmudb_cpu *cpu, uint32_t offset);
 
 /** Row @index, below cpu->event_count; the cpu->member_count group members follow. */
-static inline const struct pmudb_event *pmudb_event_at(const struct pmudb_cpu *cpu, size_t index)
-{
-	return PMUDB_ARRAY(cpu, struct pmudb_event, events) + cpu->first_event + index;
-}
+const struct pmudb_event *pmudb_event_at(const struct pmudb_cpu *cpu, size_t index);
 
 /** The next row with the name of @event, or NULL. */
-static inline const struct pmudb_event *pmudb_next_choice(const struct pmudb_event *event)
-{
-	return event->link ? event + event->link : NULL;
-}
+const struct pmudb_event *pmudb_next_choice(const struct pmudb_event *event);
 
-static inline const struct pmudb_traits *pmudb_traits_of(const struct pmudb_cpu *cpu,
-							 const struct pmudb_event *event)
-{
-	return PMUDB_ARRAY(cpu, struct pmudb_traits, traits) + event->traits;
-}
+const struct pmudb_traits *pmudb_traits_of(const struct pmudb_cpu *cpu,
+					   const struct pmudb_event *event);
 
 /** The alternatives, other codes and parts that @traits counts, in that order. */
-static inline const uint64_t *pmudb_words_of(const struct pmudb_cpu *cpu,
-					     const struct pmudb_traits *traits)
-{
-	return PMUDB_ARRAY(cpu, uint64_t, words) + traits->first_word;
-}
+const uint64_t *pmudb_words_of(const struct pmudb_cpu *cpu, const struct pmudb_traits *traits);
 
 /** The group of @event, or NULL. */
-static inline const struct pmudb_group *pmudb_group_of(const struct pmudb_cpu *cpu,
-						       const struct pmudb_event *event)
-{
-	return event->group ? PMUDB_ARRAY(cpu, struct pmudb_group, groups) + event->group : NULL;
-}
+const struct pmudb_group *pmudb_group_of(const struct pmudb_cpu *cpu,
+					 const struct pmudb_event *event);
 
 /** The unit masks of @event. Never NULL: "zero" is a table with one entry. */
-static inline const struct pmudb_mask *pmudb_mask_of(const struct pmudb_cpu *cpu,
-						     const struct pmudb_event *event)
-{
-	return PMUDB_ARRAY(cpu, struct pmudb_mask, masks) + pmudb_traits_of(cpu, event)->mask;
-}
+const struct pmudb_mask *pmudb_mask_of(const struct pmudb_cpu *cpu,
+				       const struct pmudb_event *event);
 
-/** The mask->entry_count entries of @mask. */
-static inline const struct pmudb_mask_entry *pmudb_entries_of(const struct pmudb_cpu *cpu,
-							      const struct pmudb_mask *mask)
-{
-	return PMUDB_ARRAY(cpu, struct pmudb_mask_entry, mask_entries) + mask->first_entry;
+/** The mask->entry_count entries of @mask, as an array: an entry never grows. */
+const struct pmudb_mask_entry *pmudb_entries_of(const struct pmudb_cpu *cpu,
+						const struct pmudb_mask *mask);
+
+/* The commonest fields, for languages that do not read this header. */
+const char *pmudb_cpu_id(const struct pmudb_cpu *cpu);
+size_t pmudb_event_count(const struct pmudb_cpu *cpu);
+const char *pmudb_event_name(const struct pmudb_cpu *cpu, const struct pmudb_event *event);
+const char *pmudb_event_description(const struct pmudb_cpu *cpu, const struct pmudb_event *event);
+
+#ifdef __cplusplus
 }
+#endif
 
 #endif

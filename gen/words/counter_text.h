@@ -1,6 +1,6 @@
 /* A set of counters as "0,2" or "0-7". */
-#ifndef TOOLS_COUNTER_TEXT_H
-#define TOOLS_COUNTER_TEXT_H
+#ifndef WORDS_COUNTER_TEXT_H
+#define WORDS_COUNTER_TEXT_H
 
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
 /* Event specs from a command line, and words for why the library refused them. */
-#ifndef TOOLS_SPECS_H
-#define TOOLS_SPECS_H
+#ifndef WORDS_SPECS_H
+#define WORDS_SPECS_H
 
 #include <pmudb.h>
 

@@ -1,11 +1,8 @@
 /* Words for why a set of events cannot be counted. */
-#ifndef TOOLS_REFUSAL_H
-#define TOOLS_REFUSAL_H
+#ifndef WORDS_REFUSAL_H
+#define WORDS_REFUSAL_H
 
 #include <pmudb.h>
-
-/* A short stable word for @rule, such as "bus". */
-const char *refusal_rule_name(enum pmudb_rule rule);
 
 /* A sentence that names the events of @conflict and the rule. Free it. */
 char *refusal_reason(const struct pmudb_cpu *cpu, const struct pmudb_request *requests,

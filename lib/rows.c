@@ -1,0 +1,3 @@
+/* The exported copies of the accessors. */
+#define ACCESSOR
+#include "rows.h"
