@@ -81,3 +81,14 @@ const struct pmudb_event *pmudb_find_code(const struct pmudb_cpu *cpu, uint64_t 
 			return row;
 	return NULL;
 }
+
+const struct pmudb_event *pmudb_native_event(const struct pmudb_cpu *cpu,
+					     const struct pmudb_event *event)
+{
+	const struct pmudb_group *group = pmudb_group_of(cpu, event);
+
+	if (!group || !group->number)
+		return event;
+	return pmudb_event_at(cpu,
+			      group->events[lowest_bit(pmudb_traits_of(cpu, event)->counters)]);
+}

@@ -92,14 +92,10 @@ static void list_codes(const struct pmu_set *set, const struct pmudb_request *re
 		       struct codes *codes)
 {
 	const struct pmudb_cpu *cpu = set->cpu;
-	const struct pmudb_event *event = request->event;
-	const struct pmudb_group *group = pmudb_group_of(cpu, event);
+	const struct pmudb_event *event = pmudb_native_event(cpu, request->event);
 
 	codes->count = 0;
-	if (group)
-		event = pmudb_event_at(
-			cpu, group->events[lowest_bit(pmudb_traits_of(cpu, event)->counters)]);
-	else
+	if (event == request->event)
 		add_code(codes, (uint32_t)request->code);
 
 	const struct pmudb_traits *traits = pmudb_traits_of(cpu, event);

@@ -7,6 +7,7 @@
 #include "heap.h"
 #include "phrase.h"
 #include "suggest.h"
+#include "vector.h"
 
 #define SEPARATORS  " \t\r\n,"
 #define SHOWN_ITEMS 24
@@ -20,7 +21,8 @@ size_t spec_next(const char **text, const char **spec)
 
 void spec_list_append(struct spec_list *list, const struct pmudb_request *request)
 {
-	list->requests = cli_grow(list->requests, &list->capacity, list->count, sizeof(*request));
+	list->requests = vector_reserve(HEAP, list->requests, &list->capacity, list->count + 1,
+					sizeof(*request));
 	list->requests[list->count++] = *request;
 }
 

@@ -64,6 +64,10 @@ const struct pmudb_event *pmudb_find_event(const struct pmudb_cpu *cpu, const ch
 const struct pmudb_event *pmudb_find_code(const struct pmudb_cpu *cpu, uint64_t code,
 					  unsigned counter);
 
+/** The native event that a group member such as PM_CYC_GRP1 stands for; else @event itself. */
+const struct pmudb_event *pmudb_native_event(const struct pmudb_cpu *cpu,
+					     const struct pmudb_event *event);
+
 /* Specs: NAME[:COUNT[:UNITMASK[:KERNEL[:USER]]]]. NAME may be a code, as in 0x86 or r86. */
 
 /** One event as a user asks for it. */

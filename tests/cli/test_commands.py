@@ -1,9 +1,8 @@
 """The commands of pmudb, on the built-in tables."""
 import os
-import unittest
 from typing import Any
 
-from support import SOURCE, Case, program
+from support import Case, SOURCE, main, program
 
 
 class Commands(Case):
@@ -247,4 +246,4 @@ class Commands(Case):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

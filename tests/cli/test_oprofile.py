@@ -1,10 +1,9 @@
 """ophelp, and other people's event trees."""
 import csv
 import re
-import unittest
 from xml.etree import ElementTree
 
-from support import SHARED, Case, facts, needs_shared, program
+from support import Case, SHARED, facts, main, needs_shared, program
 
 CORPUS = SHARED / "corpus/oprofile"
 
@@ -124,4 +123,4 @@ class Corpus(Case):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -1,9 +1,8 @@
 """Bash completion."""
 import os
-import unittest
 
 from embedding import event, needs
-from support import SOURCE, Case, program
+from support import Case, SOURCE, main, program
 
 SCRIPT = """
 source "$1"
@@ -54,4 +53,4 @@ class Completion(Case):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -1,11 +1,10 @@
 """Cross builds with Meson, run under QEMU."""
 import shutil
 import struct
-import unittest
 from pathlib import Path
 
 from embedding import EVENTS, HERE, BuildCase, needs
-from support import SOURCE
+from support import SOURCE, main
 
 MIPS = ["qemu-mips", "-cpu", "74Kf"]
 BIG_ENDIAN, LITTLE_ENDIAN = 2, 1
@@ -86,4 +85,4 @@ class WholeProject(BuildCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from guest import Guest
 from packages import cached, download, run
+from support import main
 from trials import ALL_MODES, KERNEL_MODE, PERIOD, USER_MODE, Event, Trial, hold, listing
 
 GUEST = Guest("mipsel", "mipsel-linux-gnu", "qemu-system-mipsel -M malta -m 256", "ttyS0")
@@ -109,4 +110,4 @@ class Mips(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

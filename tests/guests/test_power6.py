@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from guest import Guest
+from support import main
 from trials import ALL_MODES, KERNEL_MODE, PERIOD, USER_MODE, Event, Trial, hold, listing
 
 GUEST = Guest("ppc64el", "powerpc64le-linux-gnu",
@@ -120,4 +121,4 @@ class Power6(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -6,12 +6,10 @@
 #include <string.h>
 
 #include "heap.h"
+#include "vector.h"
 
 /* Codes below this belong to no group, as CYCLES does. */
 #define FIRST_GROUP_CODE 16
-
-static char *composed;
-static size_t composed_capacity;
 
 struct view view_open(const struct pmudb_cpu *cpu)
 {
@@ -41,6 +39,7 @@ void view_close(struct view *view)
 const char *view_description(const struct pmudb_cpu *cpu, const struct pmudb_event *event)
 {
 	static const struct pmudb_group *previous;
+	static VECTOR(char) composed;
 	static size_t prefix;
 	const struct pmudb_group *group = pmudb_group_of(cpu, event);
 	const char *description = pmudb_text(cpu, event->description);
@@ -51,11 +50,11 @@ const char *view_description(const struct pmudb_cpu *cpu, const struct pmudb_eve
 	const char *name = pmudb_text(cpu, group->name);
 	size_t size = strlen(description) + 1;
 
-	composed = cli_grow(composed, &composed_capacity,
-			    size + strlen(name) + sizeof("(Group 4294967295 ) "), 1);
+	VECTOR_EXPECT(HEAP, composed, size + strlen(name) + sizeof("(Group 4294967295 ) "));
 	if (group != previous)
-		prefix = (size_t)sprintf(composed, "(Group %" PRIu32 " %s) ", group->number, name);
+		prefix = (size_t)sprintf(composed.items, "(Group %" PRIu32 " %s) ", group->number,
+					 name);
 	previous = group;
-	memcpy(composed + prefix, description, size);
-	return composed;
+	memcpy(composed.items + prefix, description, size);
+	return composed.items;
 }

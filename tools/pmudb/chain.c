@@ -29,8 +29,8 @@ static void chain_all(const struct pmudb_cpu *cpu, struct spec_list *list)
 void chain_apply(const struct command_line *line, const struct pmudb_cpu *cpu,
 		 struct spec_list *list)
 {
-	for (size_t i = 0; i < line->chain_count; i++) {
-		const char *names = line->chains[i];
+	for (size_t i = 0; i < line->chains.list.count; i++) {
+		const char *names = line->chains.list.items[i];
 		const char *name;
 
 		if (!*names)

@@ -2,6 +2,7 @@
 #ifndef PMUDB_COMMAND_H
 #define PMUDB_COMMAND_H
 
+#include "cli_options.h"
 #include "database.h"
 
 struct command_line {
@@ -9,24 +10,27 @@ struct command_line {
 	struct pmudb_options options;
 	char **operands;
 	size_t operand_count;
-	const char **always; /* Arguments of --always. */
-	size_t always_count;
-	const char **chains; /* Arguments of --chain; "" for all events that can be chained. */
-	size_t chain_count;
+	struct cli_texts always;
+	struct cli_texts chains; /* "" stands for all events that can be chained. */
 	const char *cpuinfo;
 	const char *format;
-	const char *from;
-	const char *arch;
-	const char *unit;
-	const char *output;
-	unsigned counters; /* 0 where --counters is not given. */
-	bool hex;
 	bool json;
 	bool all;
 	bool groups;
 	bool perf;
 	bool werror;
+
+	const char *from;
+	const char *arch;
+	const char *unit;
+	const char *output;
+	uint64_t counters; /* 0 where --counters is not given. */
+	bool hex;
 };
+
+extern struct command_line command_line;
+extern const struct cli_option import_options[];
+extern const struct cli_option export_options[];
 
 /* Each returns the exit status. */
 int command_cpus(const struct command_line *line);

@@ -9,8 +9,8 @@
 #include "command.h"
 #include "counter_text.h"
 #include "describe.h"
-#include "handover.h"
 #include "heap.h"
+#include "other_tools.h"
 #include "specs.h"
 #include "text_table.h"
 
@@ -186,7 +186,7 @@ int command_decode(const struct command_line *line)
 
 			if (equals)
 				*equals = '\0';
-			if (equals && strcmp(word, HANDOVER_HEXAGON_VARIABLE) != 0)
+			if (equals && strcmp(word, CODE_LIST_VARIABLE) != 0)
 				add_register(&decoding, word, equals + 1);
 			else
 				decode_code(&decoding, equals ? equals + 1 : word);

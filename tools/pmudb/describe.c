@@ -27,7 +27,7 @@ struct notes notes_on_cpu(const struct pmudb_cpu *cpu)
 
 struct notes notes_on_event(const struct pmudb_cpu *cpu, const struct pmudb_event *event)
 {
-	const struct pmudb_traits *traits = pmudb_traits_of(cpu, describe_native(cpu, event));
+	const struct pmudb_traits *traits = pmudb_traits_of(cpu, pmudb_native_event(cpu, event));
 	struct notes notes = { 0 };
 
 	add_note(&notes, traits->flags & PMUDB_EVENT_SIMULATOR, "Only the simulator counts it.");
@@ -41,17 +41,6 @@ struct notes notes_on_event(const struct pmudb_cpu *cpu, const struct pmudb_even
 		 "Its file lists the wrong counters; those that its code needs are used.");
 	add_note(&notes, true, pmudb_text(cpu, traits->note));
 	return notes;
-}
-
-const struct pmudb_event *describe_native(const struct pmudb_cpu *cpu,
-					  const struct pmudb_event *event)
-{
-	const struct pmudb_group *group = pmudb_group_of(cpu, event);
-
-	if (!group || !group->number)
-		return event;
-	return pmudb_event_at(
-		cpu, group->events[__builtin_ctzll(pmudb_traits_of(cpu, event)->counters)]);
 }
 
 bool describe_perf(const struct pmudb_cpu *cpu, const struct pmudb_event *event,
@@ -129,7 +118,7 @@ static void add_group(json_object *object, const struct pmudb_cpu *cpu,
 		json_out_set(object, "group", json_object_new_int64(group->number));
 		json_out_set(object, "group_name", json_out_text(pmudb_text(cpu, group->name)));
 		json_out_set(object, "native",
-			     json_out_text(pmudb_text(cpu, describe_native(cpu, event)->name)));
+			     json_out_text(pmudb_text(cpu, pmudb_native_event(cpu, event)->name)));
 	}
 	json_out_set(registers, "MMCR0", json_out_hex(group->mmcr0));
 	json_out_set(registers, "MMCR1", json_out_hex(group->mmcr1));

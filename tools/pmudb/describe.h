@@ -15,10 +15,6 @@ struct notes {
 struct notes notes_on_cpu(const struct pmudb_cpu *cpu);
 struct notes notes_on_event(const struct pmudb_cpu *cpu, const struct pmudb_event *event);
 
-/* The native event that a group member stands for; any other event itself. */
-const struct pmudb_event *describe_native(const struct pmudb_cpu *cpu,
-					  const struct pmudb_event *event);
-
 /* The perf encoding of @event with its default unit mask, if it has one. */
 bool describe_perf(const struct pmudb_cpu *cpu, const struct pmudb_event *event,
 		   struct pmudb_perf *perf);

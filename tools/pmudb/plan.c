@@ -166,7 +166,7 @@ static int plan_selection(struct selection *selection)
 	const struct command_line *line = selection->line;
 	const char *everything = "*";
 
-	if (!add_texts(selection, line->always, line->always_count))
+	if (!add_texts(selection, line->always.list.items, line->always.list.count))
 		return CLI_NO;
 
 	size_t always = selection->list.count;

@@ -26,7 +26,7 @@ static void add_group(struct text_table *table, const struct pmudb_cpu *cpu,
 		table_format(labelled(table, "Group"), "%" PRIu32 " (%s)", group->number,
 			     pmudb_text(cpu, group->name));
 		table_text(labelled(table, "Native event"),
-			   pmudb_text(cpu, describe_native(cpu, event)->name));
+			   pmudb_text(cpu, pmudb_native_event(cpu, event)->name));
 	}
 	table_format(labelled(table, "Registers"),
 		     "MMCR0=0x%" PRIx32 " MMCR1=0x%" PRIx64 " MMCRA=0x%" PRIx32, group->mmcr0,
@@ -44,7 +44,7 @@ static void add_memberships(struct text_table *table, const struct pmudb_cpu *cp
 		const struct pmudb_event *member = pmudb_event_at(cpu, cpu->event_count + i);
 		uint32_t number = pmudb_group_of(cpu, member)->number;
 
-		if (describe_native(cpu, member) == event && number != last) {
+		if (pmudb_native_event(cpu, member) == event && number != last) {
 			phrase_add(&groups, "%s%" PRIu32, last ? " " : "", number);
 			last = number;
 		}

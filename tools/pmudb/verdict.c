@@ -7,8 +7,8 @@
 #include "cli.h"
 #include "counter_text.h"
 #include "describe.h"
-#include "handover.h"
 #include "heap.h"
+#include "other_tools.h"
 #include "refusal.h"
 #include "text_table.h"
 
@@ -113,8 +113,8 @@ json_object *verdict_json(const struct verdict *verdict)
 	json_out_set(object, "events", events);
 	json_out_set(object, "registers", registers);
 	json_out_set(object, "open_order", order);
-	set_owned_text(object, "perf", handover_perf(verdict->cpu, verdict->requests, run));
-	set_owned_text(object, "ggml_hexagon_profile", handover_hexagon(verdict->cpu, run));
+	set_owned_text(object, "perf", perf_group_text(verdict->cpu, verdict->requests, run));
+	set_owned_text(object, "ggml_hexagon_profile", code_list_text(verdict->cpu, run));
 	if (notes.count)
 		json_out_set(object, "notes", notes_json(notes));
 	return object;
@@ -162,8 +162,8 @@ static void print_event_notes(const struct verdict *verdict)
 void verdict_print(const struct verdict *verdict)
 {
 	const struct pmudb_run *run = &verdict->run;
-	char *perf = handover_perf(verdict->cpu, verdict->requests, run);
-	char *hexagon = handover_hexagon(verdict->cpu, run);
+	char *perf = perf_group_text(verdict->cpu, verdict->requests, run);
+	char *hexagon = code_list_text(verdict->cpu, run);
 	struct notes notes = notes_on_run(verdict, true);
 	size_t per_counter = pmudb_kind_info(verdict->cpu->kind)->registers_per_counter;
 	size_t per_line = per_counter ? per_counter : 4;
@@ -176,7 +176,7 @@ void verdict_print(const struct verdict *verdict)
 	if (perf)
 		printf("  perf stat -e '%s'\n", perf);
 	if (hexagon)
-		printf("  " HANDOVER_HEXAGON_VARIABLE "=%s\n", hexagon);
+		printf("  " CODE_LIST_VARIABLE "=%s\n", hexagon);
 	print_event_notes(verdict);
 	for (size_t i = 0; i < notes.count; i++)
 		printf("  Note: %s\n", notes.texts[i]);
@@ -194,7 +194,7 @@ void verdict_print_cpu_notes(const struct pmudb_cpu *cpu)
 
 void verdict_print_perf(const struct verdict *verdict)
 {
-	char *perf = handover_perf(verdict->cpu, verdict->requests, &verdict->run);
+	char *perf = perf_group_text(verdict->cpu, verdict->requests, &verdict->run);
 
 	if (!perf)
 		cli_fail(CLI_NO, "no perf encoding is known for these events of %s",

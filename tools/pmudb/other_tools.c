@@ -1,4 +1,4 @@
-#include "handover.h"
+#include "other_tools.h"
 
 #include <inttypes.h>
 #include <linux/perf_event.h>
@@ -41,8 +41,8 @@ static bool add_perf_event(struct phrase *group, const char *name, const char *d
 	return true;
 }
 
-char *handover_perf(const struct pmudb_cpu *cpu, const struct pmudb_request *requests,
-		    const struct pmudb_run *run)
+char *perf_group_text(const struct pmudb_cpu *cpu, const struct pmudb_request *requests,
+		      const struct pmudb_run *run)
 {
 	struct phrase group;
 	bool known = true;
@@ -69,7 +69,7 @@ char *handover_perf(const struct pmudb_cpu *cpu, const struct pmudb_request *req
 	return NULL;
 }
 
-char *handover_hexagon(const struct pmudb_cpu *cpu, const struct pmudb_run *run)
+char *code_list_text(const struct pmudb_cpu *cpu, const struct pmudb_run *run)
 {
 	uint64_t codes[PMUDB_MAX_COUNTERS] = { 0 };
 	struct phrase list;
