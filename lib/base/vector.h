@@ -42,7 +42,7 @@ static inline void *vector_reserve(struct arena *arena, void *items, size_t *cap
 /* Loop with the pointer @item over the items. */
 #define VECTOR_EACH(item, vector)                                                     \
 	/* NOLINTNEXTLINE(bugprone-macro-parentheses): a declared name takes none. */ \
-	for (__typeof__((vector).items) item = (vector).items;                        \
+	for (__typeof__(*(vector).items) *item = (vector).items;                      \
 	     (item) && (item) < (vector).items + (vector).count; (item)++)
 
 #define VECTOR_SORT(vector, compare)                                                               \
