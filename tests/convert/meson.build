@@ -1,4 +1,4 @@
-foreach name : ['import_perf', 'import_table', 'export']
+foreach name : ['import_perf', 'import_table', 'export', 'output']
   test('convert_' + name, python, args: files('test_@0@.py'.format(name)), env: test_env,
     depends: pmudb_exe, timeout: 300)
 endforeach

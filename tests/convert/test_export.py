@@ -6,7 +6,7 @@ import unittest
 from pathlib import Path
 
 from conversions import ConversionCase, Entry, contents
-from support import SHARED, needs_shared
+from support import SHARED, main, needs_shared
 
 STOCK = Path(os.environ.get("OPROFILE_PREFIX", "/nonexistent"), "bin/ophelp")
 needs_stock = unittest.skipUnless(STOCK.exists(), "$OPROFILE_PREFIX names no stock oprofile")
@@ -151,4 +151,4 @@ class PerfJson(ExportCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

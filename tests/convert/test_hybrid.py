@@ -9,7 +9,7 @@ import sys
 import unittest
 
 from conversions import ConversionCase
-from support import program
+from support import main, program
 
 CORES = sorted(os.sched_getaffinity(0))
 SPIN = "import time\nwhile time.process_time() < 0.2: pass"
@@ -39,4 +39,4 @@ class Hybrid(ConversionCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

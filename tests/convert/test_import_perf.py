@@ -1,8 +1,8 @@
 """pmudb import --from perf-json, on small models."""
-import unittest
 from pathlib import Path
 
 from conversions import ConversionCase, Entry, contents
+from support import main
 
 
 def intel(name: str, code: str, umask: str, **keys: str) -> Entry:
@@ -229,4 +229,4 @@ class Mistakes(ImportCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -1,25 +1,7 @@
 #include "cells.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
-
-#include "heap.h"
-
-/* Enough of a file to tell its separator. */
-#define SAMPLE_BYTES 262144
-#define BLANKS	     " \t"
-
-struct splitter {
-	char *next;
-	unsigned line;
-	char separator;
-};
-
-const char *cells_at(const struct row *row, size_t column)
-{
-	return column < row->count ? row->cells[column] : "";
-}
 
 bool cells_number(const char *cell, int base, uint64_t *value)
 {
@@ -35,20 +17,6 @@ bool cells_number(const char *cell, int base, uint64_t *value)
 	return !cell[suffixed];
 }
 
-bool cells_is_numeric(const char *cell, int base)
-{
-	uint64_t value;
-
-	return cells_number(cell, base, &value) ||
-	       (isdigit((unsigned char)*cell) &&
-		!cell[strspn(cell, "0123456789abcdefABCDEFxX.,'+")]);
-}
-
-bool cells_is_name(const char *cell, int base)
-{
-	return input_is_name(cell) && !cells_is_numeric(cell, base);
-}
-
 static bool ends_cell(const struct splitter *splitter, char letter)
 {
 	return !letter || letter == '\n' || letter == '\r' || letter == splitter->separator ||
@@ -59,9 +27,9 @@ static bool ends_cell(const struct splitter *splitter, char letter)
  * The quote that closes a whole cell, or NULL: text may merely start with a quotation. A stray
  * quote must not swallow the rows below it either.
  */
-static char *closing_quote(const struct splitter *splitter, char *start)
+static const char *closing_quote(const struct splitter *splitter, const char *start)
 {
-	for (char *next = start + 1; *next; next++) {
+	for (const char *next = start + 1; *next; next++) {
 		if ((*next == '\n' || *next == '\r') && isdigit((unsigned char)next[1]) &&
 		    next[1 + strspn(next + 1, "0123456789abcdefABCDEFxX")] == splitter->separator)
 			break;
@@ -74,58 +42,53 @@ static char *closing_quote(const struct splitter *splitter, char *start)
 	return NULL;
 }
 
-static void unquote(char *start, const char *close)
+static char *unquote(const char *start, const char *close)
 {
-	char *end = start;
+	char *cell = arena_zeroed(KEPT, (size_t)(close - start));
+	char *end = cell;
 
 	for (const char *next = start + 1; next < close; next += 1 + (*next == '"'))
 		*end++ = *next;
-	memset(end, ' ', (size_t)(close + 1 - end));
+	return cell;
 }
 
-/* Returns the cell, and in @after the letter that ended it. */
-static char *take_cell(struct splitter *splitter, char *after)
+/* Move to the letter that ends the cell. */
+static const char *take_cell(struct splitter *splitter, bool is_last)
 {
-	char *start =
-		splitter->next + strspn(splitter->next, splitter->separator == '\t' ? " " : BLANKS);
-	char *close =
+	const char *start =
+		splitter->next + strspn(splitter->next, splitter->separator == '\t' ? " " : " \t");
+	const char *close =
 		*start == '"' && splitter->separator != ' ' ? closing_quote(splitter, start) : NULL;
-	char *end = close ? close + 1 : start;
+	const char *end = close ? close : is_last ? start + strcspn(start, "\r\n") : start;
 
-	if (close) {
-		splitter->line += input_count_lines(start, close);
-		unquote(start, close);
-	}
 	while (!ends_cell(splitter, *end))
 		end++;
-	*after = *end;
-	splitter->next = end + (*end != '\0') + (*end == '\r' && end[1] == '\n');
-	*end = '\0';
-	return input_trim(start);
-}
-
-static struct row take_row(struct splitter *splitter)
-{
-	struct row row = { .line = splitter->line };
-	size_t capacities[2] = { 0 };
-	char after;
-
-	for (size_t column = 0; !column || (after && after != '\n' && after != '\r'); column++) {
-		row.cells = cli_grow(row.cells, &capacities[0], column, sizeof(char *));
-		row.spaced = cli_grow(row.spaced, &capacities[1], column, sizeof(bool));
-		row.spaced[column] = *splitter->next == ' ';
-		row.cells[column] = take_cell(splitter, &after);
-		if (*row.cells[column])
-			row.count = column + 1;
+	splitter->next = end;
+	if (close) {
+		splitter->lines_read += input_count_lines(start, close);
+		return input_trim(unquote(start, close));
 	}
-	splitter->line++;
-	return row;
+	while (end > start && (end[-1] == splitter->separator || end[-1] == ' '))
+		end--;
+	return input_trim(kept_text(start, (size_t)(end - start)));
 }
 
-static void free_row(struct row *row)
+static void take_row(struct splitter *splitter, struct row *row)
 {
-	free(row->cells);
-	free(row->spaced);
+	size_t column = 0;
+
+	row->line = ++splitter->lines_read;
+	row->count = 0;
+	for (bool more = true; more; column++) {
+		const char *cell = take_cell(splitter, column == splitter->last);
+
+		if (column < MAX_COLUMNS && *(row->cells[column] = cell))
+			row->count = column + 1;
+		more = !strchr("\r\n", *splitter->next);
+		splitter->next += strncmp(splitter->next, "\r\n", 2) == 0 ? 2 : !!*splitter->next;
+	}
+	for (column = row->count; column <= MAX_COLUMNS; column++)
+		row->cells[column] = "";
 }
 
 /* "#" alone may head the column of numbers, and a spreadsheet's errors look like "#REF!". */
@@ -138,68 +101,12 @@ static bool is_comment(const struct row *row, char separator)
 		(!strchr("!?", cell[strlen(cell) - 1]) && strcmp(cell, "#N/A") != 0));
 }
 
-static struct cells split_at(const char *text, size_t length, char separator)
+bool cells_next_row(struct splitter *splitter, struct row *row)
 {
-	struct cells cells = { .separator = separator, .text = heap_check(strndup(text, length)) };
-	struct splitter splitter = { cells.text, 1, separator };
-	size_t capacity = 0;
-
-	while (*splitter.next) {
-		struct row row = take_row(&splitter);
-
-		if (!row.count || is_comment(&row, separator)) {
-			free_row(&row);
-			continue;
-		}
-		cells.rows = cli_grow(cells.rows, &capacity, cells.count, sizeof(row));
-		cells.rows[cells.count++] = row;
+	while (*splitter->next) {
+		take_row(splitter, row);
+		if (row->count && !is_comment(row, splitter->separator))
+			return true;
 	}
-	return cells;
-}
-
-/* Prose split at blanks has numbers and words anywhere, so there only the first two cells count. */
-static size_t count_events(const struct cells *cells, int base)
-{
-	size_t count = 0;
-
-	for (const struct row *row = cells->rows; row < cells->rows + cells->count; row++) {
-		bool number = false;
-		bool name = false;
-
-		for (size_t i = 0; i < row->count && (i < 2 || cells->separator != ' '); i++) {
-			number |= cells_is_numeric(row->cells[i], base);
-			name |= cells->separator == ' '
-					? cells_is_name(row->cells[i], base)
-					: *row->cells[i] && !cells_is_numeric(row->cells[i], base);
-		}
-		count += number && name;
-	}
-	return count;
-}
-
-void cells_split(struct cells *cells, const char *text, int base)
-{
-	char best = '\t';
-	size_t most = 0;
-
-	for (const char *separator = "\t;,| "; *separator; separator++) {
-		struct cells sample = split_at(text, SAMPLE_BYTES, *separator);
-		size_t count = count_events(&sample, base);
-
-		/* Blanks split any table after a fashion, so they must do much better. */
-		if (count > (*separator == ' ' ? 2 * most : most)) {
-			best = *separator;
-			most = count;
-		}
-		cells_free(&sample);
-	}
-	*cells = split_at(text, strlen(text), best);
-}
-
-void cells_free(struct cells *cells)
-{
-	for (size_t i = 0; i < cells->count; i++)
-		free_row(&cells->rows[i]);
-	free(cells->rows);
-	free(cells->text);
+	return false;
 }

@@ -6,6 +6,7 @@
 #include "convert.h"
 #include "destination.h"
 #include "phrase.h"
+#include "printable.h"
 
 /* Whether @format, the argument of @option, is perf-json rather than @other. */
 static bool is_perf_json(const struct command_line *line, const char *option, const char *format,
@@ -26,7 +27,8 @@ static int finish(struct phrase *report, bool succeeded)
 
 	char *text = phrase_finish(report);
 
-	fputs(text, succeeded ? stdout : stderr);
+	for (char *rest = text; rest && *rest;)
+		printable_print(succeeded ? stdout : stderr, "%s\n", strsep(&rest, "\n"));
 	free(text);
 	return succeeded ? CLI_YES : CLI_NO;
 }
@@ -40,7 +42,7 @@ int command_import(const struct command_line *line)
 		cli_fail(CLI_TROUBLE,
 			 "--hex is for tables, and --arch and --unit are for perf-json");
 	phrase_start(&report, 0, "");
-	(perf ? import_perf : import_table)(line, report.stream);
+	(perf ? import_perf : import_table)(&(struct import_options){ line->operands[0], line->from, line->output, line->arch, line->unit, NULL, line->counters, line->hex }, report.stream);
 	return finish(&report, true);
 }
 

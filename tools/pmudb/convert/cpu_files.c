@@ -85,7 +85,11 @@ void cpu_files_open(struct cpu_files *files, const char *directory,
 	else
 		destination_drop(directory, "event_mappings");
 	destination_drop(directory, "groups");
-	put_identity(destination_open_marked(directory, "cpu"), identity);
+
+	FILE *cpu = destination_open_marked(directory, "cpu");
+
+	put_identity(cpu, identity);
+	destination_close(cpu);
 }
 
 bool cpu_files_add_table(struct cpu_files *files, const char *name, const struct pmudb_mask *mask,
@@ -210,5 +214,10 @@ void cpu_files_add_event(struct cpu_files *files, const struct event_lines *even
 
 void cpu_files_close(struct cpu_files *files)
 {
+	destination_close(files->events);
+	destination_close(files->masks);
+	destination_close(files->traits);
+	if (files->mappings)
+		destination_close(files->mappings);
 	json_object_put(files->tables);
 }

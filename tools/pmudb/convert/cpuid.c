@@ -25,7 +25,7 @@ void mapfile_read(struct mapfile *mapfile, const char *directory)
 		return;
 	mapfile->text = input_read(mapfile->path);
 
-	struct place place = { mapfile->path, 0 };
+	struct file_line place = { mapfile->path, 0 };
 
 	for (char *rest = mapfile->text, *line; (line = strsep(&rest, "\n"));) {
 		char *cells[3] = { 0 };

@@ -10,7 +10,7 @@
 #define CPUID_MAPFILE "mapfile.csv"
 
 struct mapfile_row {
-	struct place place;
+	struct file_line place;
 	const char *pattern;
 	const char *version;
 	const char *directory;

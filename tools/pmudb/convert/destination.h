@@ -11,11 +11,14 @@
 #define DESTINATION_MARK \
 	"# Written by pmudb. Delete this line to keep an import or export from replacing the file.\n"
 
-/* Start DIRECTORY/NAME, making the directories. destination_commit() closes the stream. */
+/* Start DIRECTORY/NAME, making the directories. */
 FILE *destination_open(const char *directory, const char *name);
 
 /* The same for a file that starts with the mark; so must any file that it replaces. */
 FILE *destination_open_marked(const char *directory, const char *name);
+
+/* Give back the descriptor of a finished file: a tree may have more than a process gets. */
+void destination_close(FILE *stream);
 
 /* DIRECTORY/NAME would be read with the new files: remove it if it has the mark, else fail. */
 void destination_drop(const char *directory, const char *name);

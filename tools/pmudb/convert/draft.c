@@ -11,7 +11,7 @@
 #define MAX_TEXT_BYTES 60000
 
 /* Make one line of @text, with single blanks. */
-static char *flatten(struct place place, char *text)
+static char *flatten(struct file_line place, char *text)
 {
 	char *end = text;
 
@@ -27,7 +27,7 @@ static char *flatten(struct place place, char *text)
 	return text;
 }
 
-struct draft_event *draft_add(struct draft *draft, struct place place, const char *name,
+struct draft_event *draft_add(struct draft *draft, struct file_line place, const char *name,
 			      const char *description)
 {
 	if (!input_is_name(name))

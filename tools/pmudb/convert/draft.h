@@ -6,7 +6,7 @@
 #include "input.h"
 
 struct draft_event {
-	struct place place;
+	struct file_line place;
 	char *name;
 	char *description;
 	char *note;
@@ -27,7 +27,7 @@ struct draft {
 };
 
 /* Add an event that has only these, which are checked and copied. */
-struct draft_event *draft_add(struct draft *draft, struct place place, const char *name,
+struct draft_event *draft_add(struct draft *draft, struct file_line place, const char *name,
 			      const char *description);
 
 /* Add to the event's note: @sentence, then @detail, which is the source's text. */

@@ -212,6 +212,7 @@ static void export_cpu(const struct pmudb_cpu *cpu, const char *arch, FILE *repo
 	for (size_t i = 0; i < cpu->event_count; i++)
 		add_event(&export, pmudb_event_at(cpu, i));
 	json_out_end(&export.array);
+	destination_close(export.array.stream);
 	fprintf(report, "%s: %zu events", directory, export.array.count);
 	if (export.left_out)
 		fprintf(report, "; left out: %zu with no perf encoding or no name of their own",
@@ -245,6 +246,7 @@ static size_t export_arch(const char *arch, const struct pmudb_cpu *cpus, char *
 		if (old.rows[row].pattern)
 			fprintf(stream, "%s,%s,%s,core\n", old.rows[row].pattern,
 				old.rows[row].version, old.rows[row].directory);
+	destination_close(stream);
 	mapfile_free(&old);
 	return exported;
 }

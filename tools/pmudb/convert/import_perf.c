@@ -20,7 +20,7 @@ static const struct {
 } units[] = { { "cpu_core", "" }, { "cpu_atom", "-atom" }, { "cpu_lowpower", "-lowpower" } };
 
 struct import {
-	const struct command_line *line;
+	const struct import_options *options;
 	const struct perf_model *model;
 	bool is_tree; /* There are several models, so each gets a directory below the output. */
 	json_object *standards;
@@ -46,7 +46,7 @@ static const char *value_of(json_object *entry, json_object *standard, const cha
 	return json_object_get_string(value ? value : json_object_object_get(standard, key));
 }
 
-static json_object *standard_of(struct import *import, json_object *entry, struct place place)
+static json_object *standard_of(struct import *import, json_object *entry, struct file_line place)
 {
 	const char *name = value_of(entry, NULL, "ArchStdEvent");
 
@@ -63,7 +63,7 @@ static json_object *standard_of(struct import *import, json_object *entry, struc
 	return standard;
 }
 
-static void read_entry(json_object *entry, struct place place, void *context)
+static void read_entry(json_object *entry, struct file_line place, void *context)
 {
 	struct import *import = context;
 	json_object *standard = standard_of(import, entry, place);
@@ -110,7 +110,7 @@ static char *default_spec(const struct draft *draft)
 static const char *choose_arch(const struct import *import, const struct draft *draft)
 {
 	const char *named = perf_arch_name(
-		import->line->arch ? import->line->arch : basename(import->model->arch_directory));
+		import->options->arch ? import->options->arch : basename(import->model->arch_directory));
 
 	if (named)
 		return named;
@@ -123,7 +123,7 @@ static const char *choose_arch(const struct import *import, const struct draft *
 /* Only the first PMU of a hybrid chip is detected, since both have the same /proc/cpuinfo. */
 static void write_unit(struct import *import, size_t unit, struct mapfile *mapfile, FILE *report)
 {
-	const struct command_line *line = import->line;
+	const struct import_options *options = import->options;
 	struct draft *draft = &import->drafts[unit];
 	const char *model = basename(import->model->directory);
 	char *name = heap_format("%s%s", model, import->drafts[0].count ? units[unit].suffix : "");
@@ -133,11 +133,11 @@ static void write_unit(struct import *import, size_t unit, struct mapfile *mapfi
 
 	const char *arch = choose_arch(import, draft);
 	const char *folder =
-		mapfile->count && !line->arch ? basename(import->model->arch_directory) : arch;
-	char *directory = import->is_tree ? heap_format("%s/%s/%s", line->output, folder, name)
-					  : heap_copy(line->output);
+		mapfile->count && !options->arch ? basename(import->model->arch_directory) : arch;
+	char *directory = import->is_tree ? heap_format("%s/%s/%s", options->output, folder, name)
+					  : heap_copy(options->output);
 
-	perf_arch_finish(draft, arch, line->counters);
+	perf_arch_finish(draft, arch, (unsigned)options->counters);
 
 	char *spec = default_spec(draft);
 
@@ -155,7 +155,7 @@ static void write_unit(struct import *import, size_t unit, struct mapfile *mapfi
 static bool import_model(struct import *import, struct mapfile *mapfile, FILE *report)
 {
 	const struct perf_model *model = import->model;
-	const char *wanted = import->line->unit;
+	const char *wanted = import->options->unit;
 	unsigned written = 0; /* A bit for each unit. */
 
 	for (size_t i = 0; i < model->files.count; i++)
@@ -182,24 +182,24 @@ static bool import_model(struct import *import, struct mapfile *mapfile, FILE *r
 	return written;
 }
 
-void import_perf(const struct command_line *line, FILE *report)
+void import_perf(const struct import_options *options, FILE *report)
 {
 	struct perf_models models;
 	struct mapfile mapfile = { 0 };
 	size_t written = 0;
 
-	if (line->arch && !perf_arch_name(line->arch))
+	if (options->arch && !perf_arch_name(options->arch))
 		cli_fail(CLI_TROUBLE, "--arch is x86, arm64, powerpc, mips or raw, not '%s'",
-			 line->arch);
-	if (line->unit && find_unit(line->unit) == LENGTH(units))
+			 options->arch);
+	if (options->unit && find_unit(options->unit) == LENGTH(units))
 		cli_fail(CLI_TROUBLE, "--unit is cpu_core, cpu_atom or cpu_lowpower, not '%s'",
-			 line->unit);
-	perf_tree_find(&models, line->operands[0]);
+			 options->unit);
+	perf_tree_find(&models, options->source);
 	if (models.count > 1)
-		destination_forbid(line->output, "events", NULL);
+		destination_forbid(options->output, "events", NULL);
 	for (const struct perf_model *model = models.items; model < models.items + models.count;
 	     model++) {
-		struct import import = { .line = line,
+		struct import import = { .options = options,
 					 .model = model,
 					 .is_tree = models.count > 1 };
 
@@ -215,5 +215,5 @@ void import_perf(const struct command_line *line, FILE *report)
 	if (!written)
 		cli_fail(CLI_NO,
 			 "%s has no events of %s; uncore events and metrics are not imported",
-			 line->operands[0], line->unit ? line->unit : "a core");
+			 options->source, options->unit ? options->unit : "a core");
 }

@@ -1,68 +1,20 @@
 /* pmudb import --from table */
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "cli.h"
 #include "columns.h"
 #include "convert.h"
 #include "draft.h"
-#include "phrase.h"
 
 #define MAX_LINES_SHOWN 10
 
-struct import {
-	const char *path;
-	struct cells cells;
+struct table_import {
 	struct columns columns;
 	struct draft draft;
 	size_t skipped_count;
 	unsigned skipped[MAX_LINES_SHOWN];
 };
-
-/* A last column may hold separators that nobody quoted. */
-static char *description_of(const struct import *import, const struct row *row)
-{
-	const struct columns *columns = &import->columns;
-	char separator = import->cells.separator;
-	size_t first = columns->description;
-	bool is_last =
-		first > columns->number && first > columns->name &&
-		(!columns->header || separator == ' ' || first + 1 >= columns->header->count);
-	struct phrase text;
-
-	phrase_start(&text, 0, "");
-	phrase_add(&text, "%s", cells_at(row, first));
-	for (size_t i = first; is_last && i < row->count - 1; i++)
-		phrase_add(&text, "%c%s%s", separator, row->spaced[i + 1] ? " " : "",
-			   row->cells[i + 1]);
-	return phrase_finish(&text);
-}
-
-static void add_event(struct import *import, const struct row *row)
-{
-	const struct columns *columns = &import->columns;
-	const char *number = cells_at(row, columns->number);
-	const char *counters = cells_at(row, columns->counters);
-	struct place place = { import->path, row->line };
-	char *description = description_of(import, row);
-	struct draft_event *event =
-		draft_add(&import->draft, place, cells_at(row, columns->name), description);
-
-	free(description);
-	if (!*number)
-		input_fail(place, "%s has no number", event->name);
-	if (!cells_number(number, columns->base, &event->code))
-		input_fail(
-			place,
-			"'%.80s' is not a whole number; write digits only, and 0x or --hex for hexadecimal",
-			number);
-	if (!*counters || strcasecmp(counters, "all") == 0 || strcasecmp(counters, "any") == 0)
-		return;
-	event->traits.counters = input_counters(counters);
-	if (!event->traits.counters)
-		input_fail(place, "'%.80s' is not a list of counters such as 0,1 or 0-3", counters);
-}
 
 static bool is_placeholder(const char *name)
 {
@@ -70,37 +22,84 @@ static bool is_placeholder(const char *name)
 	       strcasecmp(name, "n/a") == 0;
 }
 
-/* Titles, headings and footnotes are no events. Whatever might be one is, and may then fail. */
-static bool is_event(const struct import *import, const struct row *row)
+static uint64_t code_of(const struct columns *columns, const struct row *row, const char *name)
 {
-	const struct columns *columns = &import->columns;
-	const char *number = cells_at(row, columns->number);
-	const char *name = cells_at(row, columns->name);
-	const struct row *header = columns->header;
+	const char *cell = row->cells[columns->of[COLUMN_CODE]];
+	struct file_line place = { columns->path, row->line };
+	uint64_t code;
 
-	if (header && (row <= header || (strcmp(name, cells_at(header, columns->name)) == 0 &&
-					 strcmp(number, cells_at(header, columns->number)) == 0)))
-		return false;
-	/* A row with another separator than the rest. */
-	if (!*name && isdigit((unsigned char)*number) && strpbrk(number, " \t,;") &&
-	    (header || import->draft.count))
-		input_fail((struct place){ import->path, row->line },
-			   "this row's cells are not separated as in the other rows");
-	if (is_placeholder(name))
-		return false;
-	if (cells_is_numeric(number, 16))
-		return true;
-	if (!input_is_name(name) ||
-	    (*number && import->cells.separator == ' ' && !isdigit((unsigned char)*number)))
-		return false;
-	if (header || import->draft.count || isdigit((unsigned char)*number))
-		return true;
-	/* The first row: a title, a header in another language, or an event with a bad number. */
-	return row->count > columns->name + 1 &&
-	       (!*number || strchr(name, '_') || !strpbrk(name, "abcdefghijklmnopqrstuvwxyz"));
+	/* Row numbers beside the codes must not be taken for them. */
+	for (size_t i = 0; columns->is_vague && i < row->count; i++)
+		if (!(columns->used >> i & 1) && isdigit((unsigned char)*row->cells[i]) &&
+		    cells_number(row->cells[i], 16, &code))
+			columns_refuse(columns, row->line,
+				       kept_format("columns %zu and %zu could both hold the code",
+						   columns->of[COLUMN_CODE] + 1, i + 1));
+	if (!*cell)
+		input_fail(place, "%s has no number", name);
+	if (!cells_number(cell, columns->base, &code))
+		input_fail(
+			place,
+			"'%.80s' is not a whole number; write digits only, and 0x or --hex for hexadecimal",
+			cell);
+	return code;
 }
 
-static void report_skipped(const struct import *import, FILE *report)
+static uint64_t counters_of(const struct columns *columns, const struct row *row, const char *name)
+{
+	const char *cell = row->cells[columns->of[COLUMN_COUNTERS]];
+	uint64_t counters = input_counters(cell);
+
+	if (!counters && *cell && strcasecmp(cell, "all") != 0 && strcasecmp(cell, "any") != 0)
+		input_fail((struct file_line){ columns->path, row->line },
+			   "'%.80s' is not a list of counters such as 0,1 or 0-3", cell);
+	for (size_t i = 0; i < row->count; i++)
+		if (strcmp(row->cells[i], name) == 0)
+			counters |= columns->sets[i];
+	return counters;
+}
+
+/* Titles and repeated headers are no events. Whatever might be one is, and may then fail. */
+static bool may_have_events(const struct table_import *import, const struct row *row)
+{
+	const struct columns *columns = &import->columns;
+	const char *code = row->cells[columns->of[COLUMN_CODE]];
+	uint64_t number;
+
+	if (row->line <= columns->header.line)
+		return false;
+	if (row->count == 1 && isdigit((unsigned char)*row->cells[0]) &&
+	    strpbrk(row->cells[0], " \t,;") && (columns->header.line || import->draft.count))
+		input_fail((struct file_line){ columns->path, row->line },
+			   "this row's cells are not separated as in the other rows");
+	if (isdigit((unsigned char)*code) || cells_number(code, columns->base, &number))
+		return true;
+	if (!columns->header.line)
+		return import->draft.count && row->count > 1 && columns->separator != ' ';
+	return row->count > 1 && columns->separator != ' ' &&
+	       strcmp(code, columns->header.cells[columns->of[COLUMN_CODE]]) != 0;
+}
+
+static void add_events(struct table_import *import, const struct row *row)
+{
+	const struct columns *columns = &import->columns;
+
+	for (size_t i = 0; i < row->count; i++) {
+		const char *name = row->cells[i];
+
+		if ((i != columns->of[COLUMN_NAME] && !columns->sets[i]) || is_placeholder(name))
+			continue;
+
+		struct draft_event *event =
+			draft_add(&import->draft, (struct file_line){ columns->path, row->line },
+				  name, row->cells[columns->of[COLUMN_DESCRIPTION]]);
+
+		event->code = code_of(columns, row, name);
+		event->traits.counters = counters_of(columns, row, name);
+	}
+}
+
+static void report_skipped(const struct table_import *import, FILE *report)
 {
 	if (!import->skipped_count)
 		return;
@@ -111,28 +110,37 @@ static void report_skipped(const struct import *import, FILE *report)
 	fputs(import->skipped_count > MAX_LINES_SHOWN ? " and others\n" : "\n", report);
 }
 
-void import_table(const struct command_line *line, FILE *report)
+void import_table(const struct import_options *options, FILE *report)
 {
-	struct import import = { .path = line->operands[0] };
-	char *text = input_read(import.path);
-	int base = line->hex ? 16 : 10;
+	struct table_import import = { .columns = { .path = options->source,
+						    .base = options->hex ? 16 : 10 } };
+	const struct columns *columns = &import.columns;
+	char *text = input_read(options->source);
 
-	cells_split(&import.cells, text, base);
-	free(text);
-	columns_find(&import.columns, &import.cells, import.path, base);
-	for (const struct row *row = import.cells.rows;
-	     row < import.cells.rows + import.cells.count; row++) {
-		if (is_event(&import, row))
-			add_event(&import, row);
-		else if (row != import.columns.header && import.skipped_count++ < MAX_LINES_SHOWN)
-			import.skipped[import.skipped_count - 1] = row->line;
+	columns_find(&import.columns, text, options->columns);
+
+	/* A description at the end may hold separators that nobody quoted. */
+	size_t last = columns->of[COLUMN_DESCRIPTION];
+	struct splitter splitter = { text, columns->separator,
+				     last + 1 == columns->header.count ? last : NO_COLUMN, 0 };
+
+	for (struct row row; cells_next_row(&splitter, &row);) {
+		size_t before = import.draft.count;
+
+		if (may_have_events(&import, &row))
+			add_events(&import, &row);
+		if (import.draft.count == before && row.line != columns->header.line &&
+		    import.skipped_count++ < MAX_LINES_SHOWN)
+			import.skipped[import.skipped_count - 1] = row.line;
 	}
+	free(text);
 	if (!import.draft.count)
-		cli_fail(CLI_NO, "%s has no row with a number and a name", import.path);
-	if (line->counters)
-		draft_limit_counters(&import.draft, line->counters);
-	fprintf(report, "%s: %zu events\n", line->output, draft_write(&import.draft, line->output));
+		cli_fail(CLI_NO, "%s has no row with a number and a name", options->source);
+	if (options->counters)
+		draft_limit_counters(&import.draft, (unsigned)options->counters);
+	fprintf(report, "%s: %zu events\n", options->output,
+		draft_write(&import.draft, options->output));
+	columns_report(columns, report);
 	report_skipped(&import, report);
 	draft_free(&import.draft);
-	cells_free(&import.cells);
 }

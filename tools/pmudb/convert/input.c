@@ -10,6 +10,7 @@
 #include "cli.h"
 #include "heap.h"
 #include "load.h"
+#include "printable.h"
 
 #define CHUNK_BYTES	65536
 #define MAX_NAME_BYTES	1024
@@ -17,15 +18,22 @@
 #define NO_BREAK_SPACE	"\xc2\xa0"
 #define DOS_END_OF_FILE 0x1a
 
-void input_fail(struct place place, const char *format, ...)
+struct arena kept_memory;
+
+char *kept_text(const char *start, size_t length)
+{
+	return memcpy(arena_zeroed(KEPT, length + 1), start, length);
+}
+
+void input_fail(struct file_line place, const char *format, ...)
 {
 	va_list arguments;
+	char message[1024];
 
-	fprintf(stderr, "%s:%u: error: ", place.file, place.line);
 	va_start(arguments, format);
-	vfprintf(stderr, format, arguments);
+	vsnprintf(message, sizeof(message), format, arguments);
 	va_end(arguments);
-	fputc('\n', stderr);
+	printable_print(stderr, "%s:%u: error: %s\n", place.file, place.line, message);
 	cli_exit(CLI_NO);
 }
 

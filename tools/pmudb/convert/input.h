@@ -7,13 +7,21 @@
 #include <stdint.h>
 
 #include "length.h"
+#include "vector.h"
 
-struct place {
+/* A conversion is its program's only job, so what it makes is kept until the end. */
+extern struct arena kept_memory;
+#define KEPT		 (&kept_memory)
+#define kept_format(...) arena_format(KEPT, __VA_ARGS__)
+
+char *kept_text(const char *start, size_t length);
+
+struct file_line {
 	const char *file;
 	unsigned line;
 };
 
-__attribute__((format(printf, 2, 3))) _Noreturn void input_fail(struct place place,
+__attribute__((format(printf, 2, 3))) _Noreturn void input_fail(struct file_line place,
 								const char *format, ...);
 
 /* The whole of a text file, without its byte-order mark. Free it. */

@@ -8,7 +8,7 @@
 struct cursor {
 	const char *next;
 	const char *end;
-	struct place place;
+	struct file_line place;
 };
 
 static void advance(struct cursor *cursor, size_t bytes)
@@ -50,7 +50,7 @@ void json_entries_read(const char *path, json_entry_reader *reader, void *contex
 	if (!take(&cursor, '['))
 		input_fail(cursor.place, "perf's JSON is a list of events, which starts with '['");
 	for (bool more = true; !take(&cursor, ']'); more = take(&cursor, ',')) {
-		struct place place = cursor.place;
+		struct file_line place = cursor.place;
 
 		if (!more)
 			input_fail(place, "a ',' or ']' is missing");

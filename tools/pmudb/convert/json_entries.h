@@ -7,7 +7,7 @@
 #include "input.h"
 
 /* @entry is released afterwards. */
-typedef void json_entry_reader(json_object *entry, struct place place, void *context);
+typedef void json_entry_reader(json_object *entry, struct file_line place, void *context);
 
 void json_entries_read(const char *path, json_entry_reader *reader, void *context);
 

@@ -31,13 +31,13 @@ enum perf_key {
 };
 
 struct perf_entry {
-	struct place place;
+	struct file_line place;
 	const char *values[KEY_COUNT]; /* NULL for a key that is absent. */
 };
 
 /* Add a core event to @draft. @standard, which may be NULL, is what its ArchStdEvent names. */
 void perf_entry_add(struct draft *draft, json_object *object, json_object *standard,
-		    struct place place);
+		    struct file_line place);
 
 /* The number under @key, or item @index of its list, or the last if that is short; 0 if absent. */
 uint64_t perf_entry_item(const struct perf_entry *entry, enum perf_key key, size_t index,

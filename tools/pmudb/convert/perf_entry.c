@@ -48,7 +48,7 @@ static const char *const keys[] = { [KEY_NAME] = "EventName",
 				    "MetricExpr",
 				    "MetricGroup" };
 
-static _Noreturn void fail_unknown_key(struct place place, const char *key)
+static _Noreturn void fail_unknown_key(struct file_line place, const char *key)
 {
 	struct suggestions near = { .typed = key };
 
@@ -123,7 +123,7 @@ static void read_counters(struct draft_event *event, const char *list)
 }
 
 void perf_entry_add(struct draft *draft, json_object *object, json_object *standard,
-		    struct place place)
+		    struct file_line place)
 {
 	struct perf_entry entry = { .place = place };
 	const char **values = entry.values;

@@ -159,7 +159,7 @@ static char *lower_case(const char *name)
 	return copy;
 }
 
-static void add_standard(json_object *entry, struct place place, void *standards)
+static void add_standard(json_object *entry, struct file_line place, void *standards)
 {
 	json_object *name = json_object_object_get(entry, "EventName");
 
