@@ -19,13 +19,6 @@ struct command_line {
 	bool groups;
 	bool perf;
 	bool werror;
-
-	const char *from;
-	const char *arch;
-	const char *unit;
-	const char *output;
-	uint64_t counters; /* 0 where --counters is not given. */
-	bool hex;
 };
 
 extern struct command_line command_line;

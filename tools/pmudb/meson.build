@@ -3,7 +3,6 @@ subdir('convert')
 pmudb_sources = convert_sources + files(
   'chain.c',
   'check.c',
-  'convert_options.c',
   'cpus.c',
   'decode.c',
   'describe.c',

@@ -53,7 +53,8 @@ static uint64_t counter_set(const char *heading)
 	char *list = kept_format("%s", heading + (tolower((unsigned char)*heading) == 's'));
 
 	for (char *word = list; (word = strstr(word, "and"));)
-		memcpy(word, ",  ", strlen("and")); /* NOLINT(bugprone-not-null-terminated-result) */
+		memcpy(word, ",  ",
+		       strlen("and")); /* NOLINT(bugprone-not-null-terminated-result) */
 	for (char *mark = list; (mark = strpbrk(mark, "/&"));)
 		*mark = ',';
 	return input_counters(list);
@@ -69,8 +70,9 @@ static void take_role(struct columns *columns, enum column_role role, bool vague
 		    !strstr(vague ? roles[role].vague : roles[role].clear, key))
 			continue;
 		if (columns->of[role] != NO_COLUMN)
-			columns->doubt = kept_format("columns %zu and %zu could both hold the %s",
-						     columns->of[role] + 1, i + 1, roles[role].name);
+			columns->doubt =
+				kept_format("columns %zu and %zu could both hold the %s",
+					    columns->of[role] + 1, i + 1, roles[role].name);
 		columns->of[role] = i;
 		columns->used |= (uint64_t)1 << i;
 		if (role == COLUMN_CODE) {
@@ -88,9 +90,10 @@ static void doubt_ignored(struct columns *columns)
 		if (columns->used >> i & 1 || !heading[strspn(heading, "-")])
 			continue;
 		if (!columns->header.line)
-			cli_fail(CLI_TROUBLE,
-				 "--columns takes code, name, description, counters, 'counter 0/2' and -, not '%s'",
-				 heading);
+			cli_fail(
+				CLI_TROUBLE,
+				"--columns takes code, name, description, counters, 'counter 0/2' and -, not '%s'",
+				heading);
 		if (strcasestr(heading, "mask"))
 			columns->doubt = kept_format(
 				"a table cannot give unit masks, as column '%.80s' does, and without them it would count other events",
@@ -100,7 +103,8 @@ static void doubt_ignored(struct columns *columns)
 				"column '%.80s' may say where an event can be counted", heading);
 		else if (columns->separator == ' ')
 			columns->doubt = kept_format(
-				"between blanks, '%.80s' may be a heading or a part of one", heading);
+				"between blanks, '%.80s' may be a heading or a part of one",
+				heading);
 	}
 }
 
@@ -122,9 +126,10 @@ static bool read_header(struct columns *columns)
 	for (enum column_role role = COLUMN_ROLES; role--;)
 		if (columns->of[role] == NO_COLUMN && !(role == COLUMN_NAME && has_sets))
 			take_role(columns, role, true);
-	if (has_sets && (columns->of[COLUMN_NAME] != NO_COLUMN ||
-			 columns->of[COLUMN_COUNTERS] != NO_COLUMN))
-		columns->doubt = "beside a column of names or counters, a counter's column is unclear";
+	if (has_sets &&
+	    (columns->of[COLUMN_NAME] != NO_COLUMN || columns->of[COLUMN_COUNTERS] != NO_COLUMN))
+		columns->doubt =
+			"beside a column of names or counters, a counter's column is unclear";
 	doubt_ignored(columns);
 	return columns->of[COLUMN_CODE] != NO_COLUMN &&
 	       (has_sets || columns->of[COLUMN_NAME] != NO_COLUMN);

@@ -6,13 +6,7 @@
 
 #include "cells.h"
 
-enum column_role {
-	COLUMN_CODE,
-	COLUMN_NAME,
-	COLUMN_DESCRIPTION,
-	COLUMN_COUNTERS,
-	COLUMN_ROLES
-};
+enum column_role { COLUMN_CODE, COLUMN_NAME, COLUMN_DESCRIPTION, COLUMN_COUNTERS, COLUMN_ROLES };
 
 struct columns {
 	const char *path;
@@ -26,7 +20,8 @@ struct columns {
 	const char *doubt; /* Why the headings cannot be taken, or NULL. */
 };
 
-/* Find the header in @text, or take @given, the argument of --columns. Fails where it is unclear. */
+/* Find the header in @text, or take @given, the argument of --columns. Fails where it is unclear.
+ */
 void columns_find(struct columns *columns, const char *text, const char *given);
 
 /* Say that the columns are unclear because of @why, and how to name them. */

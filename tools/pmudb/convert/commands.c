@@ -5,16 +5,38 @@
 #include "cli.h"
 #include "convert.h"
 #include "destination.h"
+#include "input.h"
 #include "phrase.h"
 #include "printable.h"
 
+static struct import_settings settings;
+
+const struct cli_option import_options[] = {
+	CLI_TEXT("from", 0, "FORMAT", "the form of the input", &settings.from),
+	CLI_TEXT("output", 'o', "DIR", "where to write", &settings.output),
+	CLI_NUMBER("counters", 0, "N", "the CPU has N general-purpose counters", &settings.counters,
+		   1, PMUDB_MAX_COUNTERS),
+	CLI_TEXT("arch", 0, "ARCH", "perf-json: x86, arm64, powerpc, mips or raw", &settings.arch),
+	CLI_TEXT("unit", 0, "PMU", "perf-json: one PMU of a hybrid model, such as cpu_atom",
+		 &settings.unit),
+	CLI_TEXT("columns", 0, "LIST",
+		 "table: what each column holds, as in code,name,-,description", &settings.columns),
+	CLI_FLAG("hex", 0, "table: numbers are hexadecimal even without 0x", &settings.hex),
+	{ 0 },
+};
+
+const struct cli_option export_options[] = {
+	CLI_TEXT("format", 0, "FORMAT", "the form of the output", &command_line.format),
+	CLI_TEXT("output", 'o', "DIR", "where to write", &settings.output),
+	{ 0 },
+};
+
 /* Whether @format, the argument of @option, is perf-json rather than @other. */
-static bool is_perf_json(const struct command_line *line, const char *option, const char *format,
-			 const char *other)
+static bool is_perf_json(const char *option, const char *format, const char *other)
 {
 	if (!format || (strcmp(format, "perf-json") != 0 && strcmp(format, other) != 0))
 		cli_fail(CLI_TROUBLE, "give %s perf-json or %s %s", option, option, other);
-	if (!line->output || !*line->output)
+	if (!settings.output || !*settings.output)
 		cli_fail(CLI_TROUBLE, "give -o DIR, the directory to write");
 	return strcmp(format, other) != 0;
 }
@@ -35,14 +57,16 @@ static int finish(struct phrase *report, bool succeeded)
 
 int command_import(const struct command_line *line)
 {
-	bool perf = is_perf_json(line, "--from", line->from, "table");
+	bool perf = is_perf_json("--from", settings.from, "table");
 	struct phrase report;
 
-	if (perf ? line->hex : line->arch || line->unit)
-		cli_fail(CLI_TROUBLE,
-			 "--hex is for tables, and --arch and --unit are for perf-json");
+	if (perf ? settings.hex || settings.columns : settings.arch || settings.unit)
+		cli_fail(
+			CLI_TROUBLE,
+			"--columns and --hex are for tables, and --arch and --unit are for perf-json");
+	settings.source = line->operands[0];
 	phrase_start(&report, 0, "");
-	(perf ? import_perf : import_table)(&(struct import_options){ line->operands[0], line->from, line->output, line->arch, line->unit, NULL, line->counters, line->hex }, report.stream);
+	(perf ? import_perf : import_table)(&settings, report.stream);
 	return finish(&report, true);
 }
 
@@ -60,17 +84,18 @@ static void require_two_parts(const struct pmudb_cpu *cpu)
 
 int command_export(const struct command_line *line)
 {
-	bool perf = is_perf_json(line, "--format", line->format, "oprofile");
+	bool perf = is_perf_json("--format", line->format, "oprofile");
 	const struct pmudb *db =
 		line->database.cpu ? NULL : database_open_all(line->database.events_dir);
-	const struct pmudb_cpu *cpus =
-		db ? pmudb_cpu_at(db, 0) : database_open_cpu(&line->database);
 	size_t count = db ? db->cpu_count : 1;
+	const struct pmudb_cpu **cpus = arena_zeroed(KEPT, count * sizeof(void *));
 	struct phrase report;
 
-	for (size_t i = 0; i < count; i++)
-		require_two_parts(&cpus[i]);
+	for (size_t i = 0; i < count; i++) {
+		cpus[i] = db ? pmudb_cpu_at(db, i) : database_open_cpu(&line->database);
+		require_two_parts(cpus[i]);
+	}
 	phrase_start(&report, 0, "");
-	return finish(&report, (perf ? export_perf : export_oprofile)(cpus, count, line->output,
+	return finish(&report, (perf ? export_perf : export_oprofile)(cpus, count, settings.output,
 								      report.stream));
 }

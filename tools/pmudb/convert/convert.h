@@ -6,7 +6,7 @@
 
 #include "../command.h"
 
-struct import_options {
+struct import_settings {
 	const char *source;
 	const char *from;
 	const char *output;
@@ -17,11 +17,12 @@ struct import_options {
 	bool hex;
 };
 
-void import_perf(const struct import_options *options, FILE *report);
-void import_table(const struct import_options *options, FILE *report);
+void import_perf(const struct import_settings *options, FILE *report);
+void import_table(const struct import_settings *options, FILE *report);
 
-/* These return how many of the @count CPUs in a row at @cpus the format could express. */
-size_t export_oprofile(const struct pmudb_cpu *cpus, size_t count, const char *root, FILE *report);
-size_t export_perf(const struct pmudb_cpu *cpus, size_t count, const char *root, FILE *report);
+/* These return whether the format could express any of the @count @cpus. */
+bool export_oprofile(const struct pmudb_cpu *const *cpus, size_t count, const char *root,
+		     FILE *report);
+bool export_perf(const struct pmudb_cpu *const *cpus, size_t count, const char *root, FILE *report);
 
 #endif

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "destination.h"
-#include "heap.h"
 #include "input.h"
 #include "load.h"
 
@@ -26,8 +25,9 @@ static void end_line(FILE *stream, const char *text)
 	fputc('\n', stream);
 }
 
-const char *cpu_files_counter_list(uint64_t counters, char list[COUNTER_LIST_BYTES])
+const char *cpu_files_counter_list(uint64_t counters)
 {
+	char *list = arena_zeroed(KEPT, 3 * (size_t)__builtin_popcountll(counters) + 1);
 	char *end = list;
 
 	for (; counters; counters &= counters - 1) {
@@ -39,23 +39,21 @@ const char *cpu_files_counter_list(uint64_t counters, char list[COUNTER_LIST_BYT
 			*end++ = (char)('0' + counter / 10);
 		*end++ = (char)('0' + counter % 10);
 	}
-	*end = '\0';
 	return list;
 }
 
 static void put_identity(FILE *stream, const struct identity_lines *identity)
 {
 	const struct pmudb_cpu *cpu = &identity->numbers;
-	char list[COUNTER_LIST_BYTES];
 
 	fputs("model", stream);
 	if (cpu->counter_count)
 		fprintf(stream, " counters:%u", cpu->counter_count);
-	put_tag(stream, "fixed", cpu_files_counter_list(cpu->fixed_counters, list));
+	put_tag(stream, "fixed", cpu_files_counter_list(cpu->fixed_counters));
 	put_tag(stream, "default", identity->default_spec);
 	end_line(stream, identity->title);
-	if (identity->has_kind) {
-		fprintf(stream, "pmu kind:%s", load_kind_name(cpu->kind));
+	if (identity->kind) {
+		fprintf(stream, "pmu kind:%s", identity->kind);
 		if (cpu->event_bits)
 			fprintf(stream, " event_bits:%u", cpu->event_bits);
 		put_tag(stream, "assumed", cpu->layout_assumed ? "yes" : NULL);
@@ -76,11 +74,11 @@ void cpu_files_open(struct cpu_files *files, const char *directory,
 	/* An events file here would hide a tree of CPUs below it. */
 	destination_forbid(directory, "*/events", NULL);
 	destination_forbid(directory, "*/*/events", NULL);
-	*files = (struct cpu_files){ .tables = heap_check(json_object_new_object()) };
+	*files = (struct cpu_files){ 0 };
 	files->events = destination_open_marked(directory, "events");
 	files->masks = destination_open_marked(directory, "unit_masks");
 	files->traits = destination_open_marked(directory, "traits");
-	if (identity->numbers.kind == PMUDB_KIND_POWER_GROUPS)
+	if (identity->has_mappings)
 		files->mappings = destination_open_marked(directory, "event_mappings");
 	else
 		destination_drop(directory, "event_mappings");
@@ -95,9 +93,11 @@ void cpu_files_open(struct cpu_files *files, const char *directory,
 bool cpu_files_add_table(struct cpu_files *files, const char *name, const struct pmudb_mask *mask,
 			 const char *default_name)
 {
-	if (json_object_object_get_ex(files->tables, name, NULL))
+	bool added;
+
+	map_obtain(KEPT, &files->tables, name, strlen(name), 0, &added);
+	if (!added)
 		return false;
-	json_object_object_add(files->tables, name, NULL);
 	fprintf(files->masks, "name:%s type:%s default:", name, load_mask_type_name(mask->type));
 	if (is_given(default_name))
 		fprintf(files->masks, "%s\n", default_name);
@@ -197,13 +197,12 @@ static void put_parts(FILE *stream, const struct event_lines *event)
 void cpu_files_add_event(struct cpu_files *files, const struct event_lines *event)
 {
 	static const struct pmudb_mask zero = { .type = PMUDB_MASK_MANDATORY };
-	char list[COUNTER_LIST_BYTES];
 
 	/* Stock oprofile wants this table if an event uses it, and only then. */
 	if (!event->table && cpu_files_add_table(files, "zero", &zero, NULL))
 		cpu_files_add_entry(files, &(struct entry_line){ .description = "No unit mask" });
 	fprintf(files->events, "event:0x%" PRIx64, event->code);
-	put_tag(files->events, "counters", cpu_files_counter_list(event->traits.counters, list));
+	put_tag(files->events, "counters", cpu_files_counter_list(event->traits.counters));
 	put_tag(files->events, "ext", event->ext);
 	fprintf(files->events, " um:%s minimum:%" PRIu32 " name:%s : %s\n",
 		event->table ? event->table : "zero", event->minimum, event->name,
@@ -219,5 +218,4 @@ void cpu_files_close(struct cpu_files *files)
 	destination_close(files->traits);
 	if (files->mappings)
 		destination_close(files->mappings);
-	json_object_put(files->tables);
 }

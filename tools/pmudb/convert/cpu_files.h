@@ -2,9 +2,10 @@
 #ifndef CONVERT_CPU_FILES_H
 #define CONVERT_CPU_FILES_H
 
-#include <json.h>
 #include <pmudb.h>
 #include <stdio.h>
+
+#include "map.h"
 
 /* The bits of a mask entry's extra field, which are those of an x86 event-select register. */
 #define X86_EDGE	(1U << 18)
@@ -15,8 +16,9 @@
 
 /* In these three, text that is NULL or empty is left out. */
 struct identity_lines {
-	struct pmudb_cpu numbers; /* Its text offsets are not read. */
-	bool has_kind;
+	struct pmudb_cpu numbers; /* Its kind and text offsets are not read. */
+	const char *kind;
+	bool has_mappings;
 	const char *title;
 	const char *default_spec;
 	const char *device;
@@ -49,8 +51,8 @@ struct cpu_files {
 	FILE *events;
 	FILE *masks;
 	FILE *traits;
-	FILE *mappings;	     /* Only for kind power-groups. */
-	json_object *tables; /* The names of those written. */
+	FILE *mappings;	   /* Or NULL. */
+	struct map tables; /* The names of those written. */
 };
 
 void cpu_files_open(struct cpu_files *files, const char *directory,
@@ -65,10 +67,7 @@ void cpu_files_add_entry(struct cpu_files *files, const struct entry_line *entry
 
 void cpu_files_close(struct cpu_files *files);
 
-/* Room for every counter, as in "0,1,2". */
-#define COUNTER_LIST_BYTES (3 * PMUDB_MAX_COUNTERS)
-
 /* Unlike counters_text() this makes no ranges, which oprofile and perf do not know. */
-const char *cpu_files_counter_list(uint64_t counters, char list[COUNTER_LIST_BYTES]);
+const char *cpu_files_counter_list(uint64_t counters);
 
 #endif

@@ -2,11 +2,10 @@
 
 #include <inttypes.h>
 #include <regex.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "heap.h"
+#include "map.h"
 #include "phrase.h"
 
 #define X86_MODELS     256
@@ -16,18 +15,17 @@
 /* It is listed with the hybrid models but has only small cores. */
 #define ALDER_LAKE_N 0xbe
 
-void mapfile_read(struct mapfile *mapfile, const char *directory)
+struct mapfile *mapfile_read(const char *directory)
 {
-	size_t capacity = 0;
+	static struct map read;
+	struct file_line place = { kept_format("%s/" CPUID_MAPFILE, directory), 0 };
+	bool is_new;
+	struct mapfile *mapfile =
+		map_obtain(KEPT, &read, directory, strlen(directory), sizeof(*mapfile), &is_new);
 
-	*mapfile = (struct mapfile){ .path = heap_format("%s/" CPUID_MAPFILE, directory) };
-	if (access(mapfile->path, F_OK) != 0)
-		return;
-	mapfile->text = input_read(mapfile->path);
-
-	struct file_line place = { mapfile->path, 0 };
-
-	for (char *rest = mapfile->text, *line; (line = strsep(&rest, "\n"));) {
+	if (!is_new || access(place.file, F_OK) != 0)
+		return mapfile;
+	for (char *rest = input_read(KEPT, place.file), *line; (line = strsep(&rest, "\n"));) {
 		char *cells[3] = { 0 };
 
 		place.line++;
@@ -38,30 +36,16 @@ void mapfile_read(struct mapfile *mapfile, const char *directory)
 			cells[i] = input_trim(strsep(&line, ","));
 		if (!cells[2])
 			input_fail(place, "a row is CPUID,VERSION,DIRECTORY,TYPE");
-		mapfile->rows =
-			cli_grow(mapfile->rows, &capacity, mapfile->count, sizeof(*mapfile->rows));
-		mapfile->rows[mapfile->count++] =
+		*VECTOR_ADD(KEPT, mapfile->rows) =
 			(struct mapfile_row){ place, cells[0], cells[1], cells[2], NULL };
 	}
-}
-
-void mapfile_free(struct mapfile *mapfile)
-{
-	for (size_t i = 0; i < mapfile->count; i++)
-		free(mapfile->rows[i].steppings);
-	free(mapfile->path);
-	free(mapfile->text);
-	free(mapfile->rows);
+	return mapfile;
 }
 
 static void compile(regex_t *regex, const struct mapfile_row *row, const char *pattern,
 		    size_t length)
 {
-	char *anchored = heap_format("^(%.*s)$", (int)length, pattern);
-	int error = regcomp(regex, anchored, REG_EXTENDED | REG_NOSUB);
-
-	free(anchored);
-	if (error)
+	if (regcomp(regex, kept_format("^(%.*s)$", (int)length, pattern), REG_EXTENDED | REG_NOSUB))
 		input_fail(row->place, "'%.80s' is not a regular expression", row->pattern);
 }
 
@@ -124,7 +108,7 @@ static const uint16_t *expand_x86(struct mapfile_row *row, int prefix)
 	for (unsigned stepping = 0; *dash && stepping < X86_STEPPINGS; stepping++)
 		steppings |= (uint16_t)(matched[stepping] << stepping);
 	expand_part(row, models, X86_MODELS, matched);
-	row->steppings = heap_zeroed(X86_MODELS, sizeof(*row->steppings));
+	row->steppings = arena_zeroed(KEPT, X86_MODELS * sizeof(*row->steppings));
 	for (unsigned model = 0; model < X86_MODELS; model++)
 		row->steppings[model] = matched[model] ? steppings : 0;
 	return row->steppings;
@@ -178,19 +162,15 @@ static void add_x86(FILE *stream, struct mapfile_row *rows, struct mapfile_row *
 /* By the version register: in a compatibility mode, the "cpu" line names an older processor. */
 static void add_power(FILE *stream, const struct mapfile_row *row)
 {
-	char cpuid[sizeof("004e0200")];
+	char cpuid[sizeof("0x004e0200")];
 	regex_t regex;
 
 	compile(&regex, row, row->pattern, strlen(row->pattern));
 	for (unsigned version = 0; version < POWER_VERSIONS; version++) {
-		snprintf(cpuid, sizeof(cpuid), "%04x0200", version);
-
+		snprintf(cpuid, sizeof(cpuid), "0x%04x0200", version);
 		/* Later versions of Linux write these ids with 0x. */
-		char *prefixed = heap_format("0x%s", cpuid);
-
-		if (matches(&regex, cpuid) || matches(&regex, prefixed))
+		if (matches(&regex, cpuid) || matches(&regex, cpuid + strlen("0x")))
 			fprintf(stream, "revision:*(pvr_%04x\n", version);
-		free(prefixed);
 	}
 	regfree(&regex);
 }
@@ -206,15 +186,14 @@ char *cpuid_rules(struct mapfile *mapfile, const char *model, bool is_hybrid)
 	struct phrase rules;
 
 	phrase_start(&rules, 0, "");
-	for (size_t i = 0; i < mapfile->count; i++) {
-		struct mapfile_row *row = &mapfile->rows[i];
+	VECTOR_EACH(row, mapfile->rows) {
 		struct x86_family family;
 		uint64_t midr;
 
 		if (strcmp(basename(row->directory), model) != 0)
 			continue;
 		if (parse_family(row->pattern, &family))
-			add_x86(rules.stream, mapfile->rows, row, &family, is_hybrid);
+			add_x86(rules.stream, mapfile->rows.items, row, &family, is_hybrid);
 		else if (parse_midr(row->pattern, &midr))
 			phrase_add(&rules,
 				   "CPU_implementer:0x%02" PRIx64 " CPU_part:0x%03" PRIx64 "\n",
@@ -222,5 +201,5 @@ char *cpuid_rules(struct mapfile *mapfile, const char *model, bool is_hybrid)
 		else
 			add_power(rules.stream, row);
 	}
-	return phrase_finish(&rules);
+	return kept_adopt(phrase_finish(&rules));
 }

@@ -14,22 +14,17 @@ struct mapfile_row {
 	const char *pattern;
 	const char *version;
 	const char *directory;
-	uint16_t *
-		steppings; /* x86: by model, what the pattern matches; NULL until that is needed. */
+	uint16_t *steppings; /* x86: by model, what the pattern matches; made when needed. */
 };
 
 struct mapfile {
-	char *path;
-	char *text;
-	struct mapfile_row *rows;
-	size_t count;
+	VECTOR(struct mapfile_row) rows;
 };
 
-/* Read the mapfile in @directory; it has no rows if there is none. */
-void mapfile_read(struct mapfile *mapfile, const char *directory);
-void mapfile_free(struct mapfile *mapfile);
+/* The mapfile in @directory, which is read only once; it has no rows if there is none. */
+struct mapfile *mapfile_read(const char *directory);
 
-/* Rules, one a line, for the CPUs that perf gives to the directory called @model. Free them. */
+/* Rules, one a line, for the CPUs that perf gives to the directory called @model. */
 char *cpuid_rules(struct mapfile *mapfile, const char *model, bool is_hybrid);
 
 /* Write the rows that lead perf from @cpu's detect rules to the directory @model. */

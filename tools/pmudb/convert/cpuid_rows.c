@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "cpuid.h"
-#include "heap.h"
 
 /* The patterns of @field in @rule, up to a blank or the end; or NULL. */
 static const char *patterns_of(const char *rule, const char *field)
@@ -70,10 +69,10 @@ static bool put_pattern(FILE *stream, const char *rule)
 
 void cpuid_write_rows(FILE *stream, const struct pmudb_cpu *cpu, const char *model)
 {
-	char *rules = heap_copy(pmudb_text(cpu, cpu->detect));
 	bool any = false;
 
-	for (char *rest = rules, *rule; (rule = strsep(&rest, "\n"));) {
+	for (char *rest = kept_copy(pmudb_text(cpu, cpu->detect)), *rule;
+	     (rule = strsep(&rest, "\n"));) {
 		if (put_pattern(stream, rule)) {
 			fprintf(stream, ",v1,%s,core\n", model);
 			any = true;
@@ -82,5 +81,4 @@ void cpuid_write_rows(FILE *stream, const struct pmudb_cpu *cpu, const char *mod
 	/* Then the user can choose it with $PERF_CPUID. */
 	if (!any)
 		fprintf(stream, "%s,v1,%s,core\n", model, model);
-	free(rules);
 }

@@ -1,10 +1,8 @@
 #include "draft.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "heap.h"
 #include "load.h"
 
 /* With the rest of its line, this stays below LOAD_MAX_LINE_BYTES. */
@@ -34,33 +32,28 @@ struct draft_event *draft_add(struct draft *draft, struct file_line place, const
 		input_fail(place,
 			   "'%.80s' cannot name an event: a name is one word, without ':' or ','",
 			   name);
-	if (draft->count == LOAD_MAX_EVENTS)
+	if (draft->events.count == LOAD_MAX_EVENTS)
 		input_fail(place, "more than %d events", LOAD_MAX_EVENTS);
-	draft->events =
-		cli_grow(draft->events, &draft->capacity, draft->count, sizeof(*draft->events));
 
-	struct draft_event *event = &draft->events[draft->count++];
+	struct draft_event *event = VECTOR_ADD(KEPT, draft->events);
 
-	*event = (struct draft_event){ .place = place, .name = heap_copy(name) };
-	event->description = flatten(place, heap_copy(description));
+	*event = (struct draft_event){ .place = place, .name = kept_copy(name) };
+	event->description = flatten(place, kept_copy(description));
 	return event;
 }
 
 void draft_note(struct draft_event *event, const char *sentence, const char *detail)
 {
-	char *before = event->note;
-
-	event->note = flatten(event->place,
-			      heap_format("%s %s%s.", before ? before : "", sentence, detail));
-	free(before);
+	event->note = flatten(event->place, kept_format("%s %s%s.", event->note ? event->note : "",
+							sentence, detail));
 }
 
 uint64_t draft_listed_counters(const struct draft *draft)
 {
 	uint64_t listed = 0;
 
-	for (size_t i = 0; i < draft->count; i++)
-		listed |= draft->events[i].traits.counters;
+	VECTOR_EACH(event, draft->events)
+		listed |= event->traits.counters;
 	return listed;
 }
 
@@ -73,8 +66,7 @@ void draft_limit_counters(struct draft *draft, unsigned general)
 {
 	uint64_t all = UINT64_MAX >> (64 - general);
 
-	for (struct draft_event *event = draft->events; event < draft->events + draft->count;
-	     event++) {
+	VECTOR_EACH(event, draft->events) {
 		event->traits.counters =
 			event->traits.counters ? event->traits.counters & all : all;
 		if (!event->traits.counters)
@@ -91,14 +83,13 @@ static bool same_meaning(const struct draft_event *a, const struct draft_event *
 }
 
 /* One name may stand for different codes only on different counters. */
-static bool is_repeat(const struct draft *draft, json_object *names, size_t *previous, size_t index)
+static bool is_repeat(struct map *names, const struct draft_event *event)
 {
-	const struct draft_event *event = &draft->events[index];
+	VECTOR(const struct draft_event *) *namesakes =
+		map_obtain(KEPT, names, event->name, strlen(event->name), sizeof(*namesakes), NULL);
 
-	/* Both hold an index plus one, or 0 for none. */
-	previous[index] = json_object_get_uint64(json_object_object_get(names, event->name));
-	for (size_t link = previous[index]; link; link = previous[link - 1]) {
-		const struct draft_event *other = &draft->events[link - 1];
+	VECTOR_EACH(namesake, *namesakes) {
+		const struct draft_event *other = *namesake;
 		uint64_t mine = event->traits.counters;
 
 		if (same_meaning(event, other))
@@ -108,8 +99,7 @@ static bool is_repeat(const struct draft *draft, json_object *names, size_t *pre
 				   "%s is also at %s:%u, where it means something else",
 				   event->name, other->place.file, other->place.line);
 	}
-	json_object_object_add_ex(names, event->name, heap_check(json_object_new_uint64(index + 1)),
-				  JSON_C_OBJECT_KEY_IS_CONSTANT);
+	*VECTOR_ADD(KEPT, *namesakes) = event;
 	return false;
 }
 
@@ -140,30 +130,17 @@ static void write_event(struct cpu_files *files, const struct draft_event *event
 
 size_t draft_write(const struct draft *draft, const char *directory)
 {
-	json_object *names = heap_check(json_object_new_object());
-	size_t *previous = heap_zeroed(draft->count, sizeof(*previous));
+	struct map names = { 0 };
 	struct cpu_files files;
 	size_t written = 0;
 
 	cpu_files_open(&files, directory, &draft->identity);
-	for (size_t i = 0; i < draft->count; i++) {
-		if (!is_repeat(draft, names, previous, i)) {
-			write_event(&files, &draft->events[i]);
+	VECTOR_EACH(event, draft->events) {
+		if (!is_repeat(&names, event)) {
+			write_event(&files, event);
 			written++;
 		}
 	}
 	cpu_files_close(&files);
-	json_object_put(names);
-	free(previous);
 	return written;
-}
-
-void draft_free(struct draft *draft)
-{
-	for (size_t i = 0; i < draft->count; i++) {
-		free(draft->events[i].name);
-		free(draft->events[i].description);
-		free(draft->events[i].note);
-	}
-	free(draft->events);
 }

@@ -7,9 +7,9 @@
 
 struct draft_event {
 	struct file_line place;
-	char *name;
-	char *description;
-	char *note;
+	const char *name;
+	const char *description;
+	const char *note;
 	uint64_t code;
 	uint32_t unit_mask;
 	uint32_t extra;
@@ -21,9 +21,7 @@ struct draft_event {
 
 struct draft {
 	struct identity_lines identity;
-	struct draft_event *events;
-	size_t count;
-	size_t capacity;
+	VECTOR(struct draft_event) events;
 };
 
 /* Add an event that has only these, which are checked and copied. */
@@ -44,7 +42,5 @@ void draft_limit_counters(struct draft *draft, unsigned general);
 
 /* Returns how many events were written. Repeats are dropped; a name with two meanings fails. */
 size_t draft_write(const struct draft *draft, const char *directory);
-
-void draft_free(struct draft *draft);
 
 #endif

@@ -1,38 +1,33 @@
 /* A tree that stock oprofile reads, with the companions that it ignores. */
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "convert.h"
 #include "cpu_files.h"
 #include "destination.h"
-#include "heap.h"
+#include "input.h"
 
 #define STOCK_COUNTERS	   32
 #define STOCK_MASK_ENTRIES 64
 
-struct export
-{
+struct oprofile_export {
 	const struct pmudb_cpu *cpu;
 	struct cpu_files files;
-	bool for_stock;	      /* Stock oprofile has this CPU type, so its limits apply. */
-	char **names;	      /* By row: the name that was written, or NULL. */
-	json_object *respelt; /* From each changed name to the one it stands for. */
+	bool for_stock;	    /* Stock oprofile has this CPU type, so its limits apply. */
+	const char **names; /* By row: the name that was written, or NULL. */
+	struct map respelt; /* From each changed name to the one it stands for. */
 	uint32_t first_mask;
 	const struct pmudb_group *group;
 };
 
 static bool is_stock_type(const char *id)
 {
-	static json_object *ids;
 	char known[LOAD_MAX_TYPE_ID];
 
-	if (!ids) {
-		ids = heap_check(json_object_new_object());
-		for (uint64_t number = 0; load_type_id(number, known); number++)
-			json_object_object_add(ids, known, NULL);
-	}
-	return json_object_object_get_ex(ids, id, NULL);
+	for (uint64_t number = 0; load_type_id(number, known); number++)
+		if (strcmp(known, id) == 0)
+			return true;
+	return false;
 }
 
 /* Stock oprofile would cut these short or ignore a register, and count something else. */
@@ -46,26 +41,25 @@ static bool stock_can_count(const struct pmudb_cpu *cpu, const struct pmudb_even
 }
 
 /* Stock oprofile refuses '.' and '/'. NULL if the name with '_' for them is taken. */
-static char *stock_name(struct export *export, const char *own)
+static char *stock_name(struct oprofile_export *export, const char *own)
 {
-	char *name = heap_copy(own);
+	char *name = kept_copy(own);
 
 	if (!strpbrk(name, "./"))
 		return name;
 	for (char *letter = name; (letter = strpbrk(letter, "./"));)
 		*letter = '_';
 
-	const char *holder = json_object_get_string(json_object_object_get(export->respelt, name));
+	const char **holder =
+		map_obtain(KEPT, &export->respelt, name, strlen(name), sizeof(*holder), NULL);
 
-	if (holder ? strcmp(holder, own) != 0 : pmudb_find_event(export->cpu, name) != NULL) {
-		free(name);
-		return NULL;
-	}
-	json_object_object_add(export->respelt, name, heap_check(json_object_new_string(own)));
-	return name;
+	if (!*holder && !pmudb_find_event(export->cpu, name))
+		*holder = own;
+	return *holder && strcmp(*holder, own) == 0 ? name : NULL;
 }
 
-static void write_table(struct export *export, const char *name, const struct pmudb_mask *mask)
+static void write_table(struct oprofile_export *export, const char *name,
+			const struct pmudb_mask *mask)
 {
 	const struct pmudb_cpu *cpu = export->cpu;
 	const struct pmudb_mask_entry *entry = pmudb_entries_of(cpu, mask);
@@ -79,7 +73,7 @@ static void write_table(struct export *export, const char *name, const struct pm
 							  pmudb_text(cpu, entry->description) });
 }
 
-static void write_mapping(struct export *export, const struct pmudb_event *event)
+static void write_mapping(struct oprofile_export *export, const struct pmudb_event *event)
 {
 	const struct pmudb_group *group = pmudb_group_of(export->cpu, event);
 
@@ -95,7 +89,8 @@ static void write_mapping(struct export *export, const struct pmudb_event *event
 		event->code, group->mmcr0, group->mmcr1, group->mmcra);
 }
 
-static void write_event(struct export *export, const struct pmudb_event *event, const char *name)
+static void write_event(struct oprofile_export *export, const struct pmudb_event *event,
+			const char *name)
 {
 	const struct pmudb_cpu *cpu = export->cpu;
 	const struct pmudb_traits *traits = pmudb_traits_of(cpu, event);
@@ -126,7 +121,7 @@ static void write_event(struct export *export, const struct pmudb_event *event, 
 	cpu_files_add_event(&export->files, &lines);
 }
 
-static void write_alias(const struct export *export, const char *alias,
+static void write_alias(const struct oprofile_export *export, const char *alias,
 			const struct pmudb_event *event)
 {
 	const char *name = export->names[event - pmudb_event_at(export->cpu, 0)];
@@ -140,7 +135,8 @@ static struct identity_lines identity_of(const struct pmudb_cpu *cpu)
 {
 	struct identity_lines identity = {
 		.numbers = *cpu,
-		.has_kind = true,
+		.kind = pmudb_kind_info(cpu->kind)->name,
+		.has_mappings = cpu->member_count || pmudb_has(cpu, PMUDB_HAS_MAPPINGS),
 		.title = pmudb_text(cpu, cpu->title),
 		.default_spec = pmudb_text(cpu, cpu->default_spec),
 		.device = pmudb_text(cpu, cpu->device),
@@ -149,20 +145,21 @@ static struct identity_lines identity_of(const struct pmudb_cpu *cpu)
 		.note = pmudb_text(cpu, cpu->note),
 	};
 
-	if (cpu->member_count)
-		identity.numbers = (struct pmudb_cpu){ .kind = PMUDB_KIND_POWER_GROUPS,
-						       .counter_count = PMUDB_GROUP_SIZE };
+	if (cpu->member_count) {
+		identity.numbers = (struct pmudb_cpu){ .counter_count = PMUDB_GROUP_SIZE };
+		identity.kind = "power-groups";
+	}
 	return identity;
 }
 
 /* Returns whether the row was written. */
-static bool export_row(struct export *export, size_t row)
+static bool export_row(struct oprofile_export *export, size_t row)
 {
 	const struct pmudb_event *event = pmudb_event_at(export->cpu, row);
 	const char *own = pmudb_text(export->cpu, event->name);
 
 	if (!export->for_stock)
-		export->names[row] = heap_copy(own);
+		export->names[row] = own;
 	else if (stock_can_count(export->cpu, event))
 		export->names[row] = stock_name(export, own);
 	if (!export->names[row])
@@ -176,16 +173,15 @@ static bool export_row(struct export *export, size_t row)
 static void export_cpu(const struct pmudb_cpu *cpu, const char *root, FILE *report)
 {
 	const char *id = pmudb_text(cpu, cpu->id);
-	char *directory = heap_format("%s/%s", root, id);
+	char *directory = kept_format("%s/%s", root, id);
 	struct identity_lines identity = identity_of(cpu);
 	/* Where there are groups, oprofile knows only their members. */
 	size_t first = cpu->member_count ? cpu->event_count : 0;
 	size_t end = (size_t)cpu->event_count + cpu->member_count;
 	size_t written = 0;
-	struct export export = { .cpu = cpu,
-				 .for_stock = is_stock_type(id),
-				 .names = heap_zeroed(end + 1, sizeof(char *)),
-				 .respelt = heap_check(json_object_new_object()) };
+	struct oprofile_export export = { .cpu = cpu,
+					  .for_stock = is_stock_type(id),
+					  .names = arena_zeroed(KEPT, end * sizeof(char *)) };
 
 	cpu_files_open(&export.files, directory, &identity);
 	for (size_t row = first; row < end; row++)
@@ -200,19 +196,14 @@ static void export_cpu(const struct pmudb_cpu *cpu, const char *root, FILE *repo
 		fprintf(report, "; left out: %zu that oprofile cannot express",
 			end - first - written);
 	fputs(export.for_stock ? "\n" : "; stock oprofile has no such CPU type\n", report);
-
 	cpu_files_close(&export.files);
-	json_object_put(export.respelt);
-	while (end)
-		free(export.names[--end]);
-	free(export.names);
-	free(directory);
 }
 
-size_t export_oprofile(const struct pmudb_cpu *cpus, size_t count, const char *root, FILE *report)
+bool export_oprofile(const struct pmudb_cpu *const *cpus, size_t count, const char *root,
+		     FILE *report)
 {
 	destination_forbid(root, "events", NULL);
 	for (size_t i = 0; i < count; i++)
-		export_cpu(&cpus[i], root, report);
+		export_cpu(cpus[i], root, report);
 	return count;
 }

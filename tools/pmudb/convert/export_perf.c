@@ -1,7 +1,6 @@
 /* A tree in the form of Linux's tools/perf/pmu-events/arch. */
 #include <inttypes.h>
 #include <linux/perf_event.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "../describe.h"
@@ -9,15 +8,13 @@
 #include "cpu_files.h"
 #include "cpuid.h"
 #include "destination.h"
-#include "heap.h"
 #include "perf.h"
 #include "specs.h"
 
 /* JSON has no comments, so the name marks the file as ours. */
 #define FILE_NAME "pmudb.json"
 
-struct export
-{
+struct perf_export {
 	const struct pmudb_cpu *cpu;
 	struct json_out_array array;
 	size_t left_out;
@@ -31,16 +28,15 @@ static bool encode(const struct pmudb_cpu *cpu, const struct pmudb_request *requ
 	       pmudb_traits_of(cpu, request->event)->counters;
 }
 
-static void set_text(json_object *object, const char *key, char *text)
+static void set_text(json_object *object, const char *key, const char *text)
 {
 	json_out_set(object, key, json_out_text(text));
-	free(text);
 }
 
 static void set_number(json_object *object, const char *key, uint64_t value)
 {
 	if (value)
-		set_text(object, key, heap_format("%" PRIu64, value));
+		set_text(object, key, kept_format("%" PRIu64, value));
 }
 
 static void set_x86(json_object *object, const struct pmudb_traits *traits,
@@ -60,25 +56,23 @@ static void set_x86(json_object *object, const struct pmudb_traits *traits,
 		return;
 	set_text(object, "MSRIndex",
 		 traits->msr_count > 1
-			 ? heap_format("0x%" PRIx32 ",0x%" PRIx32, traits->msr, traits->msr + 1)
-			 : heap_format("0x%" PRIx32, traits->msr));
+			 ? kept_format("0x%" PRIx32 ",0x%" PRIx32, traits->msr, traits->msr + 1)
+			 : kept_format("0x%" PRIx32, traits->msr));
 	json_out_set(object, "MSRValue", json_out_hex(perf->config1));
 }
 
-static char *counter_value(const struct pmudb_cpu *cpu, uint64_t counters)
+static const char *counter_value(const struct pmudb_cpu *cpu, uint64_t counters)
 {
-	char list[COUNTER_LIST_BYTES];
-
-	if (cpu->kind == PMUDB_KIND_X86 && !(counters & ~cpu->fixed_counters))
-		return heap_format("Fixed counter %d",
+	if (pmudb_has(cpu, PMUDB_HAS_EVENT_SELECT) && !(counters & ~cpu->fixed_counters))
+		return kept_format("Fixed counter %d",
 				   __builtin_ctzll(counters) -
 					   __builtin_ctzll(cpu->fixed_counters));
-	if (cpu->kind == PMUDB_KIND_X86)
+	if (pmudb_has(cpu, PMUDB_HAS_EVENT_SELECT))
 		counters &= ~cpu->fixed_counters;
-	return heap_copy(cpu_files_counter_list(counters, list));
+	return cpu_files_counter_list(counters);
 }
 
-static void add_request(struct export *export, const struct pmudb_request *request,
+static void add_request(struct perf_export *export, const struct pmudb_request *request,
 			const char *name, uint32_t description)
 {
 	const struct pmudb_cpu *cpu = export->cpu;
@@ -92,15 +86,15 @@ static void add_request(struct export *export, const struct pmudb_request *reque
 
 	json_object *object = json_object_new_object();
 
-	json_out_set(object, "EventName", json_out_text(name));
-	if (cpu->kind == PMUDB_KIND_X86)
+	set_text(object, "EventName", name);
+	if (pmudb_has(cpu, PMUDB_HAS_EVENT_SELECT))
 		set_x86(object, traits, &perf);
 	else
 		json_out_set(object, "EventCode", json_out_hex(perf.config));
 	set_text(object, "Counter", counter_value(cpu, traits->counters));
 	if (cpu->device)
-		json_out_set(object, "Unit", json_out_text(pmudb_text(cpu, cpu->device)));
-	json_out_set(object, "BriefDescription", json_out_text(pmudb_text(cpu, description)));
+		set_text(object, "Unit", pmudb_text(cpu, cpu->device));
+	set_text(object, "BriefDescription", pmudb_text(cpu, description));
 	json_out_item(&export->array, object);
 }
 
@@ -117,7 +111,8 @@ static bool is_reachable(const struct pmudb_cpu *cpu, const struct pmudb_mask_en
 }
 
 /* perf has no choice of unit masks, so each is an event: NAME.ENTRY. */
-static void add_entries(struct export *export, const struct pmudb_event *event, const char *name)
+static void add_entries(struct perf_export *export, const struct pmudb_event *event,
+			const char *name)
 {
 	const struct pmudb_cpu *cpu = export->cpu;
 	const struct pmudb_mask *mask = pmudb_mask_of(cpu, event);
@@ -129,14 +124,13 @@ static void add_entries(struct export *export, const struct pmudb_event *event, 
 						 .entry = entry,
 						 .code = event->code,
 						 .unit_mask = entry->value };
-		char *full = entry->name ? heap_format("%s.%s", name, pmudb_text(cpu, entry->name))
-					 : heap_format("%s.mask_%02" PRIx32, name, entry->value);
+		char *full = entry->name ? kept_format("%s.%s", name, pmudb_text(cpu, entry->name))
+					 : kept_format("%s.mask_%02" PRIx32, name, entry->value);
 
 		if (is_reachable(cpu, entries, i) && input_is_name(full))
 			add_request(export, &request, full, entry->description);
 		else
 			export->left_out++;
-		free(full);
 	}
 }
 
@@ -156,7 +150,7 @@ static const char *name_of(const struct pmudb_cpu *cpu, const struct pmudb_event
 	return name;
 }
 
-static void add_event(struct export *export, const struct pmudb_event *event)
+static void add_event(struct perf_export *export, const struct pmudb_event *event)
 {
 	const char *name = name_of(export->cpu, event);
 	struct pmudb_request request;
@@ -194,18 +188,16 @@ static char *arch_directory(const struct pmudb_cpu *cpu, const char *root)
 	if (!is_expressible(cpu))
 		return NULL;
 
-	char *own = heap_check(strndup(id, strcspn(id, "/")));
-	const char *arch = perf_arch_name(cpu->kind == PMUDB_KIND_X86 ? "x86" : own);
-	char *directory = heap_format("%s/%s", root, arch ? arch : own);
+	char *own = kept_text(id, strcspn(id, "/"));
+	const char *arch = perf_arch_name(pmudb_has(cpu, PMUDB_HAS_EVENT_SELECT) ? "x86" : own);
 
-	free(own);
-	return directory;
+	return kept_format("%s/%s", root, arch ? arch : own);
 }
 
 static void export_cpu(const struct pmudb_cpu *cpu, const char *arch, FILE *report)
 {
-	char *directory = heap_format("%s/%s", arch, model_of(cpu));
-	struct export export = { .cpu = cpu };
+	char *directory = kept_format("%s/%s", arch, model_of(cpu));
+	struct perf_export export = { .cpu = cpu };
 
 	destination_forbid(directory, "*.json", FILE_NAME);
 	export.array.stream = destination_open(directory, FILE_NAME);
@@ -218,56 +210,50 @@ static void export_cpu(const struct pmudb_cpu *cpu, const char *arch, FILE *repo
 		fprintf(report, "; left out: %zu with no perf encoding or no name of their own",
 			export.left_out);
 	fputc('\n', report);
-	free(directory);
 }
 
-/* Export the CPUs that go into @arch, and forget their @arches. Earlier exports keep their rows. */
-static size_t export_arch(const char *arch, const struct pmudb_cpu *cpus, char **arches,
-			  size_t count, FILE *report)
+static void forget_rows(const struct pmudb_cpu *cpu, struct mapfile *mapfile)
 {
-	FILE *stream = destination_open_marked(arch, CPUID_MAPFILE);
-	struct mapfile old;
-	size_t exported = 0;
+	size_t kept = 0;
 
-	mapfile_read(&old, arch);
+	VECTOR_EACH(row, mapfile->rows)
+		if (strcmp(row->directory, model_of(cpu)) != 0)
+			mapfile->rows.items[kept++] = *row;
+	mapfile->rows.count = kept;
+}
+
+bool export_perf(const struct pmudb_cpu *const *cpus, size_t count, const char *root, FILE *report)
+{
+	struct map mapfiles = { 0 }; /* From an architecture's directory to its new mapfile. */
+
 	for (size_t i = 0; i < count; i++) {
-		if (!arches[i] || strcmp(arches[i], arch) != 0)
-			continue;
-		export_cpu(&cpus[i], arch, report);
-		cpuid_write_rows(stream, &cpus[i], model_of(&cpus[i]));
-		for (size_t row = 0; row < old.count; row++)
-			if (strcmp(old.rows[row].directory, model_of(&cpus[i])) == 0)
-				old.rows[row].pattern = NULL;
-		free(arches[i]);
-		arches[i] = NULL;
-		exported++;
-	}
-	for (size_t row = 0; row < old.count; row++)
-		if (old.rows[row].pattern)
-			fprintf(stream, "%s,%s,%s,core\n", old.rows[row].pattern,
-				old.rows[row].version, old.rows[row].directory);
-	destination_close(stream);
-	mapfile_free(&old);
-	return exported;
-}
+		const char *arch = arch_directory(cpus[i], root);
 
-size_t export_perf(const struct pmudb_cpu *cpus, size_t count, const char *root, FILE *report)
-{
-	char **arches = heap_zeroed(count + 1, sizeof(char *));
-	size_t exported = 0;
-
-	for (size_t i = 0; i < count; i++)
-		if (!(arches[i] = arch_directory(&cpus[i], root)))
+		if (!arch) {
 			fprintf(report,
 				"%s: left out, since none of its events has a raw perf encoding\n",
-				pmudb_text(&cpus[i], cpus[i].id));
-	for (size_t i = 0; i < count; i++) {
-		char *arch = arches[i] ? heap_copy(arches[i]) : NULL;
+				pmudb_cpu_id(cpus[i]));
+			continue;
+		}
 
-		if (arch)
-			exported += export_arch(arch, cpus, arches, count, report);
-		free(arch);
+		FILE **stream =
+			map_obtain(KEPT, &mapfiles, arch, strlen(arch), sizeof(void *), NULL);
+
+		if (!*stream)
+			*stream = destination_open_marked(arch, CPUID_MAPFILE);
+		export_cpu(cpus[i], arch, report);
+		cpuid_write_rows(*stream, cpus[i], model_of(cpus[i]));
+		forget_rows(cpus[i], mapfile_read(arch));
 	}
-	free(arches);
-	return exported;
+	/* Earlier exports keep their rows. */
+	VECTOR_EACH(value, mapfiles.values) {
+		FILE *stream = *(FILE **)*value;
+		struct mapfile *old = mapfile_read(map_key(*value));
+
+		VECTOR_EACH(row, old->rows)
+			fprintf(stream, "%s,%s,%s,core\n", row->pattern, row->version,
+				row->directory);
+		destination_close(stream);
+	}
+	return mapfiles.values.count;
 }

@@ -1,12 +1,10 @@
 /* pmudb import --from perf-json */
-#include <stdlib.h>
 #include <string.h>
 
 #include "cli.h"
 #include "convert.h"
 #include "cpuid.h"
 #include "destination.h"
-#include "heap.h"
 #include "json_entries.h"
 #include "perf.h"
 #include "perf_tree.h"
@@ -19,11 +17,11 @@ static const struct {
 	const char *suffix;
 } units[] = { { "cpu_core", "" }, { "cpu_atom", "-atom" }, { "cpu_lowpower", "-lowpower" } };
 
-struct import {
-	const struct import_options *options;
-	const struct perf_model *model;
+struct perf_import {
+	const struct import_settings *options;
+	struct perf_model *model;
 	bool is_tree; /* There are several models, so each gets a directory below the output. */
-	json_object *standards;
+	struct map standards;
 	struct draft drafts[LENGTH(units)];
 	size_t uncore_count;
 	size_t metric_count;
@@ -46,16 +44,15 @@ static const char *value_of(json_object *entry, json_object *standard, const cha
 	return json_object_get_string(value ? value : json_object_object_get(standard, key));
 }
 
-static json_object *standard_of(struct import *import, json_object *entry, struct file_line place)
+static json_object *standard_of(struct perf_import *import, json_object *entry,
+				struct file_line place)
 {
 	const char *name = value_of(entry, NULL, "ArchStdEvent");
 
 	if (!name)
 		return NULL;
-	if (!import->standards)
-		import->standards = perf_tree_standards(import->model);
 
-	json_object *standard = perf_tree_standard(import->standards, name);
+	json_object *standard = perf_tree_standard(&import->standards, import->model, name);
 
 	if (!standard)
 		input_fail(place, "no JSON file in %s defines the ArchStdEvent '%.80s'",
@@ -65,7 +62,7 @@ static json_object *standard_of(struct import *import, json_object *entry, struc
 
 static void read_entry(json_object *entry, struct file_line place, void *context)
 {
-	struct import *import = context;
+	struct perf_import *import = context;
 	json_object *standard = standard_of(import, entry, place);
 	const char *pmu = value_of(entry, standard, "Unit");
 	bool is_named = value_of(entry, standard, "EventName");
@@ -97,71 +94,67 @@ static char *default_spec(const struct draft *draft)
 					     "CYCLES" };
 
 	for (size_t i = 0; i < LENGTH(names); i++) {
-		for (const struct draft_event *event = draft->events;
-		     event < draft->events + draft->count; event++)
+		VECTOR_EACH(event, draft->events)
 			if (strcasecmp(event->name, names[i]) == 0)
-				return heap_format("%s:%u:%u:1:1", event->name,
+				return kept_format("%s:%u:%u:1:1", event->name,
 						   event->period ? event->period : DEFAULT_PERIOD,
 						   event->unit_mask);
 	}
-	return heap_format("CYCLES:%u:0:1:1", DEFAULT_PERIOD);
+	return kept_format("CYCLES:%u:0:1:1", DEFAULT_PERIOD);
 }
 
-static const char *choose_arch(const struct import *import, const struct draft *draft)
+static const char *choose_arch(const struct perf_import *import, const struct draft *draft)
 {
-	const char *named = perf_arch_name(
-		import->options->arch ? import->options->arch : basename(import->model->arch_directory));
+	const char *named =
+		perf_arch_name(import->options->arch ? import->options->arch
+						     : basename(import->model->arch_directory));
 
 	if (named)
 		return named;
 
 	const char *guess = perf_arch_guess(draft);
 
-	return import->standards && strcmp(guess, "raw") == 0 ? "arm64" : guess;
+	return import->standards.values.count && strcmp(guess, "raw") == 0 ? "arm64" : guess;
 }
 
 /* Only the first PMU of a hybrid chip is detected, since both have the same /proc/cpuinfo. */
-static void write_unit(struct import *import, size_t unit, struct mapfile *mapfile, FILE *report)
+static void write_unit(struct perf_import *import, size_t unit, struct mapfile *mapfile,
+		       FILE *report)
 {
-	const struct import_options *options = import->options;
+	const struct import_settings *options = import->options;
 	struct draft *draft = &import->drafts[unit];
 	const char *model = basename(import->model->directory);
-	char *name = heap_format("%s%s", model, import->drafts[0].count ? units[unit].suffix : "");
+	char *name = kept_format("%s%s", model,
+				 import->drafts[0].events.count ? units[unit].suffix : "");
 	char *detect = cpuid_rules(mapfile, model, draft->identity.device);
 
 	draft->identity.detect = unit ? "" : detect;
 
 	const char *arch = choose_arch(import, draft);
-	const char *folder =
-		mapfile->count && !options->arch ? basename(import->model->arch_directory) : arch;
-	char *directory = import->is_tree ? heap_format("%s/%s/%s", options->output, folder, name)
-					  : heap_copy(options->output);
+	const char *folder = mapfile->rows.count && !options->arch
+				     ? basename(import->model->arch_directory)
+				     : arch;
+	char *directory = import->is_tree ? kept_format("%s/%s/%s", options->output, folder, name)
+					  : kept_copy(options->output);
 
 	perf_arch_finish(draft, arch, (unsigned)options->counters);
-
-	char *spec = default_spec(draft);
-
-	draft->identity.default_spec = spec;
+	draft->identity.default_spec = default_spec(draft);
 	draft->identity.title = input_is_name(name) ? name : NULL;
 	fprintf(report, "%s: %zu events, read as %s\n", directory, draft_write(draft, directory),
 		arch);
-	free(spec);
-	free(directory);
-	free(detect);
-	free(name);
 }
 
 /* Returns whether the model gave a CPU. */
-static bool import_model(struct import *import, struct mapfile *mapfile, FILE *report)
+static bool import_model(struct perf_import *import, struct mapfile *mapfile, FILE *report)
 {
-	const struct perf_model *model = import->model;
+	struct perf_model *model = import->model;
 	const char *wanted = import->options->unit;
 	unsigned written = 0; /* A bit for each unit. */
 
-	for (size_t i = 0; i < model->files.count; i++)
-		json_entries_read(model->files.items[i], read_entry, import);
+	VECTOR_EACH(file, model->files.list)
+		json_entries_read(*file, read_entry, import);
 	for (size_t unit = 0; unit < LENGTH(units); unit++) {
-		if (import->drafts[unit].count &&
+		if (import->drafts[unit].events.count &&
 		    (wanted ? unit == find_unit(wanted) : import->is_tree || !written)) {
 			write_unit(import, unit, mapfile, report);
 			written |= 1U << unit;
@@ -172,20 +165,16 @@ static bool import_model(struct import *import, struct mapfile *mapfile, FILE *r
 	fprintf(report, "  left out: %zu uncore events, %zu metrics", import->uncore_count,
 		import->metric_count);
 	for (size_t unit = 0; unit < LENGTH(units); unit++) {
-		if (import->drafts[unit].count && !(written >> unit & 1))
+		if (import->drafts[unit].events.count && !(written >> unit & 1))
 			fprintf(report, ", %zu events that --unit %s imports",
-				import->drafts[unit].count, units[unit].device);
-		draft_free(&import->drafts[unit]);
+				import->drafts[unit].events.count, units[unit].device);
 	}
 	fputc('\n', report);
-	json_object_put(import->standards);
 	return written;
 }
 
-void import_perf(const struct import_options *options, FILE *report)
+void import_perf(const struct import_settings *options, FILE *report)
 {
-	struct perf_models models;
-	struct mapfile mapfile = { 0 };
 	size_t written = 0;
 
 	if (options->arch && !perf_arch_name(options->arch))
@@ -194,24 +183,18 @@ void import_perf(const struct import_options *options, FILE *report)
 	if (options->unit && find_unit(options->unit) == LENGTH(units))
 		cli_fail(CLI_TROUBLE, "--unit is cpu_core, cpu_atom or cpu_lowpower, not '%s'",
 			 options->unit);
-	perf_tree_find(&models, options->source);
-	if (models.count > 1)
-		destination_forbid(options->output, "events", NULL);
-	for (const struct perf_model *model = models.items; model < models.items + models.count;
-	     model++) {
-		struct import import = { .options = options,
-					 .model = model,
-					 .is_tree = models.count > 1 };
 
-		if (model == models.items ||
-		    strcmp(model->arch_directory, model[-1].arch_directory) != 0) {
-			mapfile_free(&mapfile);
-			mapfile_read(&mapfile, model->arch_directory);
-		}
-		written += import_model(&import, &mapfile, report);
+	struct perf_models models = perf_tree_find(options->source);
+
+	if (models.list.count > 1)
+		destination_forbid(options->output, "events", NULL);
+	VECTOR_EACH(model, models.list) {
+		struct perf_import import = { .options = options,
+					      .model = model,
+					      .is_tree = models.list.count > 1 };
+
+		written += import_model(&import, mapfile_read(model->arch_directory), report);
 	}
-	mapfile_free(&mapfile);
-	perf_tree_free(&models);
 	if (!written)
 		cli_fail(CLI_NO,
 			 "%s has no events of %s; uncore events and metrics are not imported",

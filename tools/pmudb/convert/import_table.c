@@ -69,13 +69,13 @@ static bool may_have_events(const struct table_import *import, const struct row 
 	if (row->line <= columns->header.line)
 		return false;
 	if (row->count == 1 && isdigit((unsigned char)*row->cells[0]) &&
-	    strpbrk(row->cells[0], " \t,;") && (columns->header.line || import->draft.count))
+	    strpbrk(row->cells[0], " \t,;") && (columns->header.line || import->draft.events.count))
 		input_fail((struct file_line){ columns->path, row->line },
 			   "this row's cells are not separated as in the other rows");
 	if (isdigit((unsigned char)*code) || cells_number(code, columns->base, &number))
 		return true;
 	if (!columns->header.line)
-		return import->draft.count && row->count > 1 && columns->separator != ' ';
+		return import->draft.events.count && row->count > 1 && columns->separator != ' ';
 	return row->count > 1 && columns->separator != ' ' &&
 	       strcmp(code, columns->header.cells[columns->of[COLUMN_CODE]]) != 0;
 }
@@ -110,12 +110,12 @@ static void report_skipped(const struct table_import *import, FILE *report)
 	fputs(import->skipped_count > MAX_LINES_SHOWN ? " and others\n" : "\n", report);
 }
 
-void import_table(const struct import_options *options, FILE *report)
+void import_table(const struct import_settings *options, FILE *report)
 {
 	struct table_import import = { .columns = { .path = options->source,
 						    .base = options->hex ? 16 : 10 } };
 	const struct columns *columns = &import.columns;
-	char *text = input_read(options->source);
+	char *text = input_read(KEPT, options->source);
 
 	columns_find(&import.columns, text, options->columns);
 
@@ -125,16 +125,15 @@ void import_table(const struct import_options *options, FILE *report)
 				     last + 1 == columns->header.count ? last : NO_COLUMN, 0 };
 
 	for (struct row row; cells_next_row(&splitter, &row);) {
-		size_t before = import.draft.count;
+		size_t before = import.draft.events.count;
 
 		if (may_have_events(&import, &row))
 			add_events(&import, &row);
-		if (import.draft.count == before && row.line != columns->header.line &&
+		if (import.draft.events.count == before && row.line != columns->header.line &&
 		    import.skipped_count++ < MAX_LINES_SHOWN)
 			import.skipped[import.skipped_count - 1] = row.line;
 	}
-	free(text);
-	if (!import.draft.count)
+	if (!import.draft.events.count)
 		cli_fail(CLI_NO, "%s has no row with a number and a name", options->source);
 	if (options->counters)
 		draft_limit_counters(&import.draft, (unsigned)options->counters);
@@ -142,5 +141,4 @@ void import_table(const struct import_options *options, FILE *report)
 		draft_write(&import.draft, options->output));
 	columns_report(columns, report);
 	report_skipped(&import, report);
-	draft_free(&import.draft);
 }

@@ -8,7 +8,6 @@
 #include <string.h>
 
 #include "cli.h"
-#include "heap.h"
 #include "load.h"
 #include "printable.h"
 
@@ -23,6 +22,14 @@ struct arena kept_memory;
 char *kept_text(const char *start, size_t length)
 {
 	return memcpy(arena_zeroed(KEPT, length + 1), start, length);
+}
+
+char *kept_adopt(char *text)
+{
+	char *copy = kept_copy(text);
+
+	free(text);
+	return copy;
 }
 
 void input_fail(struct file_line place, const char *format, ...)
@@ -46,7 +53,7 @@ unsigned input_count_lines(const char *start, const char *end)
 	return count;
 }
 
-char *input_read(const char *path)
+char *input_read(struct arena *arena, const char *path)
 {
 	FILE *file = fopen(path, "re");
 	char *text = NULL;
@@ -54,7 +61,7 @@ char *input_read(const char *path)
 	size_t size = 0;
 
 	for (size_t got = CHUNK_BYTES; file && got == CHUNK_BYTES; size += got) {
-		text = cli_grow(text, &capacity, size + CHUNK_BYTES, 1);
+		text = vector_reserve(arena, text, &capacity, size + CHUNK_BYTES + 1, 1);
 		got = fread(text + size, 1, CHUNK_BYTES, file);
 		if (memchr(text + size, '\0', got))
 			cli_fail(CLI_NO, "%s is UTF-16 or not text at all; save it as UTF-8 text",

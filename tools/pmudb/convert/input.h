@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "length.h"
 #include "vector.h"
@@ -15,6 +16,9 @@ extern struct arena kept_memory;
 #define kept_format(...) arena_format(KEPT, __VA_ARGS__)
 
 char *kept_text(const char *start, size_t length);
+/* Move @text there from the heap. */
+char *kept_adopt(char *text);
+#define kept_copy(text) kept_text(text, strlen(text))
 
 struct file_line {
 	const char *file;
@@ -24,8 +28,8 @@ struct file_line {
 __attribute__((format(printf, 2, 3))) _Noreturn void input_fail(struct file_line place,
 								const char *format, ...);
 
-/* The whole of a text file, without its byte-order mark. Free it. */
-char *input_read(const char *path);
+/* The whole of a text file, without its byte-order mark. */
+char *input_read(struct arena *arena, const char *path);
 
 unsigned input_count_lines(const char *start, const char *end);
 

@@ -43,7 +43,7 @@ static json_object *parse_entry(struct cursor *cursor, json_tokener *tokener)
 
 void json_entries_read(const char *path, json_entry_reader *reader, void *context)
 {
-	char *text = input_read(path);
+	char *text = input_read(HEAP, path);
 	struct cursor cursor = { text, text + strlen(text), { path, 1 } };
 	json_tokener *tokener = heap_check(json_tokener_new());
 

@@ -2,6 +2,8 @@
 #ifndef CONVERT_PERF_H
 #define CONVERT_PERF_H
 
+#include <json.h>
+
 #include "draft.h"
 
 /* A key of an entry that says what to count. */

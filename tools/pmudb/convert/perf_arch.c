@@ -9,8 +9,6 @@
 #define POWER_GENERAL	4
 #define POWER_COUNTERS	6
 #define POWER_PMC_SHIFT 16
-#define MIPS_PERF_ODD	0x80
-#define MIPS_ODD	0x400
 #define ODD_COUNTERS	0xaaaaaaaaaaaaaaaaU
 #define FEWEST_COUNTERS 2
 
@@ -34,9 +32,9 @@ static void finish_arm(struct draft *draft, unsigned counters)
 {
 	struct pmudb_cpu *cpu = &draft->identity.numbers;
 
-	for (size_t i = 0; i < draft->count; i++)
-		if (draft->events[i].code == ARM_CYCLES)
-			draft->events[i].traits.counters = 0;
+	VECTOR_EACH(event, draft->events)
+		if (event->code == ARM_CYCLES)
+			event->traits.counters = 0;
 	if (!counters && !draft_listed_counters(draft))
 		draft->identity.note =
 			"Six counters and the cycle counter are assumed; the kernel logs the real number at boot.";
@@ -44,16 +42,15 @@ static void finish_arm(struct draft *draft, unsigned counters)
 	if (cpu->counter_count == PMUDB_MAX_COUNTERS)
 		return;
 	cpu->fixed_counters = (uint64_t)1 << cpu->counter_count++;
-	for (size_t i = 0; i < draft->count; i++)
-		if (draft->events[i].code == ARM_CYCLES)
-			draft->events[i].traits.counters |= cpu->fixed_counters;
+	VECTOR_EACH(event, draft->events)
+		if (event->code == ARM_CYCLES)
+			event->traits.counters |= cpu->fixed_counters;
 }
 
 /* From POWER7 on, a code names its PMC from 1, or has 0 there for any of the first four. */
 static void finish_power(struct draft *draft, unsigned counters)
 {
-	for (struct draft_event *event = draft->events; event < draft->events + draft->count;
-	     event++) {
+	VECTOR_EACH(event, draft->events) {
 		unsigned pmc = event->code >> POWER_PMC_SHIFT & 0xf;
 
 		if (!event->traits.counters)
@@ -66,12 +63,22 @@ static void finish_power(struct draft *draft, unsigned counters)
 		"Only each code's PMC is checked. Linux also has rules for cache, marked and threshold events, and knows alternative codes.";
 }
 
+static const struct pmudb_kind_info *kind_called(const char *name)
+{
+	unsigned kind = 0;
+
+	while (strcmp(pmudb_kind_info(kind)->name, name) != 0)
+		kind++;
+	return pmudb_kind_info(kind);
+}
+
 /* Back from perf configs to the codes of an events file. */
 static void finish_mips(struct draft *draft, unsigned counters)
 {
-	for (struct draft_event *event = draft->events; event < draft->events + draft->count;
-	     event++) {
-		bool odd = event->code & MIPS_PERF_ODD;
+	const struct pmudb_kind_info *kind = kind_called(draft->identity.kind);
+
+	VECTOR_EACH(event, draft->events) {
+		bool odd = event->code & kind->perf_odd_flag;
 
 		if (event->code > 0xff)
 			input_fail(event->place,
@@ -79,7 +86,7 @@ static void finish_mips(struct draft *draft, unsigned counters)
 				   ", but Linux's MIPS driver reads 8 bits",
 				   event->name, event->code);
 		if (odd)
-			event->code ^= MIPS_PERF_ODD | MIPS_ODD;
+			event->code ^= kind->perf_odd_flag | kind->odd_flag;
 		if (!event->traits.counters && !counters)
 			counters = FEWEST_COUNTERS;
 		if (!event->traits.counters)
@@ -90,14 +97,14 @@ static void finish_mips(struct draft *draft, unsigned counters)
 
 static const struct arch {
 	const char *names[4]; /* perf's comes first. */
-	enum pmudb_kind kind;
+	const char *kind;
 	void (*finish)(struct draft *draft, unsigned counters);
 } arches[] = {
-	{ { "x86", "i386", "x86-64", "x86_64" }, PMUDB_KIND_X86, perf_x86_finish },
-	{ { "arm64", "aarch64" }, PMUDB_KIND_RAW, finish_arm },
-	{ { "powerpc", "ppc64" }, PMUDB_KIND_RAW, finish_power },
-	{ { "mips" }, PMUDB_KIND_MIPS_LINUX, finish_mips },
-	{ { "raw" }, PMUDB_KIND_RAW, finish_raw },
+	{ { "x86", "i386", "x86-64", "x86_64" }, "x86", perf_x86_finish },
+	{ { "arm64", "aarch64" }, "raw", finish_arm },
+	{ { "powerpc", "ppc64" }, "raw", finish_power },
+	{ { "mips" }, "mips-linux", finish_mips },
+	{ { "raw" }, "raw", finish_raw },
 };
 
 static const struct arch *find_arch(const char *name)
@@ -120,26 +127,25 @@ const char *perf_arch_guess(const struct draft *draft)
 {
 	const char *detect = draft->identity.detect;
 
-	for (size_t i = 0; i < draft->count; i++)
-		if (perf_x86_is_needed(&draft->events[i]))
+	VECTOR_EACH(event, draft->events)
+		if (perf_x86_is_needed(event))
 			return "x86";
 	if (strstr(detect, "vendor_id:"))
 		return "x86";
 	if (strstr(detect, "CPU_part:"))
 		return "arm64";
-	return strncmp(draft->events->name, "PM_", strlen("PM_")) == 0 ? "powerpc" : "raw";
+	return strncmp(draft->events.items->name, "PM_", strlen("PM_")) == 0 ? "powerpc" : "raw";
 }
 
 void perf_arch_finish(struct draft *draft, const char *name, unsigned counters)
 {
 	const struct arch *arch = find_arch(name);
 
-	for (size_t i = 0; arch->kind != PMUDB_KIND_X86 && i < draft->count; i++)
-		if (perf_x86_is_needed(&draft->events[i]))
-			input_fail(draft->events[i].place,
+	VECTOR_EACH(event, draft->events)
+		if (arch->finish != perf_x86_finish && perf_x86_is_needed(event))
+			input_fail(event->place,
 				   "%s has keys that only x86 can encode, but is read as %s",
-				   draft->events[i].name, name);
-	draft->identity.has_kind = true;
-	draft->identity.numbers.kind = (uint8_t)arch->kind;
+				   event->name, name);
+	draft->identity.kind = arch->kind;
 	arch->finish(draft, counters);
 }

@@ -4,32 +4,28 @@
 
 #include <json.h>
 
+#include "input.h"
+#include "map.h"
+
 struct paths {
-	char **items;
-	size_t count;
-	size_t capacity;
+	VECTOR(const char *) list;
 };
 
 struct perf_model {
-	char *directory;
-	char *arch_directory; /* The nearest with a mapfile.csv, or else the parent. */
+	const char *directory;
+	const char *arch_directory; /* The nearest with a mapfile.csv, or else the parent. */
 	struct paths files;
 };
 
 struct perf_models {
-	struct perf_model *items;
-	size_t count;
-	size_t capacity;
+	VECTOR(struct perf_model) list;
 };
 
 /* @source is one JSON file, or a directory at any level. Fails if it has no model. */
-void perf_tree_find(struct perf_models *models, const char *source);
-void perf_tree_free(struct perf_models *models);
+struct perf_models perf_tree_find(const char *source);
 
-/* The entries that ArchStdEvent can name for @model, by their names in lower case. */
-json_object *perf_tree_standards(const struct perf_model *model);
-
-/* The one of @standards that is called @name in any case, or NULL. */
-json_object *perf_tree_standard(json_object *standards, const char *name);
+/* The entry that the ArchStdEvent @name stands for, or NULL. Start @standards zeroed. */
+json_object *perf_tree_standard(struct map *standards, const struct perf_model *model,
+				const char *name);
 
 #endif

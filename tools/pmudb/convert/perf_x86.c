@@ -145,7 +145,7 @@ static bool is_amd(const struct draft *draft, uint64_t listed)
 	if (*draft->identity.detect)
 		return strstr(draft->identity.detect, "AuthenticAMD");
 	/* Only AMD's files name no counters and have names in lower case. */
-	return !listed && islower((unsigned char)*draft->events->name);
+	return !listed && islower((unsigned char)*draft->events.items->name);
 }
 
 /* Linux gives Zen's count of floating-point operations an even counter and the one above it. */
@@ -162,8 +162,7 @@ static void add_fixed_counters(struct draft *draft, unsigned general)
 {
 	struct pmudb_cpu *cpu = &draft->identity.numbers;
 
-	for (struct draft_event *event = draft->events; event < draft->events + draft->count;
-	     event++) {
+	VECTOR_EACH(event, draft->events) {
 		unsigned counter = general + event->fixed_counter;
 
 		if (!event->is_fixed)
@@ -185,8 +184,7 @@ void perf_x86_finish(struct draft *draft, unsigned counters)
 		counters = listed ? draft_counters_needed(listed)
 			   : amd  ? AMD_COUNTERS
 				  : INTEL_COUNTERS;
-	for (struct draft_event *event = draft->events; event < draft->events + draft->count;
-	     event++) {
+	VECTOR_EACH(event, draft->events) {
 		if (event->code > 0xfff)
 			input_fail(event->place,
 				   "%s has the code %#" PRIx64 ", but x86 codes end at 0xfff",
