@@ -18,7 +18,7 @@ static const struct {
 };
 
 struct finding {
-	const struct source *source;
+	struct source *source;
 	const char *at;
 	const char *message;
 	size_t sequence;
@@ -69,9 +69,9 @@ void diagnose_unreadable(struct loader *loader, const char *path, const char *wh
 
 const char *diagnose_place(struct loader *loader, const char *at)
 {
-	const struct source *source = source_holding(loader, at);
+	struct source *source = source_holding(loader, at);
 
-	return arena_format(&loader->arena, "%s:%u", source->path, source_line_number(source, at));
+	return arena_format(&loader->arena, "%s:%u", source->path, source_line(loader, source, at).number);
 }
 
 static int compare_findings(const void *left, const void *right)
@@ -125,19 +125,16 @@ void diagnostics_deliver(struct loader *loader)
 	      compare_findings);
 	for (size_t i = 0; i < loader->findings.count; i++) {
 		const struct finding *finding = &loader->findings.items[i];
-		unsigned number = source_line_number(finding->source, finding->at);
-		struct text line = source_line(finding->source, number);
+		struct source_line line = source_line(loader, finding->source, finding->at);
 		struct load_diagnostic diagnostic = {
 			.file = finding->source->path,
-			.line = number,
-			.column = finding->at < line.start
-					  ? 1
-					  : (unsigned)(finding->at - line.start) + 1,
+			.line = line.number,
+			.column = (unsigned)(finding->at - line.text.start) + 1,
 			.is_error = catalogue[finding->id].level == ERROR,
 			.id = catalogue[finding->id].id,
 			.message = finding->message,
-			.source = line.start,
-			.source_length = line.length,
+			.source = line.text.start,
+			.source_length = line.text.length,
 		};
 
 		if (is_news(loader, &diagnostic))

@@ -3,9 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "name.h"
-
-#define NO_BREAK_SPACE "\xc2\xa0"
+#include "text_value.h"
 
 /* Fields mostly come in the order of @tags, so the search starts at @guess. */
 static size_t find_tag(struct text word, const struct tag *tags, size_t count, size_t guess)
@@ -67,34 +65,23 @@ bool fields_sort(struct loader *loader, const struct record *record, const struc
 static bool parse_number(struct loader *loader, struct text text, unsigned base, uint64_t highest,
 			 uint64_t *value)
 {
-	bool prefixed = text_starts_with(text, "0x");
-	struct text digits = text_after(text, prefixed ? 2 : 0);
-	bool overflow = false;
-	uint64_t number = 0;
-	size_t used = 0;
+	enum text_number status = text_to_number(text, base, highest, value);
 
-	if (prefixed)
-		base = 16;
-	for (; used < digits.length && digit_value(digits.start[used]) < base; used++) {
-		overflow |= __builtin_mul_overflow(number, base, &number);
-		overflow |=
-			__builtin_add_overflow(number, digit_value(digits.start[used]), &number);
-	}
-	if (!used || used < digits.length) {
+	if (status == TEXT_NUMBER_OK)
+		return true;
+
+	bool is_hex = base == 16 || text_starts_with(text, "0x");
+
+	if (status == TEXT_NUMBER_MALFORMED)
 		diagnose(loader, text.start, DIAG_BAD_NUMBER,
 			 "'%.*s' is not a %s number; write digits only", TEXT_ARGS(text),
-			 base == 16 ? "hexadecimal" : "decimal");
-		return false;
-	}
-	if (overflow || number > highest) {
+			 is_hex ? "hexadecimal" : "decimal");
+	else
 		diagnose(loader, text.start, DIAG_BAD_NUMBER,
-			 base == 16 ? "'%.*s' is above the highest value here, %#" PRIx64
-				    : "'%.*s' is above the highest value here, %" PRIu64,
+			 is_hex ? "'%.*s' is above the highest value here, %#" PRIx64
+				: "'%.*s' is above the highest value here, %" PRIu64,
 			 TEXT_ARGS(text), highest);
-		return false;
-	}
-	*value = number;
-	return true;
+	return false;
 }
 
 bool field_hex(struct loader *loader, struct text text, uint64_t highest, uint64_t *value)
@@ -107,48 +94,25 @@ bool field_number(struct loader *loader, struct text text, uint64_t highest, uin
 	return !text.start || parse_number(loader, text, 10, highest, value);
 }
 
-/* Add N or N-M. */
-static bool add_counters(struct loader *loader, struct text item, uint64_t *counters)
-{
-	const char *dash = item.length > 2 ? memchr(item.start + 1, '-', item.length - 1) : NULL;
-	struct text from = { item.start, dash ? (size_t)(dash - item.start) : item.length };
-	uint64_t first = 0;
-
-	if (!field_number(loader, from, PMUDB_MAX_COUNTERS - 1, &first))
-		return false;
-
-	uint64_t last = first;
-
-	if (dash &&
-	    !field_number(loader, text_after(item, from.length + 1), PMUDB_MAX_COUNTERS - 1, &last))
-		return false;
-	if (last < first) {
-		diagnose(loader, item.start, DIAG_BAD_VALUE, "the range '%.*s' runs backwards",
-			 TEXT_ARGS(item));
-		return false;
-	}
-
-	uint64_t added = (UINT64_MAX >> (63 - last + first)) << first;
-
-	if (*counters & added)
-		diagnose(loader, item.start, DIAG_COUNTER_REPEATED,
-			 "counter %.*s is listed twice; another may have been meant",
-			 TEXT_ARGS(item));
-	*counters |= added;
-	return true;
-}
-
 bool field_counters(struct loader *loader, struct text text, uint64_t *value)
 {
-	struct text item;
-
 	if (text.start)
 		*value = 0;
-	while (text_next_item(&text, &item)) {
+	for (struct text item; text_next_item(&text, &item);) {
+		uint64_t added = text_to_counter_range(item);
 		bool after_last_comma = !item.length && !text.start && *value;
 
-		if (!after_last_comma && !add_counters(loader, item, value))
+		if (!added && !after_last_comma) {
+			diagnose(loader, item.start, DIAG_BAD_NUMBER,
+				 "'%.*s' is not a counter from 0 to %d, or a rising range of them",
+				 TEXT_ARGS(item), PMUDB_MAX_COUNTERS - 1);
 			return false;
+		}
+		if (*value & added)
+			diagnose(loader, item.start, DIAG_COUNTER_REPEATED,
+				 "counter %.*s is listed twice; another may have been meant",
+				 TEXT_ARGS(item));
+		*value |= added;
 	}
 	return true;
 }
@@ -168,41 +132,25 @@ bool field_flag(struct loader *loader, struct text text, bool *value)
 
 bool field_name(struct loader *loader, struct text text)
 {
-	for (size_t i = 0; i < text.length; i++) {
-		unsigned char letter = (unsigned char)text.start[i];
+	const char *wrong = text_unspellable(text);
 
-		if (letter < ' ' || letter == ',' || letter == ':') {
-			diagnose(
-				loader, text.start + i, DIAG_BAD_VALUE,
-				"a name cannot hold ':', ',' or a control character, which a spec could not spell");
-			return false;
-		}
-	}
-	return true;
+	if (wrong)
+		diagnose(loader, wrong, DIAG_BAD_VALUE,
+			 "a name cannot hold ':', ',', a brace or a control character, "
+			 "which a spec could not spell");
+	return !wrong;
 }
 
 /* Text that is pasted from a web page has no-break spaces. Sources are ours to write to. */
-static struct text with_plain_spaces(struct text text)
+struct text field_prose(struct text text)
 {
-	char *first = text.length ? memchr(text.start, NO_BREAK_SPACE[0], text.length) : NULL;
-	const char *end = text.start + text.length;
-	char *out = first;
-
-	if (!first)
-		return text;
-	for (const char *in = first; in < end; in++) {
-		bool no_break = in + 1 < end && memcmp(in, NO_BREAK_SPACE, 2) == 0;
-
-		*out++ = (char)(no_break ? ' ' : *in);
-		in += no_break;
-	}
-	memset(out, ' ', (size_t)(end - out));
-	return (struct text){ text.start, (size_t)(out - text.start) };
+	text.length = text_plain_spaces((char *)text.start, text.length);
+	return text_trim(text);
 }
 
 struct text field_description(const struct loader *loader, struct text text)
 {
-	text = with_plain_spaces(text);
+	text.length = text_plain_spaces((char *)text.start, text.length);
 
 	struct text trimmed = text_trim(text);
 

@@ -40,7 +40,10 @@ bool field_flag(struct loader *loader, struct text text, bool *value);
 /* A name that a spec can hold. */
 bool field_name(struct loader *loader, struct text text);
 
-/* A description without the blanks around it, unless the model keeps those at its end. */
+/* Text without the blanks around it. */
+struct text field_prose(struct text text);
+
+/* The same, unless the model keeps the blanks at the end of a description. */
 struct text field_description(const struct loader *loader, struct text text);
 
 void fields_unknown_keyword(struct loader *loader, const struct record *record, const char *known);

@@ -15,7 +15,7 @@ struct source {
 	const char *path;
 	char *bytes; /* Ends in a newline, then the two NULs that flex needs. */
 	size_t size;
-	VECTOR(uint32_t) line_starts;
+	VECTOR(const char *) line_starts;
 	size_t number;
 	dev_t device;
 	ino_t inode;
@@ -37,8 +37,13 @@ void source_watch_directory(struct loader *loader, const char *path);
 /* A source with a copy of @text. */
 struct source *source_of_text(struct loader *loader, const char *path, struct text text);
 
-const struct source *source_holding(const struct loader *loader, const char *at);
-unsigned source_line_number(const struct source *source, const char *at);
-struct text source_line(const struct source *source, unsigned number);
+struct source *source_holding(const struct loader *loader, const char *at);
+
+struct source_line {
+	struct text text;
+	unsigned number;
+};
+
+struct source_line source_line(struct loader *loader, struct source *source, const char *at);
 
 #endif

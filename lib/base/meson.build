@@ -12,7 +12,9 @@ base_sources = files(
   'phrase.c',
   'printable.c',
   'suggest.c',
+  'text_file.c',
   'text_table.c',
+  'text_value.c',
   'utf8.c',
 )
 

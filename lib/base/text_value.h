@@ -1,0 +1,26 @@
+/* Numbers, counters and names as people write them. */
+#ifndef BASE_TEXT_VALUE_H
+#define BASE_TEXT_VALUE_H
+
+#include <stdint.h>
+
+#include "text.h"
+
+enum text_number { TEXT_NUMBER_OK, TEXT_NUMBER_MALFORMED, TEXT_NUMBER_TOO_LARGE };
+
+/* All of @text as digits in @base, or hexadecimal after 0x. A failure leaves *@value alone. */
+enum text_number text_to_number(struct text text, unsigned base, uint64_t highest, uint64_t *value);
+
+/* Counter N or counters N-M, below 64, as bits; 0 if @item is neither. */
+uint64_t text_to_counter_range(struct text item);
+
+/* The same for a list such as "0,2" or "0-3, 5". */
+uint64_t text_to_counters(struct text list);
+
+/* The first byte that keeps an events file or a spec from spelling @name, or NULL. */
+const char *text_unspellable(struct text name);
+
+/* Turn no-break spaces into plain ones, in place. Returns the new length; blanks fill the rest. */
+size_t text_plain_spaces(char *text, size_t length);
+
+#endif
