@@ -1,11 +1,13 @@
 subdir('load')
+subdir('words')
 
 program_include = include_directories('.')
-program_sources = files('loading.c')
+program_sources = files('loading.c') + words_sources
 program_args = '-DPMUDB_EVENTS_FROM_BINDIR="@0@"'.format(run_command('realpath', '-ms',
   '--relative-to', get_option('prefix') / get_option('bindir'),
   get_option('prefix') / data_dir / 'events', check: true).stdout().strip())
-front_end_includes = [lib_include, lib_private_include, base_include, load_include, program_include]
+front_end_includes = [lib_include, lib_private_include, base_include, load_include, program_include,
+  words_include]
 
 gen_sources = files('main.c', 'emit/c_text.c', 'emit/dependencies.c', 'emit/emit_header.c',
   'emit/emit_papi_map.c', 'emit/emit_tables.c', 'emit/identifiers.c')
@@ -16,7 +18,7 @@ if with_programs
     link_with: static_library('front-end', load_sources, program_sources, c_args: program_args,
       include_directories: front_end_includes, dependencies: [lib_core_dep, base_dep],
       override_options: c11),
-    include_directories: [lib_include, load_include, program_include],
+    include_directories: [lib_include, load_include, program_include, words_include],
     dependencies: base_dep,
   )
   pmudb_gen = executable('pmudb-gen', gen_sources, include_directories: gen_include,

@@ -11,6 +11,7 @@ lib_sources = files(
   'encode.c',
   'find.c',
   'mask.c',
+  'metric.c',
   'name.c',
   'place.c',
   'plan.c',
@@ -28,6 +29,11 @@ lib_sources = files(
   'spec.c',
   'texts.c',
 )
+
+# A target that is built without floating point still gets the rest.
+if cc.compiles('double ratio(double a, double b) { return a / b; }', name: 'floating point')
+  lib_sources += files('metric/evaluate.c')
+endif
 
 lib_version_script = meson.current_source_dir() / 'libpmudb.map'
 

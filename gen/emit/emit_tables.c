@@ -1,4 +1,5 @@
 /* The packed database as C. Typed rows, not bytes, make it right for any byte order. */
+#include <pmudb/metric.h>
 #include <stddef.h>
 #include <string.h>
 
@@ -40,6 +41,7 @@ static const struct column cpu_columns[] = {
 	COLUMN(pmudb_cpu, first_slot, DECIMAL),	   COLUMN(pmudb_cpu, slot_mask, HEX),
 	COLUMN(pmudb_cpu, counter_count, DECIMAL), COLUMN(pmudb_cpu, kind, DECIMAL),
 	COLUMN(pmudb_cpu, event_bits, DECIMAL),	   COLUMN(pmudb_cpu, layout_assumed, DECIMAL),
+	COLUMN(pmudb_cpu, first_metric, DECIMAL),  COLUMN(pmudb_cpu, metric_count, DECIMAL),
 };
 
 static const struct column event_columns[] = {
@@ -89,6 +91,20 @@ static const struct column entry_columns[] = {
 	COLUMN(pmudb_mask_entry, name, DECIMAL),
 	COLUMN(pmudb_mask_entry, description, DECIMAL),
 };
+
+static const struct column metric_columns[] = {
+	COLUMN(pmudb_metric, scale, HEX),	    COLUMN(pmudb_metric, name, DECIMAL),
+	COLUMN(pmudb_metric, groups, DECIMAL),	    COLUMN(pmudb_metric, formula, DECIMAL),
+	COLUMN(pmudb_metric, unit, DECIMAL),	    COLUMN(pmudb_metric, description, DECIMAL),
+	COLUMN(pmudb_metric, first_step, DECIMAL),  COLUMN(pmudb_metric, step_count, DECIMAL),
+	COLUMN(pmudb_metric, event_count, DECIMAL), COLUMN(pmudb_metric, operand_count, DECIMAL),
+	COLUMN(pmudb_metric, accuracy, DECIMAL),
+};
+
+/* In the order of the header's fields, which is not that of the arrays. */
+static const char *const header_offsets[] = { "events",	 "traits",	 "groups", "words",
+					      "masks",	 "mask_entries", "slots",  "strings",
+					      "metrics", "steps" };
 
 /* An array of rows, or of plain numbers where there are no columns. */
 struct section {
@@ -229,10 +245,13 @@ void emit_tables(const struct emission *emission)
 		ROWS(pmudb_group, "groups", db->groups, group_columns,
 		     offsetof(struct pmudb_group, name)),
 		{ "uint64_t", "words", sizeof(uint64_t), db->words, NULL, 0, 0 },
+		ROWS(pmudb_metric, "metrics", db->metrics, metric_columns,
+		     offsetof(struct pmudb_metric, name)),
 		ROWS(pmudb_mask, "masks", db->masks, mask_columns, 0),
 		ROWS(pmudb_mask_entry, "mask_entries", db->mask_entries, entry_columns,
 		     offsetof(struct pmudb_mask_entry, name)),
 		{ "uint32_t", "slots", sizeof(uint32_t), db->slots, NULL, 0, 0 },
+		{ "uint32_t", "steps", sizeof(uint32_t), db->steps, NULL, 0, 0 },
 		{ "char", "strings", 1, db->strings, NULL, 0, 0 },
 	};
 	size_t arrays = LENGTH(sections) - 1;
@@ -240,7 +259,7 @@ void emit_tables(const struct emission *emission)
 	/* Every name has the prefix, so that two tables also fit in one translation unit. */
 	fprintf(stream,
 		EMIT_NOTICE
-		"#include <pmudb.h>\n\n"
+		"#include <pmudb.h>\n#include <pmudb/metric.h>\n\n"
 		"#if PMUDB_TABLE_VERSION != %d\n"
 		"#error \"these tables are for another version of libpmudb: generate them again\"\n"
 		"#endif\n\n"
@@ -253,8 +272,8 @@ void emit_tables(const struct emission *emission)
 	fprintf(stream,
 		"\tchar strings[%zu];\n} %s_data = {\n\t{\n\t\tPMUDB_TABLE_VERSION,\n\t\t%u,\n",
 		emission->size - db->strings + 1, prefix, (unsigned)db->cpu_count);
-	for (size_t i = 1; i <= arrays; i++)
-		fprintf(stream, "\t\toffsetof(struct %s_layout, %s),\n", prefix, sections[i].name);
+	for (size_t i = 0; i < LENGTH(header_offsets); i++)
+		fprintf(stream, "\t\toffsetof(struct %s_layout, %s),\n", prefix, header_offsets[i]);
 	fputs("\t},\n", stream);
 	for (size_t i = 0; i < arrays; i++)
 		put_section(emission, &sections[i], rows_in(&sections[i]));

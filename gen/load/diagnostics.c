@@ -71,7 +71,8 @@ const char *diagnose_place(struct loader *loader, const char *at)
 {
 	struct source *source = source_holding(loader, at);
 
-	return arena_format(&loader->arena, "%s:%u", source->path, source_line(loader, source, at).number);
+	return arena_format(&loader->arena, "%s:%u", source->path,
+			    source_line(loader, source, at).number);
 }
 
 static int compare_findings(const void *left, const void *right)

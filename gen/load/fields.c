@@ -103,7 +103,9 @@ bool field_counters(struct loader *loader, struct text text, uint64_t *value)
 		bool after_last_comma = !item.length && !text.start && *value;
 
 		if (!added && !after_last_comma) {
-			diagnose(loader, item.start, DIAG_BAD_NUMBER,
+			bool is_range = item.length && memchr(item.start + 1, '-', item.length - 1);
+
+			diagnose(loader, item.start, is_range ? DIAG_BAD_VALUE : DIAG_BAD_NUMBER,
 				 "'%.*s' is not a counter from 0 to %d, or a rising range of them",
 				 TEXT_ARGS(item), PMUDB_MAX_COUNTERS - 1);
 			return false;

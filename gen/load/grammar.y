@@ -28,7 +28,7 @@ static const struct text no_text;
 }
 
 %token END 0 "the end of the file"
-%token OPROFILE_FILE COMPANION_FILE
+%token OPROFILE_FILE COMPANION_FILE METRICS_FILE
 %token <field> FIELD "TAG:VALUE"
 %token <text> BARE_TAG "a tag"
 %token <text> WORD "a word"
@@ -38,6 +38,24 @@ static const struct text no_text;
 %token <text> EXTRA "extra:"
 %token <text> LINE_END "the end of the line"
 
+%token <text> EQUALS "'='"
+%token <text> NUMBER "a number"
+%token <text> NAME "a name"
+%token <text> INPUT "an input"
+%token <text> IF "'if'"
+%token <text> ELSE "'else'"
+%token <text> STRAY "this character"
+%token <text> '|' '^' '&' '<' '>' '+' '-' '*' '/' '%' '(' ')' ','
+
+/* As in perf. */
+%left '|'
+%left '^'
+%left '&'
+%left '<' '>'
+%left '+' '-'
+%left '*' '/' '%'
+%precedence SIGN
+
 %type <text> text
 
 %%
@@ -45,6 +63,7 @@ static const struct text no_text;
 file:
 	OPROFILE_FILE oprofile_lines
 |	COMPANION_FILE companion_lines
+|	METRICS_FILE metrics_lines
 ;
 
 oprofile_lines:
@@ -73,6 +92,43 @@ companion_line:
 |	bad_line
 ;
 
+metrics_lines:
+	%empty
+|	metrics_lines metrics_line
+;
+
+metrics_line:
+	companion_line
+|	INCLUDE LINE_END	{ parser_include(parser, text_trim($INCLUDE)); }
+|	WORD fields EQUALS	{ parser->record.first_term = parser->loader->model.metrics.terms.count; }
+	formula text LINE_END	{ parser_formula(parser, $WORD, $EQUALS, $text); }
+;
+
+formula:
+	value
+|	value IF value ELSE formula	{ parser_operation(parser, STEP_ELSE, $IF); }
+;
+
+value:
+	NUMBER			{ parser_term(parser, TERM_NUMBER, $1); }
+|	NAME			{ parser_term(parser, TERM_NAME, $1); }
+|	INPUT			{ parser_term(parser, TERM_INPUT, $1); }
+|	'(' formula ')'
+|	NAME '(' formula ')'	{ parser_call(parser, $NAME, 1); }
+|	NAME '(' formula ',' formula ')'	{ parser_call(parser, $NAME, 2); }
+|	'-' value %prec SIGN	{ parser_operation(parser, STEP_NEGATE, $1); }
+|	value '|' value		{ parser_operation(parser, STEP_OR, $2); }
+|	value '^' value		{ parser_operation(parser, STEP_XOR, $2); }
+|	value '&' value		{ parser_operation(parser, STEP_AND, $2); }
+|	value '<' value		{ parser_operation(parser, STEP_LESS, $2); }
+|	value '>' value		{ parser_operation(parser, STEP_GREATER, $2); }
+|	value '+' value		{ parser_operation(parser, STEP_ADD, $2); }
+|	value '-' value		{ parser_operation(parser, STEP_SUBTRACT, $2); }
+|	value '*' value		{ parser_operation(parser, STEP_MULTIPLY, $2); }
+|	value '/' value		{ parser_operation(parser, STEP_DIVIDE, $2); }
+|	value '%' value		{ parser_operation(parser, STEP_REMAINDER, $2); }
+;
+
 bad_line:
 	error LINE_END	{ parser->record.count = 0; parser->has_records = true; yyerrok; }
 ;
@@ -96,6 +152,11 @@ text:
 
 %%
 
+static bool is_file_start(int kind)
+{
+	return kind >= TOKEN_OPROFILE_FILE && kind <= TOKEN_METRICS_FILE;
+}
+
 /* Keep the last two tokens, to say where an error is and what led up to it. */
 static int next_token(PMU_STYPE *value, void *scanner, struct parser *parser)
 {
@@ -106,23 +167,28 @@ static int next_token(PMU_STYPE *value, void *scanner, struct parser *parser)
 	parser->token_kind = kind;
 	if (kind == TOKEN_FIELD)
 		parser->token = value->field.tag;
-	else if (kind > TOKEN_COMPANION_FILE)
+	else if (kind != TOKEN_END && !is_file_start(kind))
 		parser->token = value->text;
+	if (kind != TOKEN_TEXT && kind != TOKEN_LINE_END)
+		parser->last_word = parser->token;
+	if (parser->previous_kind == TOKEN_EQUALS || parser->previous_kind == TOKEN_LINE_END)
+		parser->in_formula = parser->previous_kind == TOKEN_EQUALS;
 	return kind;
 }
 
 static const char *advice(const struct parser *parser)
 {
-	bool first = parser->previous_kind <= TOKEN_COMPANION_FILE ||
-		     parser->previous_kind == TOKEN_LINE_END;
+	bool first = is_file_start(parser->previous_kind) || parser->previous_kind == TOKEN_LINE_END;
 
 	if (parser->previous_kind == TOKEN_INCLUDE)
 		return "an include stands alone on its line";
 	if (parser->previous_kind == TOKEN_EXTRA)
 		return "a name follows extra:FLAGS";
+	if (parser->in_formula)
+		return "a formula has + - * / % < > & | ^, brackets that pair, and 'A if C else B'";
 	if (!first)
 		return "fields are TAG:VALUE, and a description starts with ' : '";
-	if (parser->reader->syntax == SYNTAX_COMPANION)
+	if (parser->reader->syntax >= SYNTAX_COMPANION)
 		return "a line starts with a keyword";
 	if (parser->reader->syntax == SYNTAX_MASKS)
 		return "a table starts with name:, and an entry with 0x";
@@ -142,9 +208,10 @@ static int yyreport_syntax_error(const yypcontext_t *context, void *scanner, str
 	return 0;
 }
 
-/* Only a full stack leads here, and no rule nests. */
+/* Only a full stack leads here. */
 static void pmu_error(void *scanner, struct parser *parser, const char *message)
 {
 	(void)scanner;
-	diagnose(parser->loader, parser->token.start, DIAG_LIMIT, "%s", message);
+	(void)message;
+	diagnose(parser->loader, parser->token.start, DIAG_LIMIT, "the formula nests too deeply");
 }

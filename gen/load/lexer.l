@@ -21,6 +21,7 @@
  * prose, which the C library skips much faster than the automaton would.
  */
 #define TAKE_LINE() yyless(yyleng + 1 + (int)strcspn(yytext + yyleng + 1, "\r\n"))
+#define FIELDS_OF(syntax) ((syntax) == SYNTAX_METRICS ? METRIC : FIELDS)
 #define TOKEN(kind, offset) do { yylval->text = TEXT_FROM(offset); return (kind); } while (0)
 %}
 
@@ -33,8 +34,13 @@ TAG		[A-Za-z_][A-Za-z0-9_]*:
 WORD		[^ \t\f\v\r\n:#\xc2]{LETTER}*|\xc2([^ \t\f\v\r\n\xa0]{LETTER}*)?
 VALUE		({LETTER}|,[ \t]+[0-9])+
 
+/* In formulas. A colon that ends a name starts the description instead. */
+NUMBER		([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?
+SYMBOL		[A-Za-z0-9_.@?]|\\{MORE}
+NAME		{SYMBOL}(:*{SYMBOL})*
+
 /* PREAMBLE and LINE are at a line's start: above the first record, and from there on. */
-%x PREAMBLE TITLE LINE FIELDS ENTRY ENTRY_NAME ENTRY_TEXT
+%x PREAMBLE TITLE LINE FIELDS ENTRY ENTRY_NAME ENTRY_TEXT METRIC FORMULA
 
 %%
 	struct parser *parser = yyextra;
@@ -44,7 +50,9 @@ VALUE		({LETTER}|,[ \t]+[0-9])+
 		return TOKEN_END;
 	if (!parser->started) {
 		parser->started = true;
-		BEGIN(syntax == SYNTAX_COMPANION ? LINE : PREAMBLE);
+		BEGIN(syntax >= SYNTAX_COMPANION ? LINE : PREAMBLE);
+		if (syntax == SYNTAX_METRICS)
+			return TOKEN_METRICS_FILE;
 		return syntax == SYNTAX_COMPANION ? TOKEN_COMPANION_FILE : TOKEN_OPROFILE_FILE;
 	}
 
@@ -83,10 +91,37 @@ VALUE		({LETTER}|,[ \t]+[0-9])+
 		BEGIN(FIELDS);
 		TOKEN(TOKEN_INCLUDE, strlen("include:"));
 	}
-	.	{ yyless(0); BEGIN(FIELDS); }
+	.	{ yyless(0); BEGIN(FIELDS_OF(syntax)); }
 }
 
-<FIELDS>{
+<METRIC>{
+	{TAG}\"[^"\r\n]*\"" "?	{
+		struct text tag = { yytext, strcspn(yytext, ":") };
+		const char *value = yytext + tag.length + 2;
+
+		yylval->field = (struct field){ tag, { value, strcspn(value, "\"") } };
+		return TOKEN_FIELD;
+	}
+	={LETTER}*	{ yyless(1); BEGIN(FORMULA); TOKEN(TOKEN_EQUALS, 0); }
+}
+
+<FORMULA>{
+	if		TOKEN(TOKEN_IF, 0);
+	else		TOKEN(TOKEN_ELSE, 0);
+	{NUMBER}	TOKEN(TOKEN_NUMBER, 0);
+	{NAME}		TOKEN(TOKEN_NAME, 0);
+	#{NAME}		TOKEN(TOKEN_INPUT, 0);
+	#({BLANK}{MORE}*)?	;
+	[-+*/%<>&|^(),]	TOKEN(*yytext, 0);
+	[^ \t\f\v\r\n:]	TOKEN(TOKEN_STRAY, 0);
+}
+
+<FIELDS,METRIC,FORMULA>{
+	:/{MORE}	{ TAKE_LINE(); TOKEN(TOKEN_TEXT, 1); }
+	:		TOKEN(TOKEN_TEXT, 1);
+}
+
+<FIELDS,METRIC>{
 	{TAG}{VALUE}" "?	{
 		/* The space that usually follows is taken along, to save a token. */
 		struct text field = { yytext, (size_t)yyleng - (yytext[yyleng - 1] == ' ') };
@@ -103,8 +138,6 @@ VALUE		({LETTER}|,[ \t]+[0-9])+
 		return TOKEN_FIELD;
 	}
 	{TAG}		TOKEN(TOKEN_BARE_TAG, 0);
-	:/{MORE}	{ TAKE_LINE(); TOKEN(TOKEN_TEXT, 1); }
-	:		TOKEN(TOKEN_TEXT, 1);
 	#{MORE}*	;
 	{WORD}		TOKEN(TOKEN_WORD, 0);
 }
@@ -115,7 +148,7 @@ VALUE		({LETTER}|,[ \t]+[0-9])+
 <ENTRY_TEXT>[^ \t\f\v\r\n\xc2]/{MORE}	{ TAKE_LINE(); TOKEN(TOKEN_TEXT, 0); }
 <ENTRY_TEXT>[^ \t\f\v\r\n]|\xc2[^\r\n\xa0]{MORE}*	TOKEN(TOKEN_TEXT, 0);
 
-<FIELDS,ENTRY,ENTRY_NAME,ENTRY_TEXT>{
+<FIELDS,METRIC,FORMULA,ENTRY,ENTRY_NAME,ENTRY_TEXT>{
 	{BLANK}+	;
 	{NEWLINE}|\r	{ BEGIN(LINE); TOKEN(TOKEN_LINE_END, 0); }
 }

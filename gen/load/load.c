@@ -4,10 +4,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "formula_text.h"
 #include "pack.h"
 #include "tree.h"
 
 struct job {
+	const char *formula; /* To load instead of the places. */
 	struct load_result *result;
 	struct load_result identities;
 };
@@ -23,6 +25,7 @@ static void start_cpu(struct loader *loader, const struct cpu_location *location
 					.root = location->root };
 	loader->byte_count = 0;
 	loader->include_count = 0;
+	loader->step_count = 0;
 	loader->error_count = 0;
 	loader->over_limit = false;
 }
@@ -38,10 +41,13 @@ static void read_cpu(struct loader *loader)
 	infer_identity(loader);
 	read_traits(loader);
 	read_groups(loader);
+	read_metrics(loader);
 	if (loader->error_count)
 		return;
 
 	resolve_counters(loader);
+	if (loader->model.metrics.declared.values.count)
+		resolve_metrics(loader, pack_preview(loader));
 	if (loader->options->lint) {
 		check_masks(loader);
 		check_events(loader);
@@ -138,23 +144,37 @@ static enum load_status load_places(struct loader *loader, struct job *job)
 	return status == LOAD_OK ? load_cpus(loader, &locations, job->result) : status;
 }
 
+static enum load_status load_lone_formula(struct loader *loader, struct job *job)
+{
+	struct packer packer;
+
+	start_cpu(loader, &(struct cpu_location){ .id = "" });
+	read_formula(loader, job->formula);
+	if (!loader->error_count)
+		resolve_metrics(loader, pack_preview(loader));
+	if (loader->error_count)
+		return LOAD_INVALID;
+	packer_start(&packer, &loader->lasting, loader->options);
+	packer_add(&packer, &loader->model);
+	return packer_finish(&packer, job->result) ? LOAD_OK : LOAD_NO_MEMORY;
+}
+
 /* Apart from its caller, whose variables a jump would otherwise leave undefined. */
 static enum load_status load_guarded(struct loader *loader, struct job *job)
 {
 	if (setjmp(loader->out_of_memory))
 		return LOAD_NO_MEMORY;
-	return load_places(loader, job);
+	return job->formula ? load_lone_formula(loader, job) : load_places(loader, job);
 }
 
-enum load_status load_database(const char *const *places, size_t count,
-			       const struct load_options *options, struct load_result *result)
+static enum load_status load(const char *const *places, size_t count,
+			     const struct load_options *options, struct job job)
 {
-	struct job job = { .result = result };
 	struct loader loader = {
 		.options = options, .places = places, .place_count = count, .open_fd = -1
 	};
 
-	*result = (struct load_result){ 0 };
+	*job.result = (struct load_result){ 0 };
 	loader.lasting.out_of_memory = &loader.out_of_memory;
 	loader.arena.out_of_memory = &loader.out_of_memory;
 
@@ -168,4 +188,19 @@ enum load_status load_database(const char *const *places, size_t count,
 	arena_clear(&loader.lasting);
 	free(job.identities.db);
 	return status;
+}
+
+enum load_status load_database(const char *const *places, size_t count,
+			       const struct load_options *options, struct load_result *result)
+{
+	return load(places, count, options, (struct job){ .result = result });
+}
+
+enum load_status load_formula(const char *text, struct load_result *result)
+{
+	/* A second line could include files. */
+	bool is_one_line = !strpbrk(text, "\r\n") && strlen(text) <= LOAD_MAX_CPU_BYTES;
+
+	return load(NULL, 0, &(struct load_options){ 0 },
+		    (struct job){ .formula = is_one_line ? text : "", .result = result });
 }

@@ -10,6 +10,10 @@
 #define LOAD_MAX_INCLUDES      1024
 #define LOAD_MAX_EVENTS	       2000000
 #define LOAD_MAX_ERRORS	       10000
+#define LOAD_MAX_METRIC_DEPTH  64
+#define LOAD_MAX_FORMULA_DEPTH 2048
+#define LOAD_MAX_FORMULA_SIZE  1000000
+#define LOAD_MAX_STEPS	       16000000 /* All metrics of one CPU together. */
 
 /* Valid only during the callback. */
 struct load_diagnostic {
@@ -32,6 +36,7 @@ struct load_options {
 	bool no_descriptions; /* Leave out all prose. */
 	bool share_strings;   /* Store equal texts once, which takes longer. */
 	bool no_mappings;     /* Skip event_mappings. */
+	bool no_metrics;      /* Skip metrics. */
 	bool identities_only; /* Only what detection needs: no events and no diagnostics. */
 	bool oprofile_blanks; /* On oprofile's own CPU types, keep blanks after descriptions. */
 	void (*report)(void *context, const struct load_diagnostic *diagnostic);

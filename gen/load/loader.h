@@ -31,6 +31,7 @@ struct loader {
 	const struct source *including; /* The file being parsed. */
 	size_t byte_count;
 	size_t include_count;
+	size_t step_count;
 	size_t error_count;
 	bool over_limit;
 };
@@ -47,6 +48,10 @@ void read_events(struct loader *loader);
 void read_traits(struct loader *loader);
 void read_groups(struct loader *loader);
 void read_mappings(struct loader *loader);
+void read_metrics(struct loader *loader);
+
+/* Read @formula as the only metric of a CPU with no events. */
+void read_formula(struct loader *loader, const char *formula);
 
 /* The id of the one oprofile type that a user may mean by @name; else @name. */
 const char *identity_full_id(struct loader *loader, const char *name);

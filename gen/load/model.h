@@ -5,6 +5,7 @@
 #include <pmudb.h>
 
 #include "index.h"
+#include "metrics.h"
 #include "text.h"
 #include "vector.h"
 
@@ -111,6 +112,7 @@ struct model {
 	VECTOR(struct entry_decl) entries;
 	VECTOR(struct alias_decl) aliases;
 	VECTOR(struct group_decl) groups;
+	struct metrics metrics;
 	struct index event_names;
 	struct index mask_names;
 };

@@ -84,13 +84,13 @@ static void pack_extras(struct packer *packer, const struct event_extras *extras
 	traits->perf_name = pack_string(packer, extras->perf_name);
 	traits->note = pack_prose(packer, extras->note);
 	traits->msr = extras->msrs.items[0];
-	traits->msr_count = (uint8_t)extras->msrs.count;
 	traits->scale = (uint16_t)extras->scale;
 	traits->alternative_count = pack_codes(packer, &extras->alternatives);
 	traits->other_code_count = pack_codes(packer, &extras->other_codes);
 	traits->part_count = (uint8_t)(extras->parts.count / PMUDB_PART_WORDS);
 	for (size_t i = 0; i < extras->parts.count; i++)
 		*VECTOR_ADD(packer->arena, packer->words) = extras->parts.items[i];
+	traits->msr_count = pack_codes(packer, &extras->msrs);
 	if (packer->words.count > first_word)
 		traits->first_word = (uint32_t)first_word;
 }
@@ -202,6 +202,24 @@ static void pack_events(struct packer *packer, struct model *model, struct pmudb
 	}
 }
 
+static void pack_metric(struct packer *packer, const struct metric_decl *metric)
+{
+	struct pmudb_metric row = metric->row;
+
+	row.name = pack_string(packer, metric->name);
+	row.groups = pack_string(packer, metric->groups);
+	row.formula = pack_prose(packer, metric->formula);
+	row.unit = pack_string(packer, metric->unit);
+	row.description = pack_prose(packer, metric->description);
+	row.first_step = (uint32_t)packer->steps.count;
+	VECTOR_EACH(operand, metric->operands)
+		*VECTOR_ADD(packer->arena, packer->steps) =
+			pack_string(packer, (*operand)->operand);
+	memcpy(VECTOR_EXTEND(packer->arena, packer->steps, row.step_count), metric->steps.items,
+	       row.step_count * sizeof(uint32_t));
+	*VECTOR_ADD(packer->arena, packer->metrics) = row;
+}
+
 void packer_add(struct packer *packer, struct model *model)
 {
 	const struct identity *identity = &model->identity;
@@ -236,6 +254,11 @@ void packer_add(struct packer *packer, struct model *model)
 		group.name = pack_string(packer, model->groups.items[i].name);
 		*VECTOR_ADD(packer->arena, packer->groups) = group;
 	}
+	cpu.first_metric = (uint32_t)packer->metrics.count;
+	VECTOR_EACH(metric, model->metrics.declared.values)
+		if (((const struct metric_decl *)*metric)->row.step_count)
+			pack_metric(packer, *metric);
+	cpu.metric_count = (uint32_t)packer->metrics.count - cpu.first_metric;
 	*VECTOR_ADD(packer->arena, packer->cpus) = cpu;
 }
 
@@ -249,6 +272,8 @@ void packer_start(struct packer *packer, struct arena *arena, const struct load_
 	*VECTOR_ADD(arena, packer->words) = 0;
 	*VECTOR_ADD(arena, packer->masks) = (struct pmudb_mask){ .entry_count = 1 };
 	*VECTOR_ADD(arena, packer->mask_entries) = (struct pmudb_mask_entry){ 0 };
+	*VECTOR_ADD(arena, packer->metrics) = (struct pmudb_metric){ 0 };
+	*VECTOR_ADD(arena, packer->steps) = 0;
 	*VECTOR_ADD(arena, packer->strings) = '\0';
 }
 
@@ -257,7 +282,8 @@ void packer_start(struct packer *packer, struct arena *arena, const struct load_
 		(vector).items, (vector).count * sizeof(*(vector).items), offset \
 	}
 
-bool packer_finish(const struct packer *packer, struct load_result *result)
+/* The block is in @arena, or from malloc() for none. */
+static bool join(const struct packer *packer, struct arena *arena, struct load_result *result)
 {
 	struct pmudb header = { .version = PMUDB_TABLE_VERSION,
 				.cpu_count = (uint32_t)packer->cpus.count };
@@ -273,9 +299,11 @@ bool packer_finish(const struct packer *packer, struct load_result *result)
 		SECTION(packer->traits, &header.traits),
 		SECTION(packer->groups, &header.groups),
 		SECTION(packer->words, &header.words),
+		SECTION(packer->metrics, &header.metrics),
 		SECTION(packer->masks, &header.masks),
 		SECTION(packer->mask_entries, &header.mask_entries),
 		SECTION(packer->slots, &header.slots),
+		SECTION(packer->steps, &header.steps),
 		SECTION(packer->strings, &header.strings),
 	};
 	size_t count = sizeof(sections) / sizeof(*sections);
@@ -286,7 +314,9 @@ bool packer_finish(const struct packer *packer, struct load_result *result)
 		size += sections[i].size;
 	}
 
-	char *block = size <= INT32_MAX ? malloc((size_t)size) : NULL;
+	char *block = size > INT32_MAX ? NULL
+		      : arena	       ? arena_resize(arena, NULL, 1, (size_t)size)
+				       : malloc((size_t)size);
 
 	if (!block)
 		return false;
@@ -297,4 +327,24 @@ bool packer_finish(const struct packer *packer, struct load_result *result)
 	result->db = (struct pmudb *)(void *)block;
 	result->size = (size_t)size;
 	return true;
+}
+
+bool packer_finish(const struct packer *packer, struct load_result *result)
+{
+	return join(packer, NULL, result);
+}
+
+const struct pmudb_cpu *pack_preview(struct loader *loader)
+{
+	struct packer packer;
+	struct load_result preview;
+	const struct load_options options = { .no_descriptions = true };
+
+	packer_start(&packer, &loader->arena, &options);
+	packer_add(&packer, &loader->model);
+	VECTOR_EACH(mask, loader->model.masks)
+		mask->packed = NO_ROW;
+	if (!join(&packer, &loader->arena, &preview))
+		longjmp(loader->out_of_memory, 1);
+	return pmudb_cpu_at(preview.db, 0);
 }

@@ -16,6 +16,8 @@ struct packer {
 	VECTOR(struct pmudb_mask) masks;
 	VECTOR(struct pmudb_mask_entry) mask_entries;
 	VECTOR(uint32_t) slots;
+	VECTOR(struct pmudb_metric) metrics;
+	VECTOR(uint32_t) steps;
 	VECTOR(char) strings;
 	struct index string_index;
 	struct index traits_index;
@@ -26,5 +28,8 @@ void packer_add(struct packer *packer, struct model *model);
 
 /* Returns false if the block cannot be allocated, or is too large for its offsets. */
 bool packer_finish(const struct packer *packer, struct load_result *result);
+
+/* The CPU in hand as the library will see it, without prose and metrics. */
+const struct pmudb_cpu *pack_preview(struct loader *loader);
 
 #endif

@@ -71,6 +71,17 @@ void parser_record(struct parser *parser, struct text keyword, struct text text)
 	parser->has_records = true;
 }
 
+void parser_formula(struct parser *parser, struct text keyword, struct text equals,
+		    struct text text)
+{
+	const char *end = parser->last_word.start + parser->last_word.length;
+
+	parser->record.formula =
+		text_after((struct text){ equals.start, (size_t)(end - equals.start) }, 1);
+	parser_record(parser, keyword, text);
+	parser->record.formula = (struct text){ 0 };
+}
+
 void parser_entry(struct parser *parser, const struct entry_line *entry)
 {
 	parser->reader->entry(parser->loader, entry, parser->reader->state);
@@ -91,7 +102,7 @@ static bool may_include(struct loader *loader, const struct reader *reader, stru
 	if (!reader->file_name || !stays_in_tree(name)) {
 		diagnose(
 			loader, name.start, DIAG_BAD_INCLUDE,
-			"only events and unit_masks can include, and only ARCH/MODEL of their tree");
+			"only events, unit_masks and metrics can include, and only ARCH/MODEL of their tree");
 		return false;
 	}
 	if (depth > LOAD_MAX_INCLUDE_DEPTH || ++loader->include_count > LOAD_MAX_INCLUDES) {
@@ -178,4 +189,24 @@ void parse_source(struct loader *loader, struct source *source, const struct rea
 	if (parser.title.start && !parser.has_records)
 		diagnose(loader, parser.title.start, DIAG_SYNTAX,
 			 "no line of this file has TAG:VALUE fields");
+}
+
+static bool is_included_earlier(const struct model *model, size_t index)
+{
+	for (size_t i = 0; i < index; i++)
+		if (strcmp(model->included.items[i], model->included.items[index]) == 0)
+			return true;
+	return false;
+}
+
+void parse_companions(struct loader *loader, const char *name, const struct reader *reader)
+{
+	const struct model *model = &loader->model;
+
+	for (size_t i = 0; i < model->included.count; i++)
+		if (!is_included_earlier(model, i))
+			parse_source(loader,
+				     source_read_optional(loader, model->included.items[i], name),
+				     reader);
+	parse_source(loader, source_read_optional(loader, model->directory, name), reader);
 }

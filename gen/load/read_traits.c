@@ -216,26 +216,11 @@ static void read_record(struct loader *loader, const struct record *record, void
 		fields_unknown_keyword(loader, record, "event, alias and part");
 }
 
-static bool is_included_earlier(const struct model *model, size_t index)
-{
-	for (size_t i = 0; i < index; i++)
-		if (strcmp(model->included.items[i], model->included.items[index]) == 0)
-			return true;
-	return false;
-}
-
-/* Included events bring their traits along. */
 void read_traits(struct loader *loader)
 {
 	struct model *model = &loader->model;
 	struct traits_state state = { .model = model };
 	const struct reader reader = { SYNTAX_COMPANION, NULL, read_record, NULL, &state };
 
-	for (size_t i = 0; i < model->included.count; i++)
-		if (!is_included_earlier(model, i))
-			parse_source(
-				loader,
-				source_read_optional(loader, model->included.items[i], "traits"),
-				&reader);
-	parse_source(loader, source_read_optional(loader, model->directory, "traits"), &reader);
+	parse_companions(loader, "traits", &reader);
 }

@@ -21,7 +21,8 @@ static struct source *add_source(struct loader *loader, const char *path, char *
 
 static struct source *read_open_file(struct loader *loader, const char *path, int fd)
 {
-	struct text_file file = { LOAD_MAX_CPU_BYTES - loader->byte_count, .longest_line = LOAD_MAX_LINE_BYTES };
+	struct text_file file = { LOAD_MAX_CPU_BYTES - loader->byte_count,
+				  .longest_line = LOAD_MAX_LINE_BYTES };
 	struct stat info;
 
 	if (fstat(fd, &info) != 0 || !S_ISREG(info.st_mode)) {
@@ -40,7 +41,8 @@ static struct source *read_open_file(struct loader *loader, const char *path, in
 		loader->over_limit = true;
 	} else if (status != TEXT_FILE_OK) {
 		diagnose(loader, file.bytes + file.problem_at,
-			 status == TEXT_FILE_NOT_TEXT ? DIAG_ENCODING : DIAG_LIMIT, "%s", file.problem);
+			 status == TEXT_FILE_NOT_TEXT ? DIAG_ENCODING : DIAG_LIMIT, "%s",
+			 file.problem);
 	} else {
 		loader->byte_count += file.size;
 		source->device = info.st_dev;

@@ -11,11 +11,13 @@ struct field {
 	struct text value;
 };
 
-/* [KEYWORD] TAG:VALUE... [: TEXT] */
+/* [KEYWORD] TAG:VALUE... [= FORMULA] [: TEXT] */
 struct record {
 	const char *at;
 	struct text keyword;
 	struct text text; /* From just after the colon to the line's end. */
+	struct text formula;
+	size_t first_term; /* Of the formula, which has the model's terms from there on. */
 	size_t count;
 	struct field fields[RECORD_MAX_FIELDS];
 };
@@ -28,7 +30,8 @@ struct entry_line {
 	struct text text;
 };
 
-enum syntax { SYNTAX_EVENTS, SYNTAX_MASKS, SYNTAX_MAPPINGS, SYNTAX_COMPANION };
+/* oprofile's, then our own. */
+enum syntax { SYNTAX_EVENTS, SYNTAX_MASKS, SYNTAX_MAPPINGS, SYNTAX_COMPANION, SYNTAX_METRICS };
 
 struct reader {
 	enum syntax syntax;
@@ -41,6 +44,9 @@ struct reader {
 /* Parse @source, which may be NULL, and all that it includes. */
 void parse_source(struct loader *loader, struct source *source, const struct reader *reader);
 
+/* Parse the file @name of each directory whose events the CPU includes, then the CPU's own. */
+void parse_companions(struct loader *loader, const char *name, const struct reader *reader);
+
 /* The rest is between parse.c, the lexer and the grammar. */
 
 struct parser {
@@ -50,9 +56,11 @@ struct parser {
 	struct text title; /* The first line above the first record. */
 	struct text token;
 	struct text previous;
+	struct text last_word; /* The last token that is neither prose nor a line's end. */
 	int token_kind;
 	int previous_kind;
 	bool started;
+	bool in_formula;
 	bool has_records;
 	bool has_line_numbers;
 };
@@ -67,5 +75,10 @@ void parser_field(struct parser *parser, struct field field);
 void parser_record(struct parser *parser, struct text keyword, struct text text);
 void parser_entry(struct parser *parser, const struct entry_line *entry);
 void parser_include(struct parser *parser, struct text name);
+void parser_term(struct parser *parser, enum term_kind kind, struct text text);
+void parser_operation(struct parser *parser, enum step_operation operation, struct text text);
+void parser_call(struct parser *parser, struct text name, size_t argument_count);
+void parser_formula(struct parser *parser, struct text keyword, struct text equals,
+		    struct text text);
 
 #endif

@@ -66,7 +66,8 @@ static enum text_file_status check(struct text_file *file, size_t from, size_t *
 static enum text_file_status read_chunks(struct arena *arena, int fd, struct text_file *file)
 {
 	struct stat info;
-	uint64_t known = fstat(fd, &info) == 0 && S_ISREG(info.st_mode) ? (uint64_t)info.st_size : 0;
+	uint64_t known =
+		fstat(fd, &info) == 0 && S_ISREG(info.st_mode) ? (uint64_t)info.st_size : 0;
 	size_t room = (known > file->most_bytes ? 0 : (size_t)known) + 1;
 	size_t line = 0;
 

@@ -1,11 +1,10 @@
 """Event files as people save them, and each diagnostic."""
 import os
 import re
-import unittest
 from typing import Any, Mapping
 from xml.etree import ElementTree
 
-from support import SOURCE, Case
+from support import SOURCE, Case, main
 
 EVENTS = """\
 # A made-up CPU.
@@ -39,6 +38,8 @@ DIAGNOSTICS: dict[str, tuple[dict[str, str | bytes], int, int]] = {
     "bad-unit-mask": ({"unit_masks": "name:m type:bitmask default:all\n\t0x1 x\n"}, 1, 29),
     "unknown-event": ({"traits": "alias name:B of:C\n"}, 1, 17),
     "redefined": ({"traits": "alias name:A of:A\n"}, 1, 12),
+    "unknown-name": ({"metrics": "metric name:m = A / B\n"}, 1, 21),
+    "metric-cycle": ({"metrics": "metric name:m = n\nmetric name:n = A + m\n"}, 2, 21),
     "title-line": ({"events": "My events\n" + GOOD}, 1, 1),
     "line-numbers": ({"events": "15 " + GOOD}, 1, 1),
     "missing-hex-prefix": ({"events": "event:10 name:A : x\n"}, 1, 7),
@@ -62,6 +63,8 @@ DIAGNOSTICS: dict[str, tuple[dict[str, str | bytes], int, int]] = {
     "mask-too-wide": ({"cpu": "pmu kind:x86\n",
                        "unit_masks": "name:m type:bitmask default:0x180\n\t0x180 x\n"}, 2, 2),
     "invalid-default-mask": ({"unit_masks": "name:m type:exclusive default:0x3\n\t0x1 x\n"}, 1, 31),
+    "never-counted": ({"cpu": "model counters:2\npmu kind:hexagon\n",
+                       "metrics": "metric name:m = A:::0:1\n"}, 1, 17),
     "decimal-cmask": ({"unit_masks": "name:m type:exclusive default:a\n"
                                      "\t0x1 extra:cmask=10 a Cycles with 10 uops\n"}, 2, 18),
 }
@@ -302,4 +305,4 @@ class Files(Case):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -21,7 +21,7 @@ extern "C" {
 #endif
 
 /** Changes whenever a row does; the library finds no CPU in tables of another version. */
-#define PMUDB_TABLE_VERSION 1
+#define PMUDB_TABLE_VERSION 2
 
 /** The header. Each array is found at its byte offset from here. */
 struct pmudb {
@@ -35,6 +35,8 @@ struct pmudb {
 	uint32_t mask_entries;
 	uint32_t slots;
 	uint32_t strings;
+	uint32_t metrics;
+	uint32_t steps;
 };
 
 /** A CPU's rows in the event array are its events, then its group members, then its aliases. */
@@ -59,6 +61,8 @@ struct pmudb_cpu {
 	uint8_t kind;		/**< enum pmudb_kind. */
 	uint8_t event_bits;	/**< Width of the event field; 0 where it does not apply. */
 	uint8_t layout_assumed; /**< No source confirms the register layout. */
+	uint32_t first_metric;
+	uint32_t metric_count;
 };
 
 /** One name and code. A name with a different code on each counter has a row for each. */
@@ -93,7 +97,7 @@ struct pmudb_traits {
 	uint32_t ext;		  /**< Text: oprofile's ext: label. */
 	uint32_t perf_name;	  /**< Text: what perf calls it. */
 	uint32_t note;		  /**< Text: a caveat. */
-	uint32_t first_word;	  /**< Alternatives, then other codes, then parts. */
+	uint32_t first_word;	  /**< Alternatives, other codes, parts, then extra registers. */
 	uint32_t msr;		  /**< The first x86 extra register that can hold config1. */
 	uint8_t msr_count;
 	uint8_t alternative_count; /**< Codes that Linux may use in its place. */
@@ -154,7 +158,7 @@ const struct pmudb_event *pmudb_next_choice(const struct pmudb_event *event);
 const struct pmudb_traits *pmudb_traits_of(const struct pmudb_cpu *cpu,
 					   const struct pmudb_event *event);
 
-/** The alternatives, other codes and parts that @traits counts, in that order. */
+/** The alternatives, other codes, parts and extra registers that @traits counts, in that order. */
 const uint64_t *pmudb_words_of(const struct pmudb_cpu *cpu, const struct pmudb_traits *traits);
 
 /** The group of @event, or NULL. */

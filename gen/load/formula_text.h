@@ -1,0 +1,24 @@
+/* A metric as text that needs no tables, to keep in a recording or to give to another tool. */
+#ifndef LOAD_FORMULA_TEXT_H
+#define LOAD_FORMULA_TEXT_H
+
+#include <pmudb/metric.h>
+
+#include "arena.h"
+#include "load.h"
+
+/*
+ * The formula of @metric on one line, with the metrics that it uses written out, and times its
+ * scale if @scaled. Operand n is called names[n]; @names may be NULL for pmudb_metric_operand()'s.
+ * A name that starts with '#' is an input. Others get the backslashes that perf needs too.
+ */
+char *formula_text(struct arena *arena, const struct pmudb_cpu *cpu,
+		   const struct pmudb_metric *metric, const char *const *names, bool scaled);
+
+/*
+ * Compile such text again. result->db gets one CPU, with no events and one metric, whose operands
+ * are the names in @text without their backslashes. LOAD_INVALID means that it is no formula.
+ */
+enum load_status load_formula(const char *text, struct load_result *result);
+
+#endif
