@@ -26,7 +26,7 @@ foreach name, parts : {'pmud': [pmud, pmud_dep], 'pmucount': [pmucount, pmucount
     dependencies: parts[1], link_args: '-Wl,--wrap=syscall,--wrap=read,--wrap=close')
 endforeach
 
-foreach name : ['symbols', 'replay']
+foreach name : ['decoder', 'symbols', 'replay']
   test('profiler_' + name, executable('test_' + name, 'test_@0@.c'.format(name),
     dependencies: [pmud_dep, store_test_dep]),
     env: test_env, depends: workloads, timeout: 120)

@@ -10,7 +10,7 @@ from contextlib import closing
 
 from profiling import (NOBODY, WORKLOAD, ProfilerCase, needs_namespaces, needs_perf_events,
                        needs_root)
-from support import BUILD, program
+from support import BUILD, main, program
 
 UNIT = BUILD / "tools" / "pmud" / "pmud.service"
 
@@ -131,4 +131,4 @@ class Daemon(ProfilerCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -3,11 +3,11 @@ import random
 import re
 import sqlite3
 import time
-import unittest
 from contextlib import closing
 from pathlib import Path
 
 from profiling import WORKLOAD, ProfilerCase, needs_perf_events
+from support import main
 
 
 @needs_perf_events
@@ -64,4 +64,4 @@ class Endurance(ProfilerCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

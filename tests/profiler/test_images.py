@@ -3,12 +3,12 @@ import os
 import shutil
 import signal
 import subprocess
-import unittest
 from pathlib import Path
 from typing import Callable
 
 from profiling import (HERE, NOBODY, WORKLOAD, ProfilerCase, needs_namespaces, needs_perf_events,
                        needs_root)
+from support import main
 
 # Each pair has and lacks build ids, and calls its function spin, then other_spin.
 PAIRS = (("fixed", "other"), ("bare", "other_bare"))
@@ -168,4 +168,4 @@ class PerfMaps(ProfilerCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

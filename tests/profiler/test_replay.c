@@ -1,116 +1,141 @@
 /* Records that a live kernel seldom gives, written into rings as it would write them. */
-#include <stdlib.h>
+#include <string.h>
 
 #include "measure/system.h"
-#include "pmud/profile.h"
+#include "rings/rings.h"
 #include "scratch.h"
 #include "store_text.h"
+#include "totals/pipeline.h"
 
-/* The pids are above any that Linux gives out. CPU 2 is offline. */
-enum { PARENT = 5000000, CHILD, CPUS = 4, RING_SIZE = 1024, WORDS = 32 };
+/* CPU 2 is offline. */
+enum { PARENT = 5000000, CHILD, CPUS = 4, RING_SIZE = 2048 };
 
 static struct {
 	struct perf_event_mmap_page controls[2 * CPUS];
 	uint64_t data[2 * CPUS][RING_SIZE / 8];
-	struct ring rings[2 * CPUS];
+	struct rings rings;
+	struct record_decoder decoder;
 	struct store_writer *writer;
-	struct profile profile;
-} machine;
+	struct pipeline pipeline;
+} rig;
+
+static struct mapped_file *find_no_file(struct files *files, const struct mapping_report *report)
+{
+	(void)files, (void)report;
+	return NULL;
+}
 
 static int start(void **state)
 {
 	static const struct store_event event = { .name = "E", .period = 1 };
+	static const struct machine machine = { .find_file = find_no_file, .kernel_root = "." };
+	const struct record_source source = {
+		.decoder = &rig.decoder, .machine = &machine, .events = &event, .event_count = 1
+	};
 	int result = scratch_enter(state);
 
+	memset(&rig, 0, sizeof(rig));
 	/* The first records cross the end of the ring, and of 32 bits. */
-	for (uint32_t i = 0; i < 2 * CPUS; i++) {
-		machine.controls[i].data_head = machine.controls[i].data_tail = UINT32_MAX - 23;
-		machine.rings[i] = (struct ring){ .control = &machine.controls[i],
-						  .data = (const uint8_t *)machine.data[i],
-						  .size = RING_SIZE,
-						  .cpu = i / 2,
-						  .tracking = i % 2,
-						  .tail = machine.controls[i].data_tail };
+	for (int i = 0; i < 2 * CPUS; i++) {
+		rig.controls[i].data_head = rig.controls[i].data_tail = UINT32_MAX - 23;
+		*VECTOR_ADD(HEAP, rig.rings) = (struct ring){ .control = &rig.controls[i],
+							      .data = (const uint8_t *)rig.data[i],
+							      .size = RING_SIZE,
+							      .cpu = i / 2,
+							      .tracking = i % 2,
+							      .tail = rig.controls[i].data_tail };
 	}
-	machine.writer = store_writer_open(".");
-	store_begin_recording(machine.writer, &(struct store_recording){ 0 });
-	profile_init(&machine.profile, machine.writer, &event, 1, true);
-	machine.profile.kernel.root = ".";
+	*VECTOR_ADD(HEAP, rig.decoder.events) =
+		(struct perf_event_attr){ .sample_type = RECORD_SAMPLE_TYPE | PERF_SAMPLE_CALLCHAIN,
+					  .sample_id_all = 1 };
+	rig.writer = store_writer_open(".");
+	store_begin_recording(rig.writer, &(struct store_recording){ 0 });
+	pipeline_init(&rig.pipeline, &source, rig.writer);
 	return result;
 }
 
 static int stop(void **state)
 {
-	profile_free(&machine.profile);
-	store_writer_close(machine.writer);
+	pipeline_free(&rig.pipeline);
+	store_writer_close(rig.writer);
+	record_decoder_free(&rig.decoder);
+	free(rig.rings.items);
 	return scratch_leave(state);
 }
 
-union record {
-	struct perf_event_header header;
-	struct sample_record sample;
-	struct mmap_record mmap;
-	struct comm_record comm;
-	struct task_record task;
-	struct lost_record lost;
-	uint64_t words[WORDS];
-};
-
-static void put(int cpu, bool tracking, uint64_t time, union record *record)
+static void put_bytes(int ring, const void *bytes, size_t size)
 {
-	enum { USUAL_SIZE = 128 };
-	int ring = 2 * cpu + tracking;
-	struct perf_event_mmap_page *control = &machine.controls[ring];
+	struct perf_event_mmap_page *control = &rig.controls[ring];
 
-	if (record->header.type != PERF_RECORD_SAMPLE) {
-		record->header.size = USUAL_SIZE;
-		record->words[USUAL_SIZE / 8 - 2] = time;
-	}
-	for (size_t i = 0; i < record->header.size / 8U; i++, control->data_head += 8)
-		machine.data[ring][control->data_head % RING_SIZE / 8] = record->words[i];
+	for (size_t at = 0; at < size; at += 8, control->data_head += 8)
+		memcpy(&rig.data[ring][control->data_head % RING_SIZE / 8],
+		       (const char *)bytes + at, 8);
 	assert_true(control->data_head - control->data_tail <= RING_SIZE);
+}
+
+static void put(int ring, struct perf_event_header header, const void *fields, size_t size,
+		const char *text, struct record_trailer trailer)
+{
+	struct record_queue record = { 0 };
+
+	record_queue_add(&record, header, fields, size, text, &trailer);
+	put_bytes(ring, record.items, record.count);
+	free(record.items);
 }
 
 static void put_exec(int cpu, uint64_t time, int pid, const char *name)
 {
-	union record record = { .words = { 0 } };
-
-	record.comm = (struct comm_record){ { PERF_RECORD_COMM, PERF_RECORD_MISC_COMM_EXEC, 0 },
-					    pid,
-					    pid };
-	memcpy(record.comm.name, name, strlen(name));
-	put(cpu, true, time, &record);
+	put(2 * cpu + 1,
+	    (struct perf_event_header){ PERF_RECORD_COMM, PERF_RECORD_MISC_COMM_EXEC, 0 }, NULL, 0,
+	    name, (struct record_trailer){ pid, pid, .time = time });
 }
 
 static void put_map(int cpu, uint64_t time, int pid, uint64_t start, uint64_t end, const char *path)
 {
-	union record record = { .words = { 0 } };
+	const uint64_t fields[7] = { start, end - start };
 
-	record.mmap = (struct mmap_record){
-		{ PERF_RECORD_MMAP2, 0, 0 }, pid, pid, start, .size = end - start
-	};
-	memcpy(record.mmap.path, path, strlen(path));
-	put(cpu, true, time, &record);
+	put(2 * cpu + 1, (struct perf_event_header){ .type = PERF_RECORD_MMAP2 }, fields,
+	    sizeof(fields), path, (struct record_trailer){ pid, pid, .time = time });
 }
 
 static void put_task(int cpu, uint64_t time, uint32_t type, int pid)
 {
-	put(cpu, true, time,
-	    &(union record){ .task = { { type, 0, 0 }, pid, PARENT, pid, PARENT, time } });
+	const int32_t fields[4] = { pid, PARENT };
+
+	put(2 * cpu + 1, (struct perf_event_header){ .type = type }, fields, sizeof(fields), NULL,
+	    (struct record_trailer){ pid, PARENT, .time = time });
+}
+
+static void put_number(int ring, uint64_t time, uint32_t type, uint64_t number)
+{
+	put(ring, (struct perf_event_header){ .type = type }, &number, sizeof(number), NULL,
+	    (struct record_trailer){ .time = time });
 }
 
 static void put_chain(int cpu, uint64_t time, int pid, const uint64_t *chain, size_t length)
 {
-	uint16_t mode = chain[0] == (uint64_t)PERF_CONTEXT_USER ? PERF_RECORD_MISC_USER
-								: PERF_RECORD_MISC_KERNEL;
-	uint16_t size = (uint16_t)(sizeof(struct sample_record) + 8 * (1 + length));
-	union record record = {
-		.sample = { { PERF_RECORD_SAMPLE, mode, size }, 0, chain[1], pid, pid, time }
-	};
+	struct {
+		struct perf_event_header header;
+		uint64_t id, ip;
+		int32_t pid, tid;
+		uint64_t time;
+		int32_t cpu, reserved;
+		uint64_t length;
+	} sample = { { PERF_RECORD_SAMPLE, PERF_RECORD_MISC_KERNEL, 0 },
+		     0,
+		     chain[1],
+		     pid,
+		     pid,
+		     time,
+		     cpu,
+		     0,
+		     length };
 
-	record.sample.rest[0] = length;
-	memcpy(record.sample.rest + 1, chain, 8 * length);
-	put(cpu, false, time, &record);
+	if (chain[0] == (uint64_t)PERF_CONTEXT_USER)
+		sample.header.misc = PERF_RECORD_MISC_USER;
+	sample.header.size = (uint16_t)(sizeof(sample) + 8 * length);
+	put_bytes(2 * cpu, &sample, sizeof(sample));
+	put_bytes(2 * cpu, chain, 8 * length);
 }
 
 static void put_sample(int cpu, uint64_t time, int pid, uint64_t address)
@@ -122,11 +147,12 @@ static void commit(void)
 {
 	struct record_queue queue = { 0 };
 
-	rings_drain(machine.rings, 2 * (size_t)CPUS, &queue);
-	profile_add_records(&machine.profile, &queue);
-	profile_commit(&machine.profile, 0, 0, 0);
-	assert_null(store_writer_error(machine.writer));
-	free(queue.bytes);
+	while (rings_drain(&rig.rings, &queue))
+		continue;
+	assert_int_equal(pipeline_add(&rig.pipeline, queue.items, queue.count), queue.count);
+	pipeline_commit(&rig.pipeline, 0, 0);
+	assert_null(store_writer_error(rig.writer));
+	free(queue.items);
 }
 
 static void records_from_several_cpus_are_put_in_order(void **state)
@@ -176,14 +202,13 @@ static void losses_and_throttling_are_kept_apart(void **state)
 {
 	(void)state;
 	put_map(0, 1, PARENT, 0x1000, 0x2000, "/no/first");
-	put(0, false, 2, &(union record){ .lost = { { PERF_RECORD_LOST, 0, 0 }, 0, 7 } });
-	put(0, false, 3, &(union record){ .header = { PERF_RECORD_THROTTLE, 0, 0 } });
+	put_number(0, 2, PERF_RECORD_LOST, 7);
+	put_number(0, 3, PERF_RECORD_THROTTLE, 0);
 	put_sample(0, 4, PARENT, 0x1010);
-	put(0, true, 5, &(union record){ .lost = { { PERF_RECORD_LOST, 0, 0 }, 0, 2 } });
+	put_number(1, 5, PERF_RECORD_LOST, 2);
 	put_sample(0, 6, PARENT, 0x1010);
 	commit();
-	assert_int_equal(machine.profile.lost_samples, 7);
-	assert_int_equal(machine.profile.lost_tracking, 2);
+	assert_store_query(".", "SELECT lost FROM batches", "9");
 
 	/* One of the lost records may have been an exec. */
 	assert_store_query(".", "SELECT received || unattributed || throttled FROM tallies", "211");
@@ -196,12 +221,12 @@ static void ended_processes_and_their_files_are_forgotten(void **state)
 	put_map(0, 2, CHILD, 0x1000, 0x2000, "/no/brief");
 	put_task(0, 3, PERF_RECORD_EXIT, CHILD);
 	commit();
-	assert_non_null(machine.profile.tasks.code.files.table);
+	assert_int_equal(rig.pipeline.tasks.files.known.values.count, 1);
 	for (int i = 0; i < 20; i++)
 		commit();
-	assert_null(machine.profile.tasks.threads);
-	assert_null(machine.profile.tasks.processes);
-	assert_null(machine.profile.tasks.code.files.table);
+	assert_int_equal(rig.pipeline.tasks.threads.values.count, 0);
+	assert_int_equal(rig.pipeline.tasks.processes.values.count, 0);
+	assert_int_equal(rig.pipeline.tasks.files.known.values.count, 0);
 }
 
 static void kernel_frames_reach_modules_that_load_later(void **state)

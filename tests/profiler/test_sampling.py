@@ -2,10 +2,10 @@
 import os
 import resource
 import signal
-import unittest
 
 from profiling import (AS_NOBODY, HERE, WORKLOAD, ProfilerCase, needs_other_user,
                        needs_perf_events, needs_root)
+from support import main
 
 
 @needs_perf_events
@@ -195,4 +195,4 @@ class OrdinaryUser(ProfilerCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -39,8 +39,8 @@ static void searches_agree_with_looking_at_every_symbol(void **state)
 			const struct symbol *innermost = NULL;
 
 			for (size_t i = 0; i < table.count; i++)
-				if (at - table.symbols[i].start < table.symbols[i].size)
-					innermost = &table.symbols[i];
+				if (at - table.items[i].start < table.items[i].size)
+					innermost = &table.items[i];
 			assert_ptr_equal(symbol_table_find(&table, at), innermost);
 			assert_string_equal(name_of(&table, symbol_table_find_newest(&table, at)),
 					    newest[at]);

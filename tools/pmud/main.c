@@ -6,27 +6,16 @@
 
 #include "cli.h"
 #include "heap.h"
-#include "measure/clock.h"
+#include "live.h"
 #include "measure/measure_options.h"
-#include "recording.h"
-#include "store/store.h"
 
-static const char usage[] =
-	"Usage: pmud [OPTION]... (-s | -p PID | [--] COMMAND...)\n"
-	"Sample performance events into a store, for pmureport to read.\n"
-	"\n"
-	"  -g, --callgraph         record call chains\n"
-	"  -F, --frequency HZ      samples a second, for events without a count (default: 1000)\n"
-	"  -d, --dir DIR           keep the store in DIR (default: " STORE_DEFAULT_DIRECTORY ")\n"
-	"      --max-size SIZE     drop the oldest windows beyond SIZE, such as 500M or 2G\n"
-	"      --window SECONDS    the longest time window (default: 60)\n"
-	"  -q, --quiet             leave out the closing summary\n";
+static const char usage[] = "Usage: pmud [OPTION]... (-s | -p PID | [--] COMMAND...)\n"
+			    "Sample performance events into a store, for pmureport to read.\n";
 
-enum { OPTION_MAX_SIZE = OPTION_FIRST_OWN, OPTION_WINDOW };
 enum { LARGE_TABLE = 64 << 10 };
 enum { DEFAULT_WINDOW = 60, LONGEST_WINDOW = 86400, SMALLEST_CAP = 128 << 10 };
 
-static uint64_t parse_size(const char *text)
+static void take_size(const struct cli_option *option, const char *text)
 {
 	static const char units[] = "KMGT";
 	char *end;
@@ -40,49 +29,37 @@ static uint64_t parse_size(const char *text)
 	if (!(size >= SMALLEST_CAP && size < 0x1p62) || (*end && strcasecmp(end, "B") != 0))
 		cli_fail(CLI_TROUBLE, "--max-size takes 128K or more, such as 500M or 2G, not '%s'",
 			 text);
-	return (uint64_t)size;
+	*(uint64_t *)option->target = (uint64_t)size;
 }
 
 static void parse_options(struct measure_options *measure, struct recording_options *options,
 			  int argc, char **argv)
 {
-	static const char letters[] = MEASURE_SHORT_OPTIONS "gF:d:q";
-	static const struct option known[] = {
-		MEASURE_LONG_OPTIONS,
-		{ "callgraph", no_argument, NULL, 'g' },
-		{ "frequency", required_argument, NULL, 'F' },
-		{ "dir", required_argument, NULL, 'd' },
-		{ "max-size", required_argument, NULL, OPTION_MAX_SIZE },
-		{ "window", required_argument, NULL, OPTION_WINDOW },
-		{ "quiet", no_argument, NULL, 'q' },
+	const struct cli_option own[] = {
+		CLI_FLAG("callgraph", 'g', "record call stacks", &options->call_graph),
+		CLI_NUMBER("frequency", 'F', "HZ",
+			   "samples a second, for events without a count (default: 1000)",
+			   &measure->selection.frequency, 1, INT32_MAX),
+		CLI_TEXT("dir", 'd', "DIR",
+			 "keep the store in DIR (default: " STORE_DEFAULT_DIRECTORY ")",
+			 &options->directory),
+		CLI_OPTION("max-size", 0, "SIZE",
+			   "drop the oldest windows beyond SIZE, such as 500M or 2G", take_size,
+			   &options->max_size),
+		CLI_NUMBER("window", 0, "SECONDS", "the longest time window (default: 60)",
+			   &options->window_seconds, 1, LONGEST_WINDOW),
+		CLI_FLAG("quiet", 'q', "leave out the closing summary", &options->quiet),
 		{ 0 },
 	};
 
-	for (int option; (option = getopt_long(argc, argv, letters, known, NULL)) >= 0;) {
-		if (option == 'g')
-			options->call_graph = true;
-		else if (option == 'F')
-			measure->selection.frequency = cli_number("-F", optarg, 1, INT32_MAX);
-		else if (option == 'd')
-			options->directory = optarg;
-		else if (option == OPTION_MAX_SIZE)
-			options->max_size = parse_size(optarg);
-		else if (option == OPTION_WINDOW)
-			options->window =
-				SECOND * (int64_t)cli_number("--window", optarg, 1, LONGEST_WINDOW);
-		else if (option == 'q')
-			options->quiet = true;
-		else
-			measure_option(measure, option, usage);
-	}
-	measure_options_finish(measure, argv + optind);
+	measure_parse(measure, usage, own, argc, argv);
 }
 
 int main(int argc, char **argv)
 {
 	struct measure_options measure = { .selection.sampling = true };
 	struct recording_options options = { .directory = STORE_DEFAULT_DIRECTORY,
-					     .window = DEFAULT_WINDOW * SECOND };
+					     .window_seconds = DEFAULT_WINDOW };
 	struct selection selection;
 	struct target target;
 
@@ -101,7 +78,7 @@ int main(int argc, char **argv)
 	char *error = target_open(&target, &measure.target);
 
 	if (!error)
-		error = record(&options, &selection, &target);
+		error = record_live(&options, &selection, &target);
 
 	int status = error && !target.failed ? CLI_TROUBLE : target.status;
 
@@ -109,7 +86,7 @@ int main(int argc, char **argv)
 		cli_message("%s", error);
 	target_close(&target);
 	selection_free(&selection);
-	free(measure.specs);
+	measure_options_free(&measure);
 	free(error);
 	return status;
 }

@@ -1,9 +1,6 @@
-pmud_needs = [measure_dep, store_dep, names_dep, dependency('threads')]
+pmud_needs = [rings_dep, totals_dep]
 pmud_dep = declare_dependency(
-  link_with: static_library('pmud', 'call_tree.c', 'collector.c', 'counts.c', 'files.c', 'image.c',
-    'jit.c', 'kernel.c', 'mappings.c', 'process.c', 'profile.c', 'recording.c',
-    'rings.c', 'sampler.c', 'stacks.c', 'tasks.c', dependencies: pmud_needs),
-  include_directories: include_directories('..'),
+  link_with: static_library('pmud', 'live.c', 'recording.c', dependencies: pmud_needs),
   dependencies: pmud_needs,
 )
 pmud = executable('pmud', 'main.c', dependencies: pmud_dep, install: true)

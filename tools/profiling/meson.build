@@ -1,7 +1,13 @@
 # Headers are named with their stage: "store/writer.h".
 profiling_include = include_directories('.')
 
-subdir('store')
-subdir('names')
-subdir('unwind')
+# Taking samples needs only libc.
 subdir('measure')
+subdir('records')
+subdir('rings')
+
+subdir('store')
+subdir('unwind')
+subdir('names')
+subdir('tasks')
+subdir('totals')

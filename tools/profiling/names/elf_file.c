@@ -76,7 +76,6 @@ static void find_build_id(struct elf_file *file, uint64_t offset, uint64_t size,
 
 static void read_segments(struct elf_file *file)
 {
-	size_t capacity = 0;
 	size_t count;
 	GElf_Phdr header;
 
@@ -87,8 +86,8 @@ static void read_segments(struct elf_file *file)
 			find_build_id(file, header.p_offset, header.p_filesz, header.p_align);
 		if (header.p_type != PT_LOAD || !(header.p_flags & PF_X))
 			continue;
-		file->segments = cli_grow(file->segments, &capacity, file->segment_count,
-					  sizeof(*file->segments));
+		if (!file->segments)
+			file->segments = heap_zeroed(count - i, sizeof(*file->segments));
 		file->segments[file->segment_count++] =
 			(struct elf_segment){ header.p_offset, header.p_memsz, header.p_vaddr };
 	}

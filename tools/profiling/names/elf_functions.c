@@ -3,12 +3,11 @@
 #include <string.h>
 
 #include "elf_file.h"
-#include "heap.h"
 
 /* Well above a browser's tables; a sparse file could claim terabytes. */
 enum { LARGEST_SECTION = 1 << 29, LONGEST_NAME = 1 << 16 };
 
-struct candidate {
+struct symbol_candidate {
 	uint64_t start;
 	uint64_t size;
 	uint64_t section_end;
@@ -16,7 +15,7 @@ struct candidate {
 	unsigned char binding;
 };
 
-struct reader {
+struct symbol_reader {
 	Elf *elf;
 	GElf_Ehdr header;
 	Elf_Data *symbols;
@@ -36,7 +35,7 @@ static Elf_Data *section_data(Elf_Scn *section)
 	return data && data->d_buf && data->d_size ? data : NULL;
 }
 
-static bool find_table(struct reader *reader, GElf_Word type)
+static bool find_table(struct symbol_reader *reader, GElf_Word type)
 {
 	GElf_Shdr header;
 
@@ -53,7 +52,7 @@ static bool find_table(struct reader *reader, GElf_Word type)
 }
 
 /* In the first 64-bit PowerPC ABI, a function's symbol is at a descriptor that points to it. */
-static bool follow_descriptor(const struct reader *reader, Elf_Scn *section, uint64_t offset,
+static bool follow_descriptor(const struct symbol_reader *reader, Elf_Scn *section, uint64_t offset,
 			      uint64_t *start)
 {
 	Elf_Data *data = section_data(section);
@@ -65,7 +64,8 @@ static bool follow_descriptor(const struct reader *reader, Elf_Scn *section, uin
 	return true;
 }
 
-static bool locate(const struct reader *reader, const GElf_Sym *symbol, struct candidate *candidate)
+static bool locate(const struct symbol_reader *reader, const GElf_Sym *symbol,
+		   struct symbol_candidate *candidate)
 {
 	Elf_Scn *section = elf_getscn(reader->elf, symbol->st_shndx);
 	bool function = GELF_ST_TYPE(symbol->st_info) != STT_NOTYPE;
@@ -97,8 +97,8 @@ static bool locate(const struct reader *reader, const GElf_Sym *symbol, struct c
 	return true;
 }
 
-static bool read_candidate(const struct reader *reader, const GElf_Sym *symbol,
-			   struct candidate *candidate)
+static bool read_candidate(const struct symbol_reader *reader, const GElf_Sym *symbol,
+			   struct symbol_candidate *candidate)
 {
 	int type = GELF_ST_TYPE(symbol->st_info);
 
@@ -112,14 +112,14 @@ static bool read_candidate(const struct reader *reader, const GElf_Sym *symbol,
 	/* "$x" and its like mark kinds of instructions, and ".L" starts a compiler's own label. */
 	if (!*name || (type == STT_NOTYPE && (*name == '$' || strncmp(name, ".L", 2) == 0)))
 		return false;
-	*candidate = (struct candidate){ .start = symbol->st_value,
-					 .size = symbol->st_size,
-					 .name = name,
-					 .binding = GELF_ST_BIND(symbol->st_info) };
+	*candidate = (struct symbol_candidate){ .start = symbol->st_value,
+						.size = symbol->st_size,
+						.name = name,
+						.binding = GELF_ST_BIND(symbol->st_info) };
 	return locate(reader, symbol, candidate);
 }
 
-static int binding_rank(const struct candidate *candidate)
+static int binding_rank(const struct symbol_candidate *candidate)
 {
 	return candidate->binding == STB_GLOBAL ? 0 : candidate->binding == STB_WEAK ? 2 : 1;
 }
@@ -127,8 +127,8 @@ static int binding_rank(const struct candidate *candidate)
 /* By address; then the name that a programmer is likeliest to know comes first. */
 static int compare_candidates(const void *left, const void *right)
 {
-	const struct candidate *a = left;
-	const struct candidate *b = right;
+	const struct symbol_candidate *a = left;
+	const struct symbol_candidate *b = right;
 
 	if (a->start != b->start)
 		return a->start < b->start ? -1 : 1;
@@ -146,9 +146,9 @@ static int compare_candidates(const void *left, const void *right)
 }
 
 /* A label, which has no size, runs to the next symbol or to the end of its section. */
-static uint64_t label_size(const struct candidate *label, const struct candidate *end)
+static uint64_t label_size(const struct symbol_candidate *label, const struct symbol_candidate *end)
 {
-	const struct candidate *next = label;
+	const struct symbol_candidate *next = label;
 	uint64_t limit = label->section_end;
 
 	while (next < end && next->start == label->start)
@@ -158,13 +158,14 @@ static uint64_t label_size(const struct candidate *label, const struct candidate
 	return limit > label->start ? limit - label->start : 0;
 }
 
-static void add_candidates(const struct reader *reader, const struct candidate *candidates,
-			   size_t count, struct symbol_table *table)
+static void add_candidates(const struct symbol_reader *reader,
+			   const struct symbol_candidate *candidates, size_t count,
+			   struct symbol_table *table)
 {
 	uint64_t covered = 0;
 
-	for (size_t i = 0; i < count && table->names_size < LARGEST_SECTION; i++) {
-		const struct candidate *candidate = &candidates[i];
+	for (size_t i = 0; i < count && table->names.count < LARGEST_SECTION; i++) {
+		const struct symbol_candidate *candidate = &candidates[i];
 		uint64_t size = candidate->size;
 
 		if (i && candidate[-1].start == candidate->start)
@@ -180,23 +181,20 @@ static void add_candidates(const struct reader *reader, const struct candidate *
 
 void elf_file_functions(const struct elf_file *file, struct symbol_table *table)
 {
-	struct reader reader = { .elf = file->elf };
-	struct candidate *candidates = NULL;
-	size_t capacity = 0;
-	size_t count = 0;
+	struct symbol_reader reader = { .elf = file->elf };
+	VECTOR(struct symbol_candidate) candidates = { 0 };
+	struct symbol_candidate candidate;
 	GElf_Sym symbol;
 
 	if (!gelf_getehdr(file->elf, &reader.header) ||
 	    !(find_table(&reader, SHT_SYMTAB) || find_table(&reader, SHT_DYNSYM)))
 		return;
 
-	for (int i = 0; gelf_getsym(reader.symbols, i, &symbol); i++) {
-		candidates = cli_grow(candidates, &capacity, count, sizeof(*candidates));
-		count += read_candidate(&reader, &symbol, &candidates[count]);
-	}
-	if (count)
-		qsort(candidates, count, sizeof(*candidates), compare_candidates);
-	add_candidates(&reader, candidates, count, table);
-	free(candidates);
+	for (int i = 0; gelf_getsym(reader.symbols, i, &symbol); i++)
+		if (read_candidate(&reader, &symbol, &candidate))
+			*VECTOR_ADD(HEAP, candidates) = candidate;
+	VECTOR_SORT(candidates, compare_candidates);
+	add_candidates(&reader, candidates.items, candidates.count, table);
+	free(candidates.items);
 	symbol_table_sort(table);
 }

@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "heap.h"
-
 /*
  * The names are made of a few thousand words, so they are packed as word numbers. A function is its
  * distance from the one before, then its words. Every so often, a block notes where one starts.
@@ -44,11 +42,9 @@ bool kallsyms_parse(char *text, struct kallsyms_line *line)
 
 static void put_number(struct kallsyms *kallsyms, uint32_t number, uint16_t flags)
 {
-	kallsyms->packed = cli_grow(kallsyms->packed, &kallsyms->packed_capacity,
-				    kallsyms->packed_size + 32 / UNIT_BITS, sizeof(uint16_t));
 	for (; number >= MORE; number >>= UNIT_BITS)
-		kallsyms->packed[kallsyms->packed_size++] = (uint16_t)(number % MORE | MORE);
-	kallsyms->packed[kallsyms->packed_size++] = (uint16_t)(number | flags);
+		*VECTOR_ADD(HEAP, kallsyms->packed) = (uint16_t)(number % MORE | MORE);
+	*VECTOR_ADD(HEAP, kallsyms->packed) = (uint16_t)(number | flags);
 }
 
 static uint32_t take_number(const uint16_t **next)
@@ -80,14 +76,9 @@ static void put_name(struct kallsyms *kallsyms, const char *name)
 static void pack(struct kallsyms *kallsyms, uint32_t start, const char *name)
 {
 	put_number(kallsyms, start - kallsyms->end, 0);
-	if (kallsyms->count % BLOCK_LENGTH == 0) {
-		size_t block = kallsyms->count / BLOCK_LENGTH;
-
-		kallsyms->blocks = cli_grow(kallsyms->blocks, &kallsyms->block_capacity, block,
-					    sizeof(*kallsyms->blocks));
-		kallsyms->blocks[block] =
-			(struct kallsyms_block){ start, (uint32_t)kallsyms->packed_size };
-	}
+	if (kallsyms->count % BLOCK_LENGTH == 0)
+		*VECTOR_ADD(HEAP, kallsyms->blocks) =
+			(struct kallsyms_block){ start, (uint32_t)kallsyms->packed.count };
 	put_name(kallsyms, name);
 	kallsyms->end = start;
 	kallsyms->count++;
@@ -149,21 +140,21 @@ void kallsyms_find(const struct kallsyms *kallsyms, uint64_t offset,
 		   struct kernel_function *function)
 {
 	size_t low = 0;
-	size_t high = (kallsyms->count + BLOCK_LENGTH - 1) / BLOCK_LENGTH;
+	size_t high = kallsyms->blocks.count;
 
 	while (high - low > 1) {
 		size_t middle = low + (high - low) / 2;
 
-		if (kallsyms->blocks[middle].start <= offset)
+		if (kallsyms->blocks.items[middle].start <= offset)
 			low = middle;
 		else
 			high = middle;
 	}
 
-	const uint16_t *next = kallsyms->packed + kallsyms->blocks[low].packed;
+	const uint16_t *next = kallsyms->packed.items + kallsyms->blocks.items[low].packed;
 
 	/* A covered address always has an entry after it, which ends its function. */
-	*function = (struct kernel_function){ .start = kallsyms->blocks[low].start };
+	*function = (struct kernel_function){ .start = kallsyms->blocks.items[low].start };
 	while (offset - function->start >= function->size) {
 		function->start += function->size;
 		function->packed_name = next;
@@ -191,6 +182,6 @@ void kallsyms_close(struct kallsyms *kallsyms)
 	if (kallsyms->file)
 		fclose(kallsyms->file);
 	key_table_free(&kallsyms->words);
-	free(kallsyms->packed);
-	free(kallsyms->blocks);
+	free(kallsyms->packed.items);
+	free(kallsyms->blocks.items);
 }

@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 #include "key_table.h"
+#include "vector.h"
 
 enum { KALLSYMS_NAME_SIZE = 512 };
 
@@ -31,11 +32,8 @@ struct kallsyms {
 	uint32_t end;  /* Functions are known up to this offset from it. */
 	size_t count;
 	struct key_table words;
-	uint16_t *packed;
-	size_t packed_size;
-	size_t packed_capacity;
-	struct kallsyms_block *blocks;
-	size_t block_capacity;
+	VECTOR(uint16_t) packed;
+	VECTOR(struct kallsyms_block) blocks;
 };
 
 struct kernel_function {

@@ -3,10 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "hash.h"
 #include "heap.h"
-
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
 enum { FIRST_SLOT_COUNT = 256 };
 
@@ -91,19 +89,6 @@ uint32_t key_table_add(struct key_table *table, struct key key)
 	return *slot - tag;
 }
 
-uint32_t *key_table_value(struct key_table *table, struct key key)
-{
-	const uint32_t known = table->count;
-	const uint32_t index = key_table_add(table, key) - 1;
-
-	if (index == known) {
-		table->values = cli_grow(table->values, &table->value_capacity, index,
-					 sizeof(*table->values));
-		table->values[index] = 0;
-	}
-	return &table->values[index];
-}
-
 void key_table_clear(struct key_table *table)
 {
 	if (table->count <= table->slot_count / 8) {
@@ -118,6 +103,5 @@ void key_table_free(struct key_table *table)
 {
 	free(table->keys);
 	free(table->slots);
-	free(table->values);
 	*table = (struct key_table){ 0 };
 }

@@ -1,6 +1,6 @@
 /*
  * Numbers 16-byte keys from 1, in the order that they are first seen. Every sample makes several
- * lookups, which cost what they miss in the cache; uthash would add 56 bytes to each key.
+ * lookups, which cost what they miss in the cache; its slots are half the size of index.h's.
  */
 #ifndef NAMES_KEY_TABLE_H
 #define NAMES_KEY_TABLE_H
@@ -18,8 +18,6 @@ struct key_table {
 	uint32_t count;
 	uint32_t *slots;
 	uint32_t slot_count;
-	uint32_t *values;
-	size_t value_capacity;
 };
 
 static inline struct key key_of(uint64_t wide, uint32_t first, uint32_t second)
@@ -38,9 +36,6 @@ uint32_t key_table_find(const struct key_table *table, struct key key);
 
 /* The number of @key, which is added if it is new. */
 uint32_t key_table_add(struct key_table *table, struct key key);
-
-/* For a table that is used only as a map: the value of @key, which starts as 0. */
-uint32_t *key_table_value(struct key_table *table, struct key key);
 
 /* Empty @table, keeping its memory if it was well used. */
 void key_table_clear(struct key_table *table);

@@ -1,6 +1,9 @@
+names_needs = [elf_dep, measure_dep]
 names_dep = declare_dependency(
-  link_with: static_library('names', 'elf_file.c', 'elf_functions.c', 'kallsyms.c',
-    'key_table.c', 'modules.c', 'perf_map.c', 'symbol_table.c', dependencies: [common_dep, elf_dep]),
+  link_with: static_library('names', 'code_image.c', 'elf_file.c', 'elf_functions.c', 'files.c',
+    'jit.c', 'kallsyms.c', 'kernel.c', 'key_table.c', 'live_machine.c', 'modules.c', 'perf_map.c',
+    'symbol_table.c',
+    dependencies: names_needs, include_directories: profiling_include),
   include_directories: profiling_include,
-  dependencies: [common_dep, elf_dep],
+  dependencies: names_needs,
 )

@@ -20,7 +20,7 @@ static int compare_bases(const void *left, const void *right)
 	const struct module *a = left;
 	const struct module *b = right;
 
-	return (a->base > b->base) - (a->base < b->base);
+	return COMPARE(a->base, b->base);
 }
 
 /* A line is "NAME SIZE USERS DEPENDENTS STATE 0xBASE", then any taints. */
@@ -41,40 +41,32 @@ static struct modules list_modules(const char *root)
 {
 	FILE *file = open_path(heap_format("%s/proc/modules", root));
 	struct modules modules = { 0 };
-	size_t capacity = 0;
+	struct module module;
 	size_t line_size = 0;
 	char *line = NULL;
 
 	if (!file)
 		return modules;
-	while (getline(&line, &line_size, file) > 0) {
-		modules.list =
-			cli_grow(modules.list, &capacity, modules.count, sizeof(*modules.list));
-		modules.count += parse_module(line, &modules.list[modules.count]);
-	}
+	while (getline(&line, &line_size, file) > 0)
+		if (parse_module(line, &module))
+			*VECTOR_ADD(HEAP, modules) = module;
 	free(line);
 	fclose(file);
-	if (modules.count)
-		qsort(modules.list, modules.count, sizeof(*modules.list), compare_bases);
+	VECTOR_SORT(modules, compare_bases);
 	return modules;
 }
 
 /* A module's size includes its data, which may lie elsewhere; so the nearest base wins. */
-static struct module *find(const struct modules *modules, uint64_t address)
+struct module *modules_find(const struct modules *modules, uint64_t address)
 {
 	size_t low = 0;
 
 	for (size_t span = modules->count; span > 1; span -= span / 2)
-		if (modules->list[low + span / 2].base <= address)
+		if (modules->items[low + span / 2].base <= address)
 			low += span / 2;
-	if (!modules->count || address - modules->list[low].base >= modules->list[low].size)
+	if (!modules->count || address - modules->items[low].base >= modules->items[low].size)
 		return NULL;
-	return &modules->list[low];
-}
-
-const struct module *modules_find(const struct modules *modules, uint64_t address)
-{
-	return find(modules, address);
+	return &modules->items[low];
 }
 
 /* The file gives no sizes: a function runs to the next one. */
@@ -84,9 +76,9 @@ static void settle_sizes(struct module *module)
 
 	symbol_table_sort(table);
 	for (size_t i = 0; i < table->count; i++) {
-		uint64_t end = i + 1 < table->count ? table->symbols[i + 1].start : module->size;
+		uint64_t end = i + 1 < table->count ? table->items[i + 1].start : module->size;
 
-		table->symbols[i].size = (uint32_t)(end - table->symbols[i].start);
+		table->items[i].size = (uint32_t)(end - table->items[i].start);
 	}
 }
 
@@ -102,41 +94,42 @@ static void read_symbols(struct modules *modules, const char *root)
 		if (!kallsyms_parse(text, &line) || !line.module || !line.code)
 			continue;
 
-		struct module *module = find(modules, line.address);
+		struct module *module = modules_find(modules, line.address);
 
 		if (module && strcmp(module->name, line.module) == 0)
 			symbol_table_add(&module->symbols, line.address - module->base, 1,
 					 line.name, line.length);
 	}
 	fclose(file);
-	for (size_t i = 0; i < modules->count; i++)
-		settle_sizes(&modules->list[i]);
+	VECTOR_EACH(module, *modules)
+		settle_sizes(module);
 }
 
-bool modules_refresh(struct modules *modules, const char *root)
+void modules_refresh(struct modules *modules, const char *root)
 {
 	struct modules now = list_modules(root);
 	bool same = now.count == modules->count;
 
 	for (size_t i = 0; same && i < now.count; i++)
-		same = now.list[i].base == modules->list[i].base &&
-		       now.list[i].size == modules->list[i].size &&
-		       strcmp(now.list[i].name, modules->list[i].name) == 0;
+		same = now.items[i].base == modules->items[i].base &&
+		       now.items[i].size == modules->items[i].size &&
+		       strcmp(now.items[i].name, modules->items[i].name) == 0;
 	if (same) {
 		modules_free(&now);
-		return false;
+		return;
 	}
 	modules_free(modules);
 	*modules = now;
 	read_symbols(modules, root);
-	return true;
 }
 
 void modules_free(struct modules *modules)
 {
-	for (size_t i = 0; i < modules->count; i++)
-		symbol_table_free(&modules->list[i].symbols);
-	free(modules->list);
+	VECTOR_EACH(module, *modules) {
+		symbol_table_free(&module->symbols);
+		free(module->image.path);
+	}
+	free(modules->items);
 	*modules = (struct modules){ 0 };
 }
 

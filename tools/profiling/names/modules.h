@@ -2,26 +2,26 @@
 #ifndef NAMES_MODULES_H
 #define NAMES_MODULES_H
 
-#include "elf_file.h"
+#include "code_image.h"
 
 struct module {
 	char name[64];
 	uint64_t base;
 	uint64_t size;
 	struct symbol_table symbols; /* By offset from the base. */
+	struct code_image image;     /* It has no path before its first sample. */
 };
 
 /* Start it zeroed. */
 struct modules {
-	struct module *list; /* By base. */
-	size_t count;
+	VECTOR(struct module); /* By base. */
 };
 
-/* Look at /proc/modules again, and if it has changed, read the symbols again and return true. */
-bool modules_refresh(struct modules *modules, const char *root);
+/* Look at /proc/modules again, and if it has changed, read the symbols again. */
+void modules_refresh(struct modules *modules, const char *root);
 
 /* The module that @address is in, or NULL. */
-const struct module *modules_find(const struct modules *modules, uint64_t address);
+struct module *modules_find(const struct modules *modules, uint64_t address);
 
 void modules_free(struct modules *modules);
 

@@ -12,19 +12,13 @@ enum { DEEPEST_NESTING = 64 };
 void symbol_table_add(struct symbol_table *table, uint64_t start, uint64_t size, const char *name,
 		      size_t length)
 {
-	size_t offset = table->names_size;
+	size_t offset = table->names.count;
 
 	if (size > UINT32_MAX || length >= UINT32_MAX - offset)
 		return;
 
-	table->names = cli_grow(table->names, &table->names_capacity, offset + length, 1);
-	memcpy(table->names + offset, name, length);
-	table->names[offset + length] = '\0';
-	table->names_size += length + 1;
-
-	table->symbols =
-		cli_grow(table->symbols, &table->capacity, table->count, sizeof(*table->symbols));
-	table->symbols[table->count++] = (struct symbol){ start, (uint32_t)size, (uint32_t)offset };
+	*(char *)mempcpy(VECTOR_EXTEND(HEAP, table->names, length + 1), name, length) = '\0';
+	*VECTOR_ADD(HEAP, *table) = (struct symbol){ start, (uint32_t)size, (uint32_t)offset };
 }
 
 /* Outer ranges come before inner ones; name offsets give the order of adding. */
@@ -34,16 +28,14 @@ static int compare_symbols(const void *left, const void *right)
 	const struct symbol *b = right;
 
 	if (a->start != b->start)
-		return a->start < b->start ? -1 : 1;
-	if (a->size != b->size)
-		return a->size > b->size ? -1 : 1;
-	return (a->name > b->name) - (a->name < b->name);
+		return COMPARE(a->start, b->start);
+	return a->size != b->size ? COMPARE(b->size, a->size) : COMPARE(a->name, b->name);
 }
 
 static bool is_sorted(const struct symbol_table *table)
 {
 	for (size_t i = 1; i < table->count; i++)
-		if (compare_symbols(&table->symbols[i - 1], &table->symbols[i]) > 0)
+		if (compare_symbols(&table->items[i - 1], &table->items[i]) > 0)
 			return false;
 	return true;
 }
@@ -53,12 +45,12 @@ static void drop_empty_and_repeated(struct symbol_table *table)
 	size_t kept = 0;
 
 	for (size_t i = 0; i < table->count; i++) {
-		const struct symbol *symbol = &table->symbols[i];
+		const struct symbol *symbol = &table->items[i];
 		bool repeated = i + 1 < table->count && symbol[1].start == symbol->start &&
 				symbol[1].size == symbol->size;
 
 		if (symbol->size && !repeated)
-			table->symbols[kept++] = *symbol;
+			table->items[kept++] = *symbol;
 	}
 	table->count = kept;
 }
@@ -67,7 +59,7 @@ static void drop_empty_and_repeated(struct symbol_table *table)
 static size_t last_covering(const struct symbol_table *table, size_t count, uint64_t address)
 {
 	for (int depth = 0; count && depth < DEEPEST_NESTING; depth++) {
-		if (address - table->symbols[count - 1].start < table->symbols[count - 1].size)
+		if (address - table->items[count - 1].start < table->items[count - 1].size)
 			return count;
 		count = table->enclosing ? table->enclosing[count - 1] : 0;
 	}
@@ -77,13 +69,13 @@ static size_t last_covering(const struct symbol_table *table, size_t count, uint
 void symbol_table_sort(struct symbol_table *table)
 {
 	if (!is_sorted(table))
-		qsort(table->symbols, table->count, sizeof(*table->symbols), compare_symbols);
+		VECTOR_SORT(*table, compare_symbols);
 	drop_empty_and_repeated(table);
 
 	free(table->enclosing);
 	table->enclosing = NULL;
 	for (size_t i = 1; i < table->count; i++) {
-		size_t outer = last_covering(table, i, table->symbols[i].start);
+		size_t outer = last_covering(table, i, table->items[i].start);
 
 		if (!outer)
 			continue;
@@ -101,7 +93,7 @@ const struct symbol *symbol_table_find(const struct symbol_table *table, uint64_
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
 
-		if (table->symbols[middle].start <= address)
+		if (table->items[middle].start <= address)
 			low = middle + 1;
 		else
 			high = middle;
@@ -109,26 +101,26 @@ const struct symbol *symbol_table_find(const struct symbol_table *table, uint64_
 
 	size_t found = last_covering(table, low, address);
 
-	return found ? &table->symbols[found - 1] : NULL;
+	return found ? &table->items[found - 1] : NULL;
 }
 
 const struct symbol *symbol_table_find_newest(const struct symbol_table *table, uint64_t address)
 {
 	const struct symbol *newest = symbol_table_find(table, address);
-	size_t at = newest && table->enclosing ? (size_t)(newest - table->symbols) + 1 : 0;
+	size_t at = newest && table->enclosing ? (size_t)(newest - table->items) + 1 : 0;
 
 	for (int depth = 0; at && depth < DEEPEST_NESTING; depth++) {
 		at = last_covering(table, table->enclosing[at - 1], address);
-		if (at && table->symbols[at - 1].name > newest->name)
-			newest = &table->symbols[at - 1];
+		if (at && table->items[at - 1].name > newest->name)
+			newest = &table->items[at - 1];
 	}
 	return newest;
 }
 
 void symbol_table_free(struct symbol_table *table)
 {
-	free(table->symbols);
-	free(table->names);
+	free(table->items);
+	free(table->names.items);
 	free(table->enclosing);
 	*table = (struct symbol_table){ 0 };
 }

@@ -2,8 +2,9 @@
 #ifndef NAMES_SYMBOL_TABLE_H
 #define NAMES_SYMBOL_TABLE_H
 
-#include <stddef.h>
 #include <stdint.h>
+
+#include "vector.h"
 
 struct symbol {
 	uint64_t start;
@@ -13,12 +14,8 @@ struct symbol {
 
 /* Start it zeroed. */
 struct symbol_table {
-	struct symbol *symbols;
-	size_t count;
-	size_t capacity;
-	char *names;
-	size_t names_size;
-	size_t names_capacity;
+	VECTOR(struct symbol);
+	VECTOR(char) names;
 	uint32_t *enclosing; /* By symbol: 1 + the last that covers its start. NULL if none nest. */
 };
 
@@ -40,7 +37,7 @@ const struct symbol *symbol_table_find_newest(const struct symbol_table *table, 
 
 static inline const char *symbol_name(const struct symbol_table *table, const struct symbol *symbol)
 {
-	return table->names + symbol->name;
+	return table->names.items + symbol->name;
 }
 
 /* Leaves @table empty. */

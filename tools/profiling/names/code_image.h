@@ -1,0 +1,36 @@
+/* Something that holds code, as the store will name it. */
+#ifndef NAMES_CODE_IMAGE_H
+#define NAMES_CODE_IMAGE_H
+
+#include "elf_file.h"
+#include "kallsyms.h"
+#include "store/store.h"
+
+struct code_image {
+	enum store_image_kind kind;
+	char *path;
+	char build_id[BUILD_ID_TEXT_SIZE];
+	uint64_t fingerprint; /* 0 for none. */
+	uint32_t serial;      /* Differs for each image, and whenever its symbols change. */
+
+	/* Its functions are in one of these, unless it has none. */
+	const struct symbol_table *symbols;
+	const struct kallsyms *kallsyms;
+
+	uint32_t window; /* The one in which it was last added to the store, as this id. */
+	uint32_t id;
+};
+
+/* Where an address lies. The image is NULL if that is not known. */
+struct code_place {
+	struct code_image *image;
+	uint64_t address;
+};
+
+/* Start @image, with a copy of @path. */
+void code_image_init(struct code_image *image, enum store_image_kind kind, const char *path);
+
+/* Give @image a new serial. */
+void code_image_renew(struct code_image *image);
+
+#endif

@@ -1,0 +1,186 @@
+#include "files.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "hash.h"
+#include "heap.h"
+#include "measure/clock.h"
+
+enum {
+	/* A small file is read at once, because a rebuild may overwrite it before its first sample.
+	 */
+	SMALL_FILE = 256 << 10,
+	MOST_OPEN_FILES = 256,
+	/* Symbols outlive their last process a little, for the next run of the same program. */
+	SWEEPS_TO_KEEP = 10,
+	MOST_KEPT_FILES = 1024,
+};
+
+/* The file under @key, which is freed. A new one has no path yet. */
+static struct mapped_file *intern(struct files *files, char *key)
+{
+	struct mapped_file *file =
+		map_obtain(HEAP, &files->known, key, strlen(key), sizeof(*file), NULL);
+
+	free(key);
+	file->idle = 0;
+	return file;
+}
+
+static void name_file(struct mapped_file *file, enum store_image_kind kind, const char *path,
+		      const char *build_id)
+{
+	code_image_init(&file->image, kind, path);
+	snprintf(file->image.build_id, sizeof(file->image.build_id), "%s", build_id);
+	if (!*build_id)
+		file->image.fingerprint = XXH3_64bits(map_key(file), strlen(map_key(file)));
+}
+
+struct mapped_file *files_unread(struct files *files, const struct mapping_report *report)
+{
+	struct mapped_file *file =
+		intern(files, heap_format("unread %s %" PRIx64 " %" PRIx64 " %s", report->build_id,
+					  report->device, report->inode, report->path));
+
+	if (!file->image.path) {
+		name_file(file, STORE_IMAGE_UNREAD, report->path, report->build_id);
+		file->device = report->device;
+		file->inode = report->inode;
+	}
+	return file;
+}
+
+static bool is_unchanged(const struct mapped_file *file)
+{
+	struct stat status;
+
+	return file->elf.fd < 0 ||
+	       (fstat(file->elf.fd, &status) == 0 && (uint64_t)status.st_size == file->size &&
+		nanoseconds_of(status.st_mtim) == file->modified && status.st_ino == file->inode &&
+		status.st_dev == file->device);
+}
+
+static void close_elf(struct files *files, struct mapped_file *file)
+{
+	if (file->elf.elf) {
+		elf_file_close(&file->elf);
+		files->open_count--;
+	}
+}
+
+static void read_symbols(struct files *files, struct mapped_file *file)
+{
+	elf_file_functions(&file->elf, &file->symbols);
+	if (!is_unchanged(file))
+		symbol_table_free(&file->symbols);
+	close_elf(files, file);
+}
+
+/* Take over the headers in file->elf. */
+static void adopt_elf(struct files *files, struct mapped_file *file, const char *path)
+{
+	name_file(file, STORE_IMAGE_ELF, path, file->elf.build_id);
+	file->image.symbols = &file->symbols;
+	file->segments = file->elf.segments;
+	file->segment_count = file->elf.segment_count;
+	file->elf.segments = NULL;
+	files->open_count++;
+	if (file->size <= SMALL_FILE || files->open_count > MOST_OPEN_FILES)
+		read_symbols(files, file);
+}
+
+static void forget(struct files *files, struct mapped_file *file)
+{
+	close_elf(files, file);
+	symbol_table_free(&file->symbols);
+	free(file->segments);
+	free(file->image.path);
+	map_remove(&files->known, file);
+}
+
+static char *key_for(const struct stat *status, const char *path)
+{
+	return heap_format("%jx %jx %jx %" PRIx64 " %" PRIx64 " %s", (uintmax_t)status->st_dev,
+			   (uintmax_t)status->st_ino, (uintmax_t)status->st_size,
+			   nanoseconds_of(status->st_mtim), nanoseconds_of(status->st_ctim), path);
+}
+
+struct mapped_file *files_load(struct files *files, const char *location, const struct stat *status,
+			       const char *path)
+{
+	struct mapped_file *file = intern(files, key_for(status, path));
+
+	if (file->image.path)
+		return file;
+	file->device = status->st_dev;
+	file->inode = status->st_ino;
+	file->size = (uint64_t)status->st_size;
+	file->modified = nanoseconds_of(status->st_mtim);
+	if (elf_file_open(&file->elf, open_regular_file(location))) {
+		if (file->elf.segment_count && is_unchanged(file)) {
+			adopt_elf(files, file, path);
+			return file;
+		}
+		elf_file_close(&file->elf);
+	}
+	forget(files, file);
+	return NULL;
+}
+
+struct mapped_file *files_load_memory(struct files *files, const void *bytes, size_t size,
+				      const char *path)
+{
+	struct mapped_file *file = intern(files, heap_copy(path));
+
+	if (!file->image.path) {
+		void *copy = memcpy(heap_zeroed(size, 1), bytes, size);
+
+		if (elf_file_open_memory(&file->elf, copy, size))
+			adopt_elf(files, file, path);
+		else
+			name_file(file, STORE_IMAGE_UNREAD, path, "");
+		free(copy);
+	}
+	return file;
+}
+
+struct mapped_file *files_find(struct files *files, const struct mapping_report *report)
+{
+	struct mapped_file *file = files->machine->find_file(files, report);
+
+	return file ? file : files_unread(files, report);
+}
+
+struct code_place files_place(struct files *files, struct mapped_file *file, uint64_t offset)
+{
+	struct code_place place = { &file->image, offset };
+
+	if (file->elf.elf)
+		read_symbols(files, file);
+	if (file->image.kind == STORE_IMAGE_ELF &&
+	    !elf_segments_address(file->segments, file->segment_count, offset, &place.address))
+		return (struct code_place){ 0 };
+	return place;
+}
+
+void files_sweep(struct files *files)
+{
+	for (size_t i = files->known.values.count; i--;) {
+		struct mapped_file *file = files->known.values.items[i];
+
+		if (file->users)
+			file->idle = 0;
+		else if (file->elf.elf || ++file->idle > SWEEPS_TO_KEEP ||
+			 files->known.values.count > MOST_KEPT_FILES)
+			forget(files, file);
+	}
+}
+
+void files_free(struct files *files)
+{
+	while (files->known.values.count)
+		forget(files, files->known.values.items[files->known.values.count - 1]);
+	map_free(&files->known);
+	free(files->anonymous.path);
+}

@@ -1,0 +1,77 @@
+/* The files that processes map, each read once and kept while it is in use. */
+#ifndef NAMES_FILES_H
+#define NAMES_FILES_H
+
+#include <sys/stat.h>
+
+#include "code_image.h"
+#include "map.h"
+
+/* What the kernel says of an executable mapping. */
+struct mapping_report {
+	int pid;
+	uint64_t start;
+	uint64_t end;
+	const char *path;
+	const char *build_id; /* Empty where the device and inode are given instead. */
+	uint64_t device;
+	uint64_t inode;
+	uint64_t time; /* By the records' clock: when the file was known to be mapped. */
+};
+
+struct mapped_file {
+	struct code_image image;
+	struct elf_file elf; /* Open until its symbols are read. */
+	struct elf_segment *segments;
+	size_t segment_count;
+	struct symbol_table symbols;
+	uint64_t device;
+	uint64_t inode;
+	uint64_t size;
+	int64_t modified;
+	size_t users;  /* Mappings of it. */
+	unsigned idle; /* Sweeps since it last had any. */
+};
+
+struct files;
+
+/* Where the records come from: this machine, or another whose files are at hand. */
+struct machine {
+	/* The file that @report describes, from files_load(); NULL unless it is surely that one. */
+	struct mapped_file *(*find_file)(struct files *files, const struct mapping_report *report);
+	const char *kernel_root; /* What comes before its /proc and /sys. */
+	const char *idle_name;	 /* For pid 0. */
+	bool live;		 /* Its processes are in our /proc. */
+};
+
+/* Start it zeroed, but for the machine. */
+struct files {
+	const struct machine *machine;
+	struct map known;
+	struct code_image anonymous; /* All code that has neither a file nor names. */
+	size_t open_count;
+};
+
+/* The file that @report describes; if that cannot be read, the same as files_unread(). */
+struct mapped_file *files_find(struct files *files, const struct mapping_report *report);
+
+/* A stand-in that has the file's identity and gives offsets. */
+struct mapped_file *files_unread(struct files *files, const struct mapping_report *report);
+
+/* The ELF file that is at @location and has @status, under the name @path; or NULL. */
+struct mapped_file *files_load(struct files *files, const char *location, const struct stat *status,
+			       const char *path);
+
+/* The same for @size bytes, which are read only the first time that @path is given. */
+struct mapped_file *files_load_memory(struct files *files, const void *bytes, size_t size,
+				      const char *path);
+
+/* Where the code at @offset in @file lies. */
+struct code_place files_place(struct files *files, struct mapped_file *file, uint64_t offset);
+
+/* Forget the files that nothing has mapped for some sweeps. */
+void files_sweep(struct files *files);
+
+void files_free(struct files *files);
+
+#endif

@@ -1,0 +1,13 @@
+/*
+ * Finding the files that this machine's processes map. A path is only a hint: it may have been
+ * replaced, or mean another file to us than to the process.
+ */
+#ifndef NAMES_LIVE_MACHINE_H
+#define NAMES_LIVE_MACHINE_H
+
+#include "files.h"
+
+/* Its records must be timed by CLOCK_MONOTONIC. */
+struct machine live_machine(void);
+
+#endif

@@ -1,0 +1,209 @@
+#include "collector.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/eventfd.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "heap.h"
+
+enum {
+	SAMPLE_RING_SIZE = 512 << 10,
+	TRACKING_RING_SIZE = 256 << 10,
+	LONGEST_QUEUE =
+		64 << 20, /* Beyond this the rings overflow, and the kernel counts losses. */
+	LARGEST_IDLE_QUEUE = 1 << 20,
+	LOOK_MILLISECONDS = 100,
+};
+
+struct perf_event_attr collector_dummy_event(void)
+{
+	return (struct perf_event_attr){
+		.type = PERF_TYPE_SOFTWARE,
+		.config = PERF_COUNT_SW_DUMMY,
+		.sample_type = RECORD_SAMPLE_TYPE,
+		.sample_id_all = 1,
+		.use_clockid = 1,
+		.clockid = CLOCK_MONOTONIC,
+		.exclude_kernel = 1,
+		.exclude_hv = 1,
+		.disabled = 1,
+	};
+}
+
+static size_t page_size(void)
+{
+	return (size_t)sysconf(_SC_PAGESIZE);
+}
+
+/* An event on pmud itself holds the ring, which so outlasts any of the target's threads. */
+static int add_ring(struct collector *collector, int cpu, bool tracking, size_t size)
+{
+	struct perf_event_attr attr = collector_dummy_event();
+
+	if (size < page_size())
+		size = page_size();
+	attr.watermark = 1;
+	attr.wakeup_watermark = tracking ? 1 : (uint32_t)size / 4;
+
+	int fd = perf_open(&attr, 0, cpu, -1);
+
+	if (fd < 0)
+		return errno;
+
+	uint8_t *memory = mmap(NULL, page_size() + size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+
+	if (memory == MAP_FAILED) {
+		int error = errno == EPERM ? ENOMEM : errno;
+
+		close(fd);
+		return error;
+	}
+	*VECTOR_ADD(HEAP, collector->rings) = (struct ring){ .control = (void *)memory,
+							     .data = memory + page_size(),
+							     .size = size,
+							     .fd = fd,
+							     .cpu = cpu,
+							     .tracking = tracking };
+	return 0;
+}
+
+static void remove_rings(struct collector *collector)
+{
+	VECTOR_EACH(ring, collector->rings) {
+		munmap(ring->control, page_size() + ring->size);
+		close(ring->fd);
+	}
+	collector->rings.count = 0;
+}
+
+static char *explain_memory_limit(size_t cpu_count)
+{
+	struct rlimit limit = { 0 };
+
+	getrlimit(RLIMIT_MEMLOCK, &limit);
+	return heap_format("cannot lock even %zu KiB for the sample rings: raise RLIMIT_MEMLOCK "
+			   "(ulimit -l, now %llu KiB) or kernel.perf_event_mlock_kb (now %ld), or "
+			   "stop your other profilers",
+			   4 * cpu_count * page_size() / 1024,
+			   (unsigned long long)limit.rlim_cur / 1024,
+			   system_setting("perf_event_mlock_kb"));
+}
+
+static char *add_rings(struct collector *collector, const struct number_list *cpus)
+{
+	int error = ENOMEM;
+
+	for (int halvings = 0;
+	     error == ENOMEM && (size_t)SAMPLE_RING_SIZE >> halvings >= page_size(); halvings++) {
+		remove_rings(collector);
+		error = 0;
+		for (size_t i = 0; !error && i < 2 * cpus->count; i++)
+			error = add_ring(collector, cpus->items[i / 2], i % 2,
+					 (size_t)(i % 2 ? TRACKING_RING_SIZE : SAMPLE_RING_SIZE) >>
+						 halvings);
+	}
+	if (error == ENOMEM)
+		return explain_memory_limit(cpus->count);
+	return error ? perf_explain("a sample ring", error) : NULL;
+}
+
+static void *keep_rings_empty(void *argument)
+{
+	struct collector *collector = argument;
+	struct pollfd *watched = heap_zeroed(collector->rings.count + 1, sizeof(*watched));
+	nfds_t count = 0;
+
+	watched[count++] = (struct pollfd){ collector->stop, POLLIN, 0 };
+	VECTOR_EACH(ring, collector->rings)
+		if (!ring->tracking)
+			watched[count++] = (struct pollfd){ ring->fd, POLLIN, 0 };
+	while (poll(watched, count, LOOK_MILLISECONDS) < 0 || !watched[0].revents) {
+		pthread_mutex_lock(&collector->lock);
+		while (collector->filling.count < LONGEST_QUEUE &&
+		       rings_are_filling(&collector->rings))
+			rings_drain(&collector->rings, &collector->filling);
+		pthread_mutex_unlock(&collector->lock);
+	}
+	free(watched);
+	return NULL;
+}
+
+char *collector_open(struct collector *collector, const struct number_list *cpus)
+{
+	*collector = (struct collector){
+		.stop = eventfd(0, EFD_CLOEXEC),
+		.lock = PTHREAD_MUTEX_INITIALIZER,
+	};
+	if (collector->stop < 0)
+		return heap_format("cannot wait for samples: %s", strerror(errno));
+
+	char *message = add_rings(collector, cpus);
+
+	if (message)
+		return message;
+	VECTOR_EACH(cpu, *cpus)
+		*VECTOR_ADD(HEAP, collector->news) = collector_ring_fd(collector, *cpu, true);
+
+	int error = pthread_create(&collector->thread, NULL, keep_rings_empty, collector);
+
+	collector->running = !error;
+	return error ? heap_format("cannot start a thread: %s", strerror(error)) : NULL;
+}
+
+int collector_ring_fd(const struct collector *collector, int cpu, bool tracking)
+{
+	VECTOR_EACH(ring, collector->rings)
+		if (ring->cpu == cpu && ring->tracking == tracking)
+			return ring->fd;
+	return -1;
+}
+
+struct record_queue *collector_take(struct collector *collector, bool *more, bool *describe)
+{
+	struct record_queue spare = collector->taken;
+
+	spare.count = 0;
+	if (spare.capacity > LARGEST_IDLE_QUEUE) {
+		free(spare.items);
+		spare = (struct record_queue){ 0 };
+	}
+	pthread_mutex_lock(&collector->lock);
+	*more = rings_drain(&collector->rings, &collector->filling);
+	*describe = collector->rings.blind && !*more;
+	collector->rings.blind &= *more;
+	collector->taken = collector->filling;
+	collector->filling = spare;
+	pthread_mutex_unlock(&collector->lock);
+	return &collector->taken;
+}
+
+void collector_append(struct collector *collector, const struct record_queue *records)
+{
+	struct record_queue *queue = &collector->filling;
+
+	pthread_mutex_lock(&collector->lock);
+	while (rings_drain(&collector->rings, queue) && queue->count < LONGEST_QUEUE)
+		continue;
+	memcpy(VECTOR_EXTEND(HEAP, *queue, records->count), records->items, records->count);
+	pthread_mutex_unlock(&collector->lock);
+}
+
+void collector_close(struct collector *collector)
+{
+	if (collector->running) {
+		eventfd_write(collector->stop, 1);
+		pthread_join(collector->thread, NULL);
+	}
+	remove_rings(collector);
+	free(collector->news.items);
+	if (collector->stop > 0)
+		close(collector->stop);
+	free(collector->rings.items);
+	free(collector->filling.items);
+	free(collector->taken.items);
+}

@@ -1,0 +1,42 @@
+/*
+ * Emptying the kernel's rings into one queue, in order of time.
+ *
+ * Where records of mappings and tasks may be missing, the queue gets a LOST record with a count of
+ * 0: what was said of the processes no longer holds.
+ */
+#ifndef RINGS_RINGS_H
+#define RINGS_RINGS_H
+
+#include "records/queue.h"
+
+struct ring {
+	struct perf_event_mmap_page *control;
+	const uint8_t *data;
+	size_t size; /* A power of two. */
+	int fd;
+	int cpu;
+	bool tracking; /* It holds mappings and tasks, not samples. */
+	uint64_t head;
+	uint64_t tail;
+	uint64_t time; /* Of the record at the tail. */
+};
+
+struct rings {
+	VECTOR(struct ring);
+	bool blind; /* Mappings are left out after a gap, until the caller has described them anew.
+		     */
+};
+
+/*
+ * Move the earliest records to @queue: few enough to stay in the cache. Returns false if that was
+ * all that the rings held.
+ */
+bool rings_drain(struct rings *rings, struct record_queue *queue);
+
+/* Whether any ring is more than a third full. */
+bool rings_are_filling(struct rings *rings);
+
+/* Note a gap in the records of mappings and tasks. */
+void rings_mark_gap(struct rings *rings, struct record_queue *queue, uint64_t time);
+
+#endif

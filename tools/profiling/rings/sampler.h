@@ -1,0 +1,40 @@
+/*
+ * The selected events, opened for sampling, as a stream of perf's records that needs nothing else
+ * to be understood. Like the rest of this stage, it needs only libc.
+ */
+#ifndef RINGS_SAMPLER_H
+#define RINGS_SAMPLER_H
+
+#include "collector.h"
+#include "measure/counters.h"
+
+/* Start it zeroed. */
+struct sampler {
+	const struct target *target;
+	struct collector collector;
+	struct counters counters;      /* The tracker of mappings and tasks, then the events. */
+	struct record_decoder decoder; /* The events in the user's order, then the tracker. */
+	struct counter_state *states;  /* By counter. */
+	int64_t news_due;	       /* Until then, mappings and tasks do not wake us. */
+};
+
+/* Returns NULL, or a message to free. Close @sampler either way. */
+char *sampler_open(struct sampler *sampler, const struct selection *selection,
+		   const struct target *target, bool call_graph);
+
+/* Start sampling, and give the records that describe what already runs. */
+const struct record_queue *sampler_start(struct sampler *sampler);
+
+/* Sleep until there may be records to take, @target ends or CLOCK_MONOTONIC shows @until. */
+void sampler_wait(struct sampler *sampler, struct target *target, int64_t until);
+
+/* The next records, in order, which last until the next call. Sets *@more if others are waiting. */
+const struct record_queue *sampler_take(struct sampler *sampler, bool *more);
+
+/* After the waiting records, queue a READ record for each event: what it gained since the last. */
+void sampler_queue_readings(struct sampler *sampler);
+
+void sampler_stop(struct sampler *sampler);
+void sampler_close(struct sampler *sampler);
+
+#endif

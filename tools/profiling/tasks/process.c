@@ -1,0 +1,108 @@
+#include "process.h"
+
+#include <limits.h>
+#include <string.h>
+
+static bool starts_with(const char *text, const char *prefix)
+{
+	return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static bool is_anonymous(const char *path)
+{
+	static const char *const prefixes[] = { "//anon", "/dev/zero", "/anon_hugepage", "/SYSV",
+						"[anon",  "[heap]",    "[stack" };
+
+	for (size_t i = 0; i < sizeof(prefixes) / sizeof(*prefixes); i++)
+		if (starts_with(path, prefixes[i]))
+			return true;
+	return !*path;
+}
+
+/* Some JIT compilers map their code from a memfd, to have it twice with different rights. */
+static bool is_generated(const struct mapped_file *file)
+{
+	return !file ||
+	       (file->image.kind == STORE_IMAGE_UNREAD && starts_with(file->image.path, "/memfd:"));
+}
+
+static void drop_deleted_mark(char *path)
+{
+	static const char mark[] = " (deleted)";
+	size_t length = strlen(path);
+
+	if (length >= sizeof(mark) && strcmp(path + length - strlen(mark), mark) == 0)
+		path[length - strlen(mark)] = '\0';
+}
+
+static void open_jit(struct process *process, const struct files *files)
+{
+	if (!process->jit && files->machine->live)
+		process->jit = jit_open(process->pid);
+}
+
+void process_map(struct process *process, struct files *files, const struct perf_record *record)
+{
+	const struct record_mapping *given = &record->mapping;
+	const bool pending = record->event == NO_EVENT;
+	struct code_mapping mapping = { .start = given->start,
+					.end = given->start + given->size,
+					.offset = given->offset,
+					.time = record->time };
+	char build_id[BUILD_ID_TEXT_SIZE];
+	char path[PATH_MAX];
+	const struct mapping_report report = { process->pid, mapping.start, mapping.end,
+					       path,	     build_id,	    given->device,
+					       given->inode, record->time };
+
+	if (mapping.end <= mapping.start || !given->executable)
+		return;
+	build_id_format(build_id, given->build_id, given->build_id_size);
+	snprintf(path, sizeof(path), "%s", given->path);
+	drop_deleted_mark(path);
+	if (!is_anonymous(path)) {
+		mapping.pending = pending;
+		mapping.file = (pending ? files_unread : files_find)(files, &report);
+	}
+	if (!pending && is_generated(mapping.file))
+		open_jit(process, files);
+	mappings_add(&process->mappings, &mapping);
+}
+
+static void look_for_file(const struct process *process, struct files *files,
+			  struct code_mapping *mapping)
+{
+	const struct mapped_file *file = mapping->file;
+	const struct mapping_report report = { process->pid,	 mapping->start,       mapping->end,
+					       file->image.path, file->image.build_id, file->device,
+					       file->inode,	 mapping->time };
+
+	mapping_settle(mapping, files_find(files, &report));
+}
+
+struct code_place process_place(struct process *process, struct files *files, uint64_t address,
+				uint64_t time)
+{
+	struct code_mapping *mapping = mappings_find(&process->mappings, address);
+
+	if (!mapping)
+		return (struct code_place){ 0 };
+	if (mapping->pending)
+		look_for_file(process, files, mapping);
+	if (!is_generated(mapping->file))
+		return files_place(files, mapping->file,
+				   address - mapping->start + mapping->offset);
+	open_jit(process, files);
+	if (process->jit && jit_has_names(process->jit, time))
+		return (struct code_place){ &process->jit->image, address };
+	if (!files->anonymous.path)
+		code_image_init(&files->anonymous, STORE_IMAGE_ANONYMOUS, "[anon]");
+	return (struct code_place){ &files->anonymous, address };
+}
+
+void process_free(struct process *process)
+{
+	mappings_free(&process->mappings);
+	jit_close(process->jit);
+	free(process);
+}

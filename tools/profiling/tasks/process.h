@@ -1,0 +1,29 @@
+/* One program's life in a process, from fork or exec to exit or exec: its name and its code. */
+#ifndef TASKS_PROCESS_H
+#define TASKS_PROCESS_H
+
+#include "mappings.h"
+#include "names/jit.h"
+#include "records/decoder.h"
+
+enum { TASK_NAME_SIZE = 16 };
+
+struct process {
+	int pid;
+	char name[TASK_NAME_SIZE];
+	struct mappings mappings;
+	struct jit *jit;
+	size_t thread_count;
+	bool replaced; /* Its pid now means another program. */
+};
+
+/* Follow an MMAP2 record. A made-up one's file is not looked for before it is sampled. */
+void process_map(struct process *process, struct files *files, const struct perf_record *record);
+
+/* Where @address lay at the sample time @time. */
+struct code_place process_place(struct process *process, struct files *files, uint64_t address,
+				uint64_t time);
+
+void process_free(struct process *process);
+
+#endif

@@ -1,0 +1,145 @@
+#include "pipeline.h"
+
+#include <string.h>
+
+#include "heap.h"
+
+void pipeline_init(struct pipeline *pipeline, const struct record_source *source,
+		   struct store_writer *writer)
+{
+	*pipeline = (struct pipeline){
+		.source = *source,
+		.tasks = { .files = { .machine = source->machine } },
+		.kernel = { .root = source->machine->kernel_root },
+		.tree = { .writer = writer },
+		.stacks = { .tree = &pipeline->tree,
+			    .kernel = &pipeline->kernel,
+			    .files = &pipeline->tasks.files },
+		.tallies = heap_zeroed(source->event_count, sizeof(*pipeline->tallies)),
+	};
+	for (size_t i = 0; i < source->event_count; i++)
+		store_add_event(writer, &source->events[i]);
+	pipeline_begin_window(pipeline);
+}
+
+void pipeline_begin_window(struct pipeline *pipeline)
+{
+	call_tree_begin_window(&pipeline->tree);
+	pipeline->stacks.epoch++;
+}
+
+static uint32_t thread_number(const struct call_tree *tree, struct thread *thread)
+{
+	const struct process *process = thread->process;
+
+	if (thread->window != tree->window ||
+	    memcmp(thread->stored_process, process->name, TASK_NAME_SIZE) != 0) {
+		const struct store_thread row = { .pid = process->pid,
+						  .tid = thread->tid,
+						  .process = process->name,
+						  .name = thread->name };
+
+		thread->number = store_add_thread(tree->writer, &row);
+		thread->window = tree->window;
+		memcpy(thread->stored_process, process->name, TASK_NAME_SIZE);
+	}
+	return thread->number;
+}
+
+static void add_sample(struct pipeline *pipeline, const struct perf_record *record)
+{
+	struct thread *thread = tasks_thread(&pipeline->tasks, record->pid, record->tid);
+	struct stack_frame *leaf = stacks_walk(&pipeline->stacks, record, thread->process);
+	struct store_count count = { .samples = 1, .event = record->event, .cpu = record->cpu };
+
+	count.weight = pipeline->source.events[count.event].period ? 0 : record->sample.period;
+	count.thread = thread_number(&pipeline->tree, thread);
+	count.frame = call_tree_add(&pipeline->tree, leaf);
+	counts_add(&pipeline->counts, &count);
+	pipeline->tallies[count.event].received++;
+	pipeline->tallies[count.event].unattributed += !leaf->place.image;
+}
+
+static void add_reading(struct pipeline *pipeline, const struct perf_record *record)
+{
+	pipeline->lost_counted += record->reading.lost;
+	if (record->event < pipeline->source.event_count) {
+		pipeline->tallies[record->event].time_enabled += record->reading.enabled;
+		pipeline->tallies[record->event].time_running += record->reading.running;
+	}
+}
+
+static void add_record(struct pipeline *pipeline, const struct perf_record *record)
+{
+	switch (record->header.type) {
+	case PERF_RECORD_SAMPLE:
+		if (record->event < pipeline->source.event_count)
+			add_sample(pipeline, record);
+		else
+			pipeline->lost_reported++;
+		return;
+	case PERF_RECORD_READ:
+		add_reading(pipeline, record);
+		return;
+	case PERF_RECORD_THROTTLE:
+		if (record->event < pipeline->source.event_count)
+			pipeline->tallies[record->event].throttled++;
+		return;
+	case PERF_RECORD_LOST:
+		/* A count of 0 marks a gap in the mappings: see rings/rings.h. */
+		pipeline->lost_reported += record->lost;
+		if (!record->lost)
+			tasks_forget(&pipeline->tasks);
+		break;
+	case PERF_RECORD_MMAP2:
+	case PERF_RECORD_COMM:
+	case PERF_RECORD_FORK:
+	case PERF_RECORD_EXIT:
+		tasks_follow(&pipeline->tasks, record);
+		break;
+	default:
+		return;
+	}
+	pipeline->stacks.epoch++;
+}
+
+size_t pipeline_add(struct pipeline *pipeline, const uint8_t *bytes, size_t size)
+{
+	struct perf_record record;
+	size_t taken = 0;
+
+	/* Perf maps, modules and tasks may have changed meanwhile. */
+	pipeline->stacks.epoch++;
+	for (; taken < size &&
+	       record_decode(pipeline->source.decoder, bytes + taken, size - taken, &record);
+	     taken += record.header.size)
+		add_record(pipeline, &record);
+	return taken;
+}
+
+void pipeline_commit(struct pipeline *pipeline, int64_t started, int64_t ended)
+{
+	struct store_writer *writer = pipeline->tree.writer;
+	const uint64_t before = pipeline->lost;
+
+	/* A ring reports a loss only with its next record, which may never come. */
+	pipeline->lost = pipeline->lost_counted > pipeline->lost_reported ? pipeline->lost_counted
+									  : pipeline->lost_reported;
+	counts_flush(&pipeline->counts, writer);
+	store_commit(writer, &(struct store_batch){ started, ended, pipeline->lost - before,
+						    pipeline->tallies });
+
+	memset(pipeline->tallies, 0, pipeline->source.event_count * sizeof(*pipeline->tallies));
+	tasks_sweep(&pipeline->tasks);
+	pipeline->kernel.modules_checked = false;
+}
+
+void pipeline_free(struct pipeline *pipeline)
+{
+	stacks_free(&pipeline->stacks);
+	call_tree_free(&pipeline->tree);
+	kernel_free(&pipeline->kernel);
+	tasks_free(&pipeline->tasks);
+	counts_free(&pipeline->counts);
+	free(pipeline->tallies);
+}
