@@ -1,8 +1,10 @@
 #include "loading.h"
 
+#include <glob.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "heap.h"
@@ -10,11 +12,14 @@
 #include <malloc.h>
 #endif
 
+#include "arena.h"
 #include "cli.h"
+#include "printable.h"
 #include "suggest.h"
 
 #define CONTEXT_BYTES  100
 #define SHOWN_WARNINGS 5
+#define ADDED_FOR_ALL  "/var/lib/pmudb/events"
 
 struct tally {
 	const struct load_options *options;
@@ -24,16 +29,6 @@ struct tally {
 static bool is_continuation(char byte)
 {
 	return (byte & 0xc0) == 0x80;
-}
-
-/* A file's control characters must not reach the terminal. */
-static void print_plain(FILE *stream, const char *text, size_t length)
-{
-	for (size_t i = 0; i < length; i++) {
-		unsigned char byte = (unsigned char)text[i];
-
-		putc_unlocked((byte < ' ' && byte != '\t') || byte == 0x7f ? '?' : byte, stream);
-	}
 }
 
 /* A long line is cut to the part around the caret. */
@@ -51,7 +46,7 @@ static void print_source(FILE *stream, const struct load_diagnostic *diagnostic)
 		end--;
 
 	fputs(start ? "..." : "", stream);
-	print_plain(stream, line + start, end - start);
+	printable_write(stream, line + start, end - start);
 	fprintf(stream, "%s\n%s", end < length ? "..." : "", start ? "   " : "");
 	for (size_t i = start; i < caret; i++)
 		if (!is_continuation(line[i]))
@@ -66,11 +61,11 @@ void loading_print_diagnostic(FILE *stream, const struct load_diagnostic *diagno
 	size_t size = 0;
 	FILE *memory = heap_check(open_memstream(&text, &size));
 
-	fputs(diagnostic->file, memory);
+	printable_write(memory, diagnostic->file, strlen(diagnostic->file));
 	if (diagnostic->line)
 		fprintf(memory, ":%u:%u", diagnostic->line, diagnostic->column);
 	fprintf(memory, ": %s: ", diagnostic->is_error ? "error" : "warning");
-	print_plain(memory, diagnostic->message, strlen(diagnostic->message));
+	printable_write(memory, diagnostic->message, strlen(diagnostic->message));
 	fprintf(memory, " [%s]\n", diagnostic->id);
 	if (diagnostic->source_length && strcmp(diagnostic->id, "encoding") != 0)
 		print_source(memory, diagnostic);
@@ -92,18 +87,100 @@ const char *loading_installed_events(void)
 	return path;
 }
 
-void loading_fail_unknown_cpu(const struct pmudb *db, const char *name)
+static struct arena lasting;
+
+const char *loading_added_directory(bool for_user)
 {
-	struct suggestions near = { .typed = name };
-	bool model_only = !strchr(name, '/');
+	const char *chosen = secure_getenv(for_user ? "XDG_DATA_HOME" : "PMUDB_SYSTEM_EVENTS");
+	const char *home = secure_getenv("HOME");
+
+	if (chosen && *chosen == '/')
+		return for_user ? arena_format(&lasting, "%s/pmudb/events", chosen) : chosen;
+	if (!for_user)
+		return ADDED_FOR_ALL;
+	return home && *home == '/' ? arena_format(&lasting, "%s/.local/share/pmudb/events", home)
+				    : NULL;
+}
+
+/*
+ * Whether only root can change the directories above @path, down from the one of @length bytes.
+ * Others may add to a sticky one, such as /tmp, if @may_be_sticky.
+ */
+static bool only_root_changes(char *path, size_t length, bool may_be_sticky)
+{
+	struct stat status;
+	bool safe = true;
+
+	for (char *slash = path + length; safe && slash; slash = strchr(slash + 1, '/')) {
+		char *end = slash + (slash == path);
+		char letter = *end;
+
+		*end = '\0';
+		safe = lstat(path, &status) == 0 && !status.st_uid &&
+		       (!(status.st_mode & (S_IWGRP | S_IWOTH)) ||
+			(may_be_sticky && status.st_mode & S_ISVTX));
+		*end = letter;
+	}
+	return safe;
+}
+
+static bool has_usable_cpus(const char *directory)
+{
+	glob_t found;
+	bool any = glob(arena_format(&lasting, "%s/*/*/events", directory), GLOB_NOSORT, NULL,
+			&found) == 0;
+	bool safe = !any || geteuid() || only_root_changes(found.gl_pathv[0], 0, true);
+
+	for (size_t i = 0; any && safe && !geteuid() && i < found.gl_pathc; i++)
+		safe = only_root_changes(found.gl_pathv[i], strlen(directory), false);
+	globfree(&found);
+	if (!safe)
+		cli_message("root does not read the CPUs in %s, which another user can change",
+			    directory);
+	return any && safe;
+}
+
+struct loading_places loading_added_places(void)
+{
+	static struct loading_places places;
+	static bool is_known;
+	char real[PATH_MAX];
+
+	for (int for_user = 0; !is_known && for_user < 2; for_user++) {
+		const char *directory = loading_added_directory(for_user);
+
+		if (directory && access(directory, X_OK) == 0 && realpath(directory, real) &&
+		    has_usable_cpus(real))
+			places.paths[places.count++] = arena_format(&lasting, "%s", real);
+	}
+	is_known = true;
+	return places;
+}
+
+static void offer_cpus(struct suggestions *near, const struct pmudb *db)
+{
+	bool model_only = !strchr(near->typed, '/');
 
 	for (size_t i = 0; db && i < db->cpu_count; i++) {
 		const struct pmudb_cpu *cpu = pmudb_cpu_at(db, i);
 		const char *id = pmudb_text(cpu, cpu->id);
 		const char *slash = strchr(id, '/');
 
-		suggestions_offer(&near, id, model_only && slash ? slash + 1 : id);
+		suggestions_offer(near, id, model_only && slash ? slash + 1 : id);
 	}
+}
+
+void loading_fail_unknown_cpu(const struct pmudb *db, const char *name)
+{
+	loading_fail_unknown_among(db, NULL, name);
+}
+
+void loading_fail_unknown_among(const struct pmudb *db, const struct pmudb *more, const char *name)
+{
+	struct suggestions near = { .typed = name };
+
+	offer_cpus(&near, db);
+	offer_cpus(&near, more);
 	cli_fail(CLI_NO, "there is no one CPU called '%s'%s", name,
 		 near.count ? suggestions_text(&near) : "; 'pmudb cpus' lists them");
 }
@@ -174,4 +251,31 @@ struct load_result loading_load(const char *const *places, size_t count,
 	if (status != LOAD_OK || (werror && tally.warnings))
 		cli_exit(CLI_NO);
 	return result;
+}
+
+static bool lacks_a_cpu(const char *const *places, size_t count, const struct load_options *options)
+{
+	const struct load_options names = { .cpus = options->cpus,
+					    .cpu_count = options->cpu_count,
+					    .identities_only = true };
+	struct load_result result;
+	bool lacks = load_database(places, count, &names, &result) == LOAD_UNKNOWN_CPU;
+
+	free(result.db);
+	return lacks;
+}
+
+/* A build must not gain CPUs, or change, by what its machine happens to have installed. */
+struct load_result loading_load_with_added(const char *const *places, size_t count,
+					   const struct load_options *options, bool werror)
+{
+	struct loading_places added = { 0 };
+
+	if (options->cpu_count && lacks_a_cpu(places, count, options))
+		added = loading_added_places();
+
+	const char **all = arena_zeroed(&lasting, (added.count + count) * sizeof(*all));
+
+	memcpy(mempcpy(all, added.paths, added.count * sizeof(*all)), places, count * sizeof(*all));
+	return loading_load(all, added.count + count, options, werror);
 }

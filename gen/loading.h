@@ -15,6 +15,21 @@ const char *loading_installed_events(void);
 /* Say that @db has no CPU called @name and which come close, and exit. */
 _Noreturn void loading_fail_unknown_cpu(const struct pmudb *db, const char *name);
 
+/* The same for two databases, of which @more may be NULL. */
+_Noreturn void loading_fail_unknown_among(const struct pmudb *db, const struct pmudb *more,
+					  const char *name);
+
+/* Where 'pmudb import --install' adds CPUs for all users, or for this one: NULL with no home. */
+const char *loading_added_directory(bool for_user);
+
+struct loading_places {
+	const char *paths[2];
+	size_t count;
+};
+
+/* Those of the two that hold CPUs. For root, only those that no other user can change. */
+struct loading_places loading_added_places(void);
+
 /* Explain and exit unless @status is LOAD_OK or LOAD_INVALID, which diagnostics have explained. */
 void loading_require_verdict(enum load_status status, const char *const *places, size_t count,
 			     const struct load_result *result);
@@ -26,5 +41,9 @@ void loading_require_verdict(enum load_status status, const char *const *places,
  */
 struct load_result loading_load(const char *const *places, size_t count,
 				const struct load_options *options, bool werror);
+
+/* The same, but a CPU that @options names and @places lack may be an added one. */
+struct load_result loading_load_with_added(const char *const *places, size_t count,
+					   const struct load_options *options, bool werror);
 
 #endif

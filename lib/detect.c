@@ -87,23 +87,27 @@ static bool holds(struct span condition, struct span cpuinfo)
 	return false;
 }
 
+bool pmudb_rules_match(const char *detect, const char *cpuinfo, size_t length)
+{
+	struct span rules = { detect, detect + strlen(detect) };
+	bool met = false;
+
+	while (!met && rules.next < rules.end) {
+		struct span rule = split(&rules, '\n');
+
+		for (met = true; met && rule.next < rule.end;)
+			met = holds(split(&rule, ' '), (struct span){ cpuinfo, cpuinfo + length });
+	}
+	return met;
+}
+
 const struct pmudb_cpu *pmudb_detect_cpu(const struct pmudb *db, const char *cpuinfo, size_t length)
 {
 	for (size_t i = 0; i < pmudb_cpu_count(db); i++) {
 		const struct pmudb_cpu *cpu = pmudb_cpu_at(db, i);
-		const char *text = pmudb_text(cpu, cpu->detect);
-		struct span rules = { text, text + strlen(text) };
 
-		while (rules.next < rules.end) {
-			struct span rule = split(&rules, '\n');
-			bool met = true;
-
-			while (met && rule.next < rule.end)
-				met = holds(split(&rule, ' '),
-					    (struct span){ cpuinfo, cpuinfo + length });
-			if (met)
-				return cpu;
-		}
+		if (pmudb_rules_match(pmudb_text(cpu, cpu->detect), cpuinfo, length))
+			return cpu;
 	}
 	return NULL;
 }

@@ -23,6 +23,7 @@ lib_sources = files(
   'pmu_plain.c',
   'pmu_power6.c',
   'pmu_power_groups.c',
+  'pmu_s390.c',
   'pmu_x86.c',
   'poll.c',
   'rows.c',

@@ -36,6 +36,8 @@ static bool fill_kind(unsigned number, struct pmu_kind *kind)
 		pmudb__hexagon(kind);
 	else if (AMONG(PMUDB_KIND_TESLA, PMUDB_KIND_KEPLER))
 		pmudb__nvidia(kind, number);
+	else if (IS(PMUDB_KIND_S390))
+		pmudb__s390(kind);
 	return kind->info;
 }
 

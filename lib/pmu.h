@@ -82,6 +82,7 @@ void pmudb__nvidia(struct pmu_kind *kind, enum pmudb_kind generation);
 void pmudb__plain(struct pmu_kind *kind, enum pmudb_kind encoding);
 void pmudb__power6(struct pmu_kind *kind);
 void pmudb__power_groups(struct pmu_kind *kind);
+void pmudb__s390(struct pmu_kind *kind);
 void pmudb__x86(struct pmu_kind *kind);
 
 /* What nearly every kind has. */

@@ -11,6 +11,19 @@ static const struct pmudb_traits *traits_at(const struct pmu_set *set, size_t in
 	return pmudb_traits_of(set->cpu, set->requests[index]->event);
 }
 
+/* A bit for each. The registers that exist all differ in their low six bits. */
+static uint64_t extra_registers(const struct pmudb_cpu *cpu, const struct pmudb_traits *traits)
+{
+	const uint64_t *numbers = pmudb_words_of(cpu, traits) + traits->alternative_count +
+				  traits->other_code_count +
+				  (size_t)traits->part_count * PMUDB_PART_WORDS;
+	uint64_t registers = 0;
+
+	for (size_t i = 0; i < traits->msr_count; i++)
+		registers |= BIT(numbers[i] & 63);
+	return registers;
+}
+
 /* Each value needs a register of its own, as an event needs a counter. */
 static bool extra_registers_suffice(const struct pmu_set *set)
 {
@@ -21,8 +34,7 @@ static bool extra_registers_suffice(const struct pmu_set *set)
 
 	for (size_t i = 0; i < set->count; i++) {
 		const struct pmudb_traits *traits = traits_at(set, i);
-		/* The registers that exist all differ in their low five bits. */
-		uint64_t registers = low_bits(traits->msr_count) << (traits->msr & 31);
+		uint64_t registers = extra_registers(set->cpu, traits);
 		size_t j = 0;
 
 		if (!registers)
@@ -96,10 +108,10 @@ static bool x86_perf(const struct pmudb_cpu *cpu, const struct pmudb_request *re
 	    !pmu_name_equals(pmudb_text(cpu, cpu->device), LARGE_CORES, sizeof(LARGE_CORES) - 1))
 		perf->type = PMUDB_PERF_TYPE_OF_DEVICE;
 	perf->precise = extra & EXTRA_PEBS;
-	/* AMD keeps bits 11:8 of an event in bits 35:32. */
+	/* AMD keeps bits 11:8 of an event in bits 35:32, and Intel a mask's high byte in 47:40. */
 	perf->config = (code & 0xff) | (code & 0xf00) << 24 | (request->unit_mask & 0xff) << 8 |
-		       (extra & ~EXTRA_PEBS);
-	return code <= 0xfff && request->unit_mask <= 0xff;
+		       (uint64_t)(request->unit_mask & 0xff00) << 32 | (extra & ~EXTRA_PEBS);
+	return code <= 0xfff && request->unit_mask <= 0xffff;
 }
 
 void pmudb__x86(struct pmu_kind *kind)
@@ -108,7 +120,7 @@ void pmudb__x86(struct pmu_kind *kind)
 		.name = "x86",
 		.architectures = "i386/x86/x86-64/",
 		.abilities = PMU_USUAL_ABILITIES | PMUDB_HAS_EVENT_SELECT,
-		.mask_bits = 8,
+		.mask_bits = 16,
 	};
 
 	kind->info = &info;

@@ -57,6 +57,12 @@ const struct pmudb_cpu *pmudb_find_cpu(const struct pmudb *db, const char *name)
 const struct pmudb_cpu *pmudb_detect_cpu(const struct pmudb *db, const char *cpuinfo,
 					 size_t length);
 
+/**
+ * Whether @detect, a CPU's rules, describe the first processor in @length bytes of /proc/cpuinfo
+ * text. On a big.LITTLE chip, ask about each processor's lines in turn.
+ */
+bool pmudb_rules_match(const char *detect, const char *cpuinfo, size_t length);
+
 /** The first row with this name or alias, or NULL. */
 const struct pmudb_event *pmudb_find_event(const struct pmudb_cpu *cpu, const char *name);
 

@@ -1,15 +1,17 @@
 #include "database.h"
 
+#include <glob.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "cli.h"
+#include "cpuinfo.h"
 #include "loading.h"
-#include "vector.h"
 
-#define CPUINFO	    "/proc/cpuinfo"
 #define GENERIC_CPU "linux/generic"
-/* Detection reads only the first processor's lines. */
-#define CPUINFO_BYTES 4096
+
+/* What was loaded stays until the program ends. */
+static struct arena lasting;
 
 const char *database_directory(const char *option)
 {
@@ -18,68 +20,140 @@ const char *database_directory(const char *option)
 	return directory && (option || *directory) ? directory : NULL;
 }
 
-/* What was loaded stays reachable until the program ends. */
-static const struct pmudb *load(const char *directory, const struct load_options *options)
+/* The trees of event files that are read: the user's choice, or else those of installed CPUs. */
+static struct loading_places places_for(const char *events_dir)
+{
+	const char *directory = database_directory(events_dir);
+
+	return directory ? (struct loading_places){ { directory }, 1 } : loading_added_places();
+}
+
+static const struct pmudb *load(struct loading_places places, const struct load_options *options)
 {
 	static VECTOR(struct pmudb *) loaded;
 
-	return *VECTOR_ADD(HEAP, loaded) = loading_load(&directory, 1, options, false).db;
+	if (!places.count)
+		return NULL;
+	return *VECTOR_ADD(&lasting, loaded) =
+		       loading_load(places.paths, places.count, options, false).db;
 }
 
-const struct pmudb_cpu *database_detect(const struct pmudb *db, const char *cpuinfo_path)
+static const struct pmudb *load_identities(const char *events_dir)
 {
-	char cpuinfo[CPUINFO_BYTES];
-	FILE *file = fopen(cpuinfo_path, "re");
-	size_t length = file ? fread(cpuinfo, 1, sizeof(cpuinfo), file) : 0;
-
-	if (file)
-		fclose(file);
-
-	const struct pmudb_cpu *cpu = pmudb_detect_cpu(db, cpuinfo, length);
-
-	return cpu ? cpu : pmudb_find_cpu(db, GENERIC_CPU);
+	return load(places_for(events_dir), &(struct load_options){ .identities_only = true });
 }
 
-static const struct pmudb_cpu *open_built_in(const char *name)
+static const struct pmudb_cpu *load_cpu(const char *events_dir, const char *name,
+					struct load_options options)
 {
-	const struct pmudb *db = pmudb_tables();
-	const struct pmudb_cpu *cpu =
-		name ? pmudb_find_cpu(db, name) : database_detect(db, CPUINFO);
-
-	if (!cpu)
-		loading_fail_unknown_cpu(db, name ? name : GENERIC_CPU);
-	return cpu;
+	options.cpus = &name;
+	options.cpu_count = 1;
+	return pmudb_cpu_at(load(places_for(events_dir), &options), 0);
 }
 
-/* The id of the directory's only CPU, or of this machine's; or NULL. */
-static const char *default_in(const char *directory)
+static const struct pmudb_cpu *open_named(const struct database_choice *choice,
+					  const struct load_options *options)
 {
-	const struct pmudb *db = load(directory, &(struct load_options){ .identities_only = true });
-	const struct pmudb_cpu *cpu =
-		db->cpu_count == 1 ? pmudb_cpu_at(db, 0) : database_detect(db, CPUINFO);
+	if (!database_directory(choice->events_dir)) {
+		const struct pmudb_cpu *built_in = pmudb_find_cpu(pmudb_tables(), choice->cpu);
+		const struct pmudb *added = built_in ? NULL : load_identities(NULL);
 
-	return cpu ? pmudb_text(cpu, cpu->id) : NULL;
+		if (built_in)
+			return built_in;
+		if (!added || !pmudb_find_cpu(added, choice->cpu))
+			loading_fail_unknown_among(pmudb_tables(), added, choice->cpu);
+	}
+	return load_cpu(choice->events_dir, choice->cpu, *options);
+}
+
+/* Add the first CPU that each kind of core is, and the other PMUs of a hybrid model. */
+static void add_described(struct cpu_choice *found, const struct pmudb *db,
+			  const struct cpuinfo *cpuinfo)
+{
+	VECTOR_EACH(core, cpuinfo->cores) {
+		const struct pmudb_cpu *first = NULL;
+
+		for (size_t i = 0; db && i < pmudb_cpu_count(db); i++) {
+			const struct pmudb_cpu *cpu = pmudb_cpu_at(db, i);
+			bool is_new = !first || (first->device && cpu->device);
+
+			if (!is_new || !pmudb_rules_match(pmudb_text(cpu, cpu->detect), core->start,
+							  core->length))
+				continue;
+			first = first ? first : cpu;
+			VECTOR_EACH(known, found->cpus)
+				is_new &= *known != cpu &&
+					  (!cpu->device ||
+					   strcmp(pmudb_text(*known, (*known)->device),
+						  pmudb_text(cpu, cpu->device)) != 0);
+			if (is_new)
+				*VECTOR_ADD(&lasting, found->cpus) = cpu;
+		}
+	}
+}
+
+static struct cpu_choice detect(const char *events_dir, const char *path,
+				const struct load_options *options)
+{
+	const char *directory = database_directory(events_dir);
+	struct cpuinfo cpuinfo = cpuinfo_read(&lasting, path ? path : CPUINFO_PATH);
+	struct cpu_choice found = { 0 };
+
+	if (!directory)
+		add_described(&found, pmudb_tables(), &cpuinfo);
+	if (found.cpus.count)
+		return found;
+
+	const struct pmudb *files = load_identities(events_dir);
+	const struct pmudb_cpu *fallback =
+		pmudb_find_cpu(directory ? files : pmudb_tables(), GENERIC_CPU);
+
+	add_described(&found, files, &cpuinfo);
+	if (directory && !path && pmudb_cpu_count(files) == 1)
+		fallback = pmudb_cpu_at(files, 0);
+	if (directory && fallback && !found.cpus.count)
+		*VECTOR_ADD(&lasting, found.cpus) = fallback;
+	VECTOR_EACH(cpu, found.cpus)
+		*cpu = load_cpu(events_dir, pmudb_cpu_id(*cpu), *options);
+	if (fallback && !found.cpus.count)
+		*VECTOR_ADD(&lasting, found.cpus) = fallback;
+	return found;
+}
+
+struct cpu_choice database_detect(const char *events_dir, const char *cpuinfo_path)
+{
+	return detect(events_dir, cpuinfo_path, &(struct load_options){ 0 });
+}
+
+static struct cpu_choice open_chosen(const struct database_choice *choice,
+				     const struct load_options *options)
+{
+	const char *directory = database_directory(choice->events_dir);
+	struct cpu_choice chosen = { 0 };
+
+	if (choice->cpu)
+		*VECTOR_ADD(&lasting, chosen.cpus) = open_named(choice, options);
+	else
+		chosen = detect(choice->events_dir, NULL, options);
+	if (chosen.cpus.count)
+		return chosen;
+	if (!pmudb_find_cpu(pmudb_tables(), GENERIC_CPU))
+		loading_fail_unknown_cpu(pmudb_tables(), GENERIC_CPU);
+	cli_message("no CPU in %s is this machine's, so %s is used; --cpu names another", directory,
+		    GENERIC_CPU);
+	*VECTOR_ADD(&lasting, chosen.cpus) = pmudb_find_cpu(pmudb_tables(), GENERIC_CPU);
+	return chosen;
 }
 
 const struct pmudb_cpu *database_open_cpu_with(const struct database_choice *choice,
 					       const struct load_options *options)
 {
-	const char *directory = database_directory(choice->events_dir);
+	struct cpu_choice chosen = open_chosen(choice, options);
 
-	if (!directory)
-		return open_built_in(choice->cpu);
-
-	const char *name = choice->cpu ? choice->cpu : default_in(directory);
-	struct load_options one_cpu = *options;
-
-	if (!name) {
-		cli_message("no CPU in %s is this machine's, so %s is used; --cpu names another",
-			    directory, GENERIC_CPU);
-		return open_built_in(GENERIC_CPU);
-	}
-	one_cpu.cpus = &name;
-	one_cpu.cpu_count = 1;
-	return pmudb_cpu_at(load(directory, &one_cpu), 0);
+	for (size_t i = 1; i < chosen.cpus.count; i++)
+		cli_message("this is for %s; the machine also has cores of %s, which --cpu chooses",
+			    pmudb_cpu_id(chosen.cpus.items[0]), pmudb_cpu_id(chosen.cpus.items[i]));
+	return chosen.cpus.items[0];
 }
 
 const struct pmudb_cpu *database_open_cpu(const struct database_choice *choice)
@@ -87,9 +161,58 @@ const struct pmudb_cpu *database_open_cpu(const struct database_choice *choice)
 	return database_open_cpu_with(choice, &(struct load_options){ 0 });
 }
 
+size_t database_open_host_cpus(const struct database_choice *choice, const struct pmudb_cpu **cpus,
+			       size_t most)
+{
+	struct cpu_choice chosen = open_chosen(choice, &(struct load_options){ 0 });
+	size_t count = 0;
+
+	for (; count < most && count < chosen.cpus.count; count++)
+		cpus[count] = chosen.cpus.items[count];
+	return count;
+}
+
 const struct pmudb *database_open_all(const char *events_dir)
 {
-	const char *directory = database_directory(events_dir);
+	return database_directory(events_dir)
+		       ? load(places_for(events_dir), &(struct load_options){ 0 })
+		       : pmudb_tables();
+}
 
-	return directory ? load(directory, &(struct load_options){ 0 }) : pmudb_tables();
+struct cpu_choice database_every_cpu(const char *events_dir)
+{
+	const struct pmudb *built_in = database_directory(events_dir) ? NULL : pmudb_tables();
+	const struct pmudb *files = load(places_for(events_dir), &(struct load_options){ 0 });
+	struct cpu_choice all = { 0 };
+
+	for (size_t i = 0; built_in && i < pmudb_cpu_count(built_in); i++)
+		*VECTOR_ADD(&lasting, all.cpus) = pmudb_cpu_at(built_in, i);
+	for (size_t i = 0; files && i < pmudb_cpu_count(files); i++)
+		if (!built_in || !pmudb_find_cpu(built_in, pmudb_cpu_id(pmudb_cpu_at(files, i))))
+			*VECTOR_ADD(&lasting, all.cpus) = pmudb_cpu_at(files, i);
+	return all;
+}
+
+void database_advise_import(const struct database_choice *choice, const struct pmudb_cpu *cpu)
+{
+	glob_t found;
+
+	if (choice->cpu || database_directory(choice->events_dir) ||
+	    strcmp(pmudb_cpu_id(cpu), GENERIC_CPU) != 0)
+		return;
+
+	/* Where Debian and its kin put Linux's source. The newest is the likeliest to know the CPU.
+	 */
+	const char *source = NULL;
+	size_t count = glob("/usr/src/linux-source-*.tar.*", 0, NULL, &found) ? 0 : found.gl_pathc;
+
+	for (size_t i = 0; i < count; i++)
+		if (!source || strverscmp(found.gl_pathv[i], source) > 0)
+			source = found.gl_pathv[i];
+	fflush(stdout);
+	cli_message(
+		"these are Linux's generic events. To add this CPU's own, from a recent Linux tree or its tarball:");
+	fprintf(stderr, "  pmudb import --from perf-json --install%s --host %s\n",
+		geteuid() ? " --user" : "", source ? source : "LINUX");
+	globfree(&found);
 }

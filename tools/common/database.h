@@ -5,6 +5,7 @@
 #include <pmudb.h>
 
 #include "load.h"
+#include "vector.h"
 
 /* The arguments of --events-dir and --cpu; NULL where the option was not given. */
 struct database_choice {
@@ -14,8 +15,8 @@ struct database_choice {
 
 /*
  * The CPU that @choice names, or else the detected one, or else linux/generic, from the events
- * directory, $OPROFILE_EVENTS_DIR or the built-in tables. It lives until the program ends.
- * Explains and exits if there is no such CPU or its files have errors.
+ * directory, $OPROFILE_EVENTS_DIR, or the built-in and installed CPUs. It lives until the program
+ * ends. Explains and exits if there is no such CPU or its files have errors.
  */
 const struct pmudb_cpu *database_open_cpu(const struct database_choice *choice);
 
@@ -26,10 +27,24 @@ const struct pmudb_cpu *database_open_cpu_with(const struct database_choice *cho
 /* The directory that replaces the built-in tables, given the option's argument; or NULL. */
 const char *database_directory(const char *option);
 
-/* The CPU that the file @cpuinfo_path describes, or else linux/generic, or else NULL. */
-const struct pmudb_cpu *database_detect(const struct pmudb *db, const char *cpuinfo_path);
+/* The same for every kind of core that this machine has, or for --cpu alone. Returns how many. */
+size_t database_open_host_cpus(const struct database_choice *choice, const struct pmudb_cpu **cpus,
+			       size_t most);
 
-/* Every CPU. */
+/* It lives until the program ends. */
+struct cpu_choice {
+	VECTOR(const struct pmudb_cpu *) cpus;
+};
+
+/* The CPUs that the file @cpuinfo_path describes, or else linux/generic, or else none. */
+struct cpu_choice database_detect(const char *events_dir, const char *cpuinfo_path);
+
+struct cpu_choice database_every_cpu(const char *events_dir);
+
+/* The same without installed CPUs. */
 const struct pmudb *database_open_all(const char *events_dir);
+
+/* If @cpu stands in for a machine that we do not know, say how to add that one. */
+void database_advise_import(const struct database_choice *choice, const struct pmudb_cpu *cpu);
 
 #endif

@@ -10,7 +10,7 @@ endif
 common_dep = declare_dependency(include_directories: common_include, dependencies: front_end_dep)
 
 database_dep = declare_dependency(
-  link_with: static_library('database', 'database.c', 'runs.c',
+  link_with: static_library('database', 'cpuinfo.c', 'database.c', 'runs.c',
     dependencies: [common_dep, tables_dep]),
   dependencies: [common_dep, tables_dep],
 )

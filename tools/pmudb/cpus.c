@@ -21,42 +21,37 @@ static json_object *describe_cpu(const struct pmudb_cpu *cpu)
 	return object;
 }
 
-static const struct pmudb_cpu *described_cpu(const struct command_line *line)
+static struct cpu_choice chosen_cpus(const struct command_line *line)
 {
-	const struct pmudb_cpu *cpu;
-
+	if (!line->cpuinfo)
+		return database_every_cpu(line->database.events_dir);
 	if (access(line->cpuinfo, R_OK) != 0)
 		cli_fail(CLI_TROUBLE, "cannot read %s: %s", line->cpuinfo, strerror(errno));
-	cpu = database_detect(database_open_all(line->database.events_dir), line->cpuinfo);
-	if (!cpu)
+
+	struct cpu_choice found = database_detect(line->database.events_dir, line->cpuinfo);
+
+	if (!found.cpus.count)
 		cli_fail(CLI_NO, "%s describes none of these CPUs", line->cpuinfo);
-	return cpu;
+	return found;
 }
 
 int command_cpus(const struct command_line *line)
 {
-	const struct pmudb_cpu *cpu;
-	size_t count = 1;
-
 	if (line->database.cpu && line->cpuinfo)
 		cli_fail(CLI_TROUBLE, "give --cpu or --cpuinfo, not both");
-	if (line->database.cpu) {
-		cpu = database_open_cpu(&line->database);
-	} else if (line->cpuinfo) {
-		cpu = described_cpu(line);
-	} else {
-		const struct pmudb *db = database_open_all(line->database.events_dir);
 
-		cpu = pmudb_cpu_at(db, 0);
-		count = db->cpu_count;
-	}
-
+	const struct pmudb_cpu *named =
+		line->database.cpu ? database_open_cpu(&line->database) : NULL;
+	struct cpu_choice chosen =
+		named ? (struct cpu_choice){ { &named, 1, 1 } } : chosen_cpus(line);
 	struct json_out_array array = { .stream = stdout };
 	struct text_table table = { .columns = 4 };
 
 	if (!line->json)
 		table_header(&table, "CPU COUNTERS EVENTS NAME");
-	for (; count; count--, cpu++) {
+	VECTOR_EACH(item, chosen.cpus) {
+		const struct pmudb_cpu *cpu = *item;
+
 		if (line->json) {
 			json_out_item(&array, describe_cpu(cpu));
 			continue;

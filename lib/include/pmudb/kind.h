@@ -26,6 +26,7 @@ enum pmudb_kind {
 	PMUDB_KIND_TESLA,	 /**< NVIDIA SM11. */
 	PMUDB_KIND_FERMI,	 /**< NVIDIA SM20 and SM21. */
 	PMUDB_KIND_KEPLER,	 /**< NVIDIA SM30 to SM52. */
+	PMUDB_KIND_S390,	 /**< IBM Z's counter facility. */
 };
 
 enum pmudb_ability {

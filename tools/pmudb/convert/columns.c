@@ -53,8 +53,7 @@ static uint64_t counter_set(const char *heading)
 	char *list = kept_format("%s", heading + (tolower((unsigned char)*heading) == 's'));
 
 	for (char *word = list; (word = strstr(word, "and"));)
-		memcpy(word, ",  ",
-		       strlen("and")); /* NOLINT(bugprone-not-null-terminated-result) */
+		*(char *)memset(word, ' ', strlen("and")) = ',';
 	for (char *mark = list; (mark = strpbrk(mark, "/&"));)
 		*mark = ',';
 	return input_counters(list);

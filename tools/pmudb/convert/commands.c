@@ -5,7 +5,6 @@
 #include "cli.h"
 #include "convert.h"
 #include "destination.h"
-#include "input.h"
 #include "phrase.h"
 #include "printable.h"
 
@@ -85,17 +84,16 @@ static void require_two_parts(const struct pmudb_cpu *cpu)
 int command_export(const struct command_line *line)
 {
 	bool perf = is_perf_json("--format", line->format, "oprofile");
-	const struct pmudb *db =
-		line->database.cpu ? NULL : database_open_all(line->database.events_dir);
-	size_t count = db ? db->cpu_count : 1;
-	const struct pmudb_cpu **cpus = arena_zeroed(KEPT, count * sizeof(void *));
+	const struct pmudb_cpu *named =
+		line->database.cpu ? database_open_cpu(&line->database) : NULL;
+	struct cpu_choice chosen = named ? (struct cpu_choice){ { &named, 1, 1 } }
+					 : database_every_cpu(line->database.events_dir);
 	struct phrase report;
 
-	for (size_t i = 0; i < count; i++) {
-		cpus[i] = db ? pmudb_cpu_at(db, i) : database_open_cpu(&line->database);
-		require_two_parts(cpus[i]);
-	}
+	VECTOR_EACH(cpu, chosen.cpus)
+		require_two_parts(*cpu);
 	phrase_start(&report, 0, "");
-	return finish(&report, (perf ? export_perf : export_oprofile)(cpus, count, settings.output,
-								      report.stream));
+	return finish(&report,
+		      (perf ? export_perf : export_oprofile)(chosen.cpus.items, chosen.cpus.count,
+							     settings.output, report.stream));
 }

@@ -169,8 +169,7 @@ static void put_traits(FILE *stream, const struct event_lines *event)
 	put_codes(stream, " alternatives:", event->words, 0, traits->alternative_count);
 	put_codes(stream, " other_codes:", event->words, traits->alternative_count,
 		  traits->other_code_count);
-	for (uint32_t i = 0; i < traits->msr_count; i++)
-		fprintf(stream, "%s0x%" PRIx32, i ? "," : " msr:", traits->msr + i);
+	put_codes(stream, " msr:", cpu_files_registers(traits, event->words), 0, traits->msr_count);
 	if (traits->config1)
 		fprintf(stream, " config1:0x%" PRIx64, traits->config1);
 	if (traits->scale)

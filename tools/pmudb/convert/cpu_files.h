@@ -70,4 +70,12 @@ void cpu_files_close(struct cpu_files *files);
 /* Unlike counters_text() this makes no ranges, which oprofile and perf do not know. */
 const char *cpu_files_counter_list(uint64_t counters);
 
+/* The traits->msr_count extra registers among an event's @words. */
+static inline const uint64_t *cpu_files_registers(const struct pmudb_traits *traits,
+						  const uint64_t *words)
+{
+	return words + traits->alternative_count + traits->other_code_count +
+	       (size_t)traits->part_count * PMUDB_PART_WORDS;
+}
+
 #endif

@@ -113,7 +113,8 @@ static void write_event(struct cpu_files *files, const struct draft_event *event
 				     .description = event->description,
 				     .note = event->note,
 				     .code = event->code,
-				     .traits = event->traits };
+				     .traits = event->traits,
+				     .words = event->registers };
 
 	if (event->unit_mask || event->extra) {
 		snprintf(table, sizeof(table), "mask_%02" PRIx32 "_%" PRIx32, event->unit_mask,

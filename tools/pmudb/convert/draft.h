@@ -5,12 +5,15 @@
 #include "cpu_files.h"
 #include "input.h"
 
+#define MAX_EXTRA_REGISTERS 4
+
 struct draft_event {
 	struct file_line place;
 	const char *name;
 	const char *description;
 	const char *note;
 	uint64_t code;
+	uint64_t registers[MAX_EXTRA_REGISTERS]; /* x86: those that can hold config1. */
 	uint32_t unit_mask;
 	uint32_t extra;
 	uint32_t period;	    /* The source's advice for sampling, or 0. */

@@ -39,13 +39,13 @@ static void set_number(json_object *object, const char *key, uint64_t value)
 		set_text(object, key, kept_format("%" PRIu64, value));
 }
 
-static void set_x86(json_object *object, const struct pmudb_traits *traits,
-		    const struct pmudb_perf *perf)
+static void set_x86(json_object *object, const struct pmudb_cpu *cpu,
+		    const struct pmudb_traits *traits, const struct pmudb_perf *perf)
 {
 	uint64_t config = perf->config;
 
 	json_out_set(object, "EventCode", json_out_hex((config & 0xff) | (config >> 24 & 0xf00)));
-	json_out_set(object, "UMask", json_out_hex(config >> 8 & 0xff));
+	json_out_set(object, "UMask", json_out_hex((config >> 8 & 0xff) | (config >> 32 & 0xff00)));
 	set_number(object, "CounterMask", config >> X86_CMASK_SHIFT & 0xff);
 	set_number(object, "Invert", !!(config & X86_INVERT));
 	set_number(object, "EdgeDetect", !!(config & X86_EDGE));
@@ -54,10 +54,13 @@ static void set_x86(json_object *object, const struct pmudb_traits *traits,
 	set_number(object, "TakenAlone", !!(traits->flags & PMUDB_EVENT_ALONE));
 	if (!traits->msr_count)
 		return;
-	set_text(object, "MSRIndex",
-		 traits->msr_count > 1
-			 ? kept_format("0x%" PRIx32 ",0x%" PRIx32, traits->msr, traits->msr + 1)
-			 : kept_format("0x%" PRIx32, traits->msr));
+
+	const uint64_t *registers = cpu_files_registers(traits, pmudb_words_of(cpu, traits));
+	const char *list = "";
+
+	for (size_t i = 0; i < traits->msr_count; i++)
+		list = kept_format("%s%s0x%" PRIx64, list, i ? "," : "", registers[i]);
+	set_text(object, "MSRIndex", list);
 	json_out_set(object, "MSRValue", json_out_hex(perf->config1));
 }
 
@@ -88,7 +91,7 @@ static void add_request(struct perf_export *export, const struct pmudb_request *
 
 	set_text(object, "EventName", name);
 	if (pmudb_has(cpu, PMUDB_HAS_EVENT_SELECT))
-		set_x86(object, traits, &perf);
+		set_x86(object, cpu, traits, &perf);
 	else
 		json_out_set(object, "EventCode", json_out_hex(perf.config));
 	set_text(object, "Counter", counter_value(cpu, traits->counters));

@@ -99,7 +99,8 @@ static void read_extra_register(struct draft_event *event, const struct perf_ent
 		input_fail(event->place,
 			   "the MSRIndex of %s is missing, or no register that perf can set",
 			   event->name);
-	event->traits.msr = (uint32_t)first;
+	event->registers[0] = first;
+	event->registers[1] = last;
 	event->traits.msr_count = (uint8_t)(last - first + 1);
 
 	/* Linux picks the register by the event, so the second needs the second code or unit mask.
@@ -136,7 +137,7 @@ void perf_x86_read(struct draft_event *event, const struct perf_entry *entry)
 
 bool perf_x86_is_needed(const struct draft_event *event)
 {
-	return event->unit_mask || event->extra || event->is_fixed || event->traits.msr ||
+	return event->unit_mask || event->extra || event->is_fixed || event->traits.msr_count ||
 	       event->traits.flags;
 }
 
