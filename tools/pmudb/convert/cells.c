@@ -5,16 +5,15 @@
 
 bool cells_number(const char *cell, int base, uint64_t *value)
 {
-	size_t length = strlen(cell);
-	bool suffixed =
-		isdigit((unsigned char)*cell) && tolower((unsigned char)cell[length - 1]) == 'h';
+	struct text digits = { cell, strcspn(cell, ".,hH") };
+	struct text rest = text_of(cell + digits.length);
 
-	if (!input_take_number(&cell, suffixed ? 16 : base, value))
-		return false;
+	if (text_is(rest, "h"))
+		return isdigit((unsigned char)*cell) && input_number(digits, 16, value);
 	/* A spreadsheet may add decimals; three could be thousands instead. */
-	if (*cell == '.' || *cell == ',')
-		return strcmp(cell + 1, "0") == 0 || strcmp(cell + 1, "00") == 0;
-	return !cell[suffixed];
+	return (!rest.length || text_is(text_after(rest, 1), "0") ||
+		text_is(text_after(rest, 1), "00")) &&
+	       !text_starts_with(rest, "h") && input_number(digits, (unsigned)base, value);
 }
 
 static bool ends_cell(const struct splitter *splitter, char letter)

@@ -56,7 +56,7 @@ static uint64_t counter_set(const char *heading)
 		*(char *)memset(word, ' ', strlen("and")) = ',';
 	for (char *mark = list; (mark = strpbrk(mark, "/&"));)
 		*mark = ',';
-	return input_counters(list);
+	return text_to_counters(text_of(list));
 }
 
 static void take_role(struct columns *columns, enum column_role role, bool vague)

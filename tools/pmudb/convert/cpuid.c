@@ -29,6 +29,7 @@ struct mapfile *mapfile_read(const char *directory)
 		char *cells[3] = { 0 };
 
 		place.line++;
+		line[strcspn(line, "\r")] = '\0';
 		line = input_trim(line);
 		if (!*line || *line == '#')
 			continue;
@@ -178,7 +179,7 @@ static void add_power(FILE *stream, const struct mapfile_row *row)
 static bool parse_midr(const char *pattern, uint64_t *midr)
 {
 	return strlen(pattern) == strlen("0x00000000410fd030") &&
-	       input_take_number(&pattern, 16, midr) && !*pattern;
+	       input_number(text_of(pattern), 16, midr);
 }
 
 char *cpuid_rules(struct mapfile *mapfile, const char *model, bool is_hybrid)

@@ -1,5 +1,4 @@
 /* From detect rules back to the rows of a mapfile. */
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,13 +14,11 @@ static const char *patterns_of(const char *rule, const char *field)
 
 static void put_choice(FILE *stream, const char *numbers)
 {
-	const char *before = "-(";
+	struct text list = { numbers, strcspn(numbers, " ") };
+	struct text item;
 
-	for (uint64_t number; input_take_number(&numbers, 10, &number); before = "|") {
-		fprintf(stream, "%s%" PRIX64, before, number);
-		if (*numbers++ != ',')
-			break;
-	}
+	for (const char *before = "-("; text_next_item(&list, &item); before = "|")
+		fprintf(stream, "%s%lX", before, strtoul(item.start, NULL, 10));
 	fputc(')', stream);
 }
 

@@ -13,7 +13,8 @@ static char *flatten(struct file_line place, char *text)
 {
 	char *end = text;
 
-	for (const char *next = input_trim(text); *next; next++) {
+	text_plain_spaces(text, strlen(text));
+	for (const char *next = text; *next; next++) {
 		if ((unsigned char)*next > ' ')
 			*end++ = *next;
 		else if (end > text && end[-1] != ' ')
@@ -22,7 +23,7 @@ static char *flatten(struct file_line place, char *text)
 	*end = '\0';
 	if (end - text > MAX_TEXT_BYTES)
 		input_fail(place, "this event's text is longer than %d bytes", MAX_TEXT_BYTES);
-	return text;
+	return input_trim(text);
 }
 
 struct draft_event *draft_add(struct draft *draft, struct file_line place, const char *name,

@@ -48,7 +48,7 @@ static uint64_t code_of(const struct columns *columns, const struct row *row, co
 static uint64_t counters_of(const struct columns *columns, const struct row *row, const char *name)
 {
 	const char *cell = row->cells[columns->of[COLUMN_COUNTERS]];
-	uint64_t counters = input_counters(cell);
+	uint64_t counters = text_to_counters(text_of(cell));
 
 	if (!counters && *cell && strcasecmp(cell, "all") != 0 && strcasecmp(cell, "any") != 0)
 		input_fail((struct file_line){ columns->path, row->line },

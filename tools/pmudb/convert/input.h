@@ -2,12 +2,8 @@
 #ifndef CONVERT_INPUT_H
 #define CONVERT_INPUT_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <string.h>
-
 #include "length.h"
+#include "text_value.h"
 #include "vector.h"
 
 /* A conversion is its program's only job, so what it makes is kept until the end. */
@@ -36,11 +32,11 @@ unsigned input_count_lines(const char *start, const char *end);
 /* Cut the blanks from both ends of @text, in place. */
 char *input_trim(char *text);
 
-/* Read a number in @base or with 0x, and any blanks around it. False if there is none. */
-bool input_take_number(const char **text, int base, uint64_t *value);
-
-/* Counters as in "0,2" or "0-3"; 0 if @text is no such list. */
-uint64_t input_counters(const char *text);
+/* Whether @text, without the blanks around it, is a number in @base or with 0x. */
+static inline bool input_number(struct text text, unsigned base, uint64_t *value)
+{
+	return text_to_number(text_trim(text), base, UINT64_MAX, value) == TEXT_NUMBER_OK;
+}
 
 /* Whether an events file and a spec can both spell @text. */
 bool input_is_name(const char *text);

@@ -88,19 +88,18 @@ static void take_values(struct perf_entry *entry, json_object *object)
 uint64_t perf_entry_item(const struct perf_entry *entry, enum perf_key key, size_t index,
 			 uint64_t highest)
 {
-	const char *text = entry->values[key];
+	struct text list = entry->values[key] ? text_of(entry->values[key]) : (struct text){ 0 };
+	struct text item;
 	uint64_t chosen = 0;
 
-	for (size_t i = 0; text; i++) {
+	for (size_t i = 0; text_next_item(&list, &item); i++) {
 		uint64_t value;
 
-		if (!input_take_number(&text, 10, &value) || value > highest ||
-		    (*text && *text != ','))
+		if (text_to_number(item, 10, highest, &value) != TEXT_NUMBER_OK)
 			input_fail(entry->place, "%s is '%.80s', not a number from 0 to %#" PRIx64,
 				   keys[key], entry->values[key], highest);
 		if (i <= index)
 			chosen = value;
-		text = *text ? text + 1 : NULL;
 	}
 	return chosen;
 }
@@ -117,7 +116,7 @@ static void read_counters(struct draft_event *event, const char *list)
 {
 	if (!list || event->is_fixed)
 		return;
-	event->traits.counters = input_counters(list);
+	event->traits.counters = text_to_counters(text_of(list));
 	if (!event->traits.counters)
 		input_fail(event->place, "Counter is '%.80s', not a list such as 0,1,2,3", list);
 }

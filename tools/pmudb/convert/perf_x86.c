@@ -47,7 +47,7 @@ static bool parse_fixed(const char *text, uint64_t *number)
 	bool named = strncasecmp(text, prefix, strlen(prefix)) == 0;
 
 	text += named ? strlen(prefix) : 0;
-	if (!input_take_number(&text, 10, number) || *text)
+	if (!input_number(text_of(text), 10, number))
 		return false;
 	*number -= named ? 0 : FIRST_FIXED_INDEX;
 	return *number < FIXED_COUNTERS;
