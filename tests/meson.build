@@ -10,6 +10,9 @@ test_env = environment({
   'PMUDB_BUILD': meson.project_build_root(),
   'PMUDB_SOURCE': meson.project_source_root(),
   'PMUDB_SHARED': meson.project_source_root() / '..' / 'shared',
+  # CPUs that are installed on this machine must not change the results.
+  'PMUDB_SYSTEM_EVENTS': '/nonexistent',
+  'XDG_DATA_HOME': '/nonexistent',
   'PYTHONPATH': meson.current_source_dir(),
   'PYTHONDONTWRITEBYTECODE': '1',
 })
