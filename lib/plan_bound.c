@@ -37,8 +37,11 @@ static bool goes_later(const uint32_t *keys, uint32_t a, uint32_t b)
 }
 
 /* Heapsort, because it needs no memory. */
-static void sort(uint32_t *order, uint32_t count, const uint32_t *keys)
+void pmudb__plan_sort(struct planner *planner, const uint32_t *keys)
 {
+	uint32_t *order = planner->order;
+	uint32_t count = planner->count;
+
 	for (uint32_t start = count / 2; count > 1;) {
 		uint32_t moved;
 
@@ -65,17 +68,18 @@ static void sort(uint32_t *order, uint32_t count, const uint32_t *keys)
 void pmudb__plan_order(struct planner *planner)
 {
 	const struct pmu_set *set = &planner->set;
+	const struct pmudb_request *items = planner->requests + planner->always;
 	uint32_t *keys = planner->queue;
 
 	for (uint32_t i = 0; i < planner->count; i++) {
 		uint64_t reach;
-		unsigned width = claim_of(planner, &planner->items[i], &reach);
+		unsigned width = claim_of(planner, &items[i], &reach);
 
-		keys[i] = hardness(set->cpu, &planner->items[i], reach, width);
+		keys[i] = hardness(set->cpu, &items[i], reach, width);
 		planner->needs[i] = reach & set->cpu->fixed_counters ? 0 : width;
 		planner->order[i] = i;
 	}
-	sort(planner->order, planner->count, keys);
+	pmudb__plan_sort(planner, keys);
 }
 
 /* Items with one set of counters: that set in two halves, and how many they need in all. */
@@ -120,7 +124,8 @@ uint32_t pmudb__plan_bound(struct planner *planner)
 
 	for (uint32_t i = 0; i < planner->count; i++) {
 		uint64_t reach;
-		unsigned width = claim_of(planner, &planner->items[planner->order[i]], &reach);
+		unsigned width = claim_of(
+			planner, &planner->requests[planner->always + planner->order[i]], &reach);
 
 		if (!classes.count || reach != class_counters(&classes, classes.count - 1)) {
 			classes.low[classes.count] = (uint32_t)reach;

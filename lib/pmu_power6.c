@@ -2,7 +2,7 @@
  * POWER6: the constraints on raw codes, their alternatives, and MMCR1.
  *
  * docs/hardware.md has the rules. They are Linux's, bug included, because a set that Linux refuses
- * cannot be counted there.
+ * cannot be counted there. Only the rule against an ambiguous MMCR1 is our own.
  */
 #include "pmu.h"
 
@@ -12,6 +12,8 @@
 #define SUBUNIT(code)	((unsigned)(code) >> 8 & 7)
 #define SELECTOR(code)	((unsigned)(code)&0xff)
 #define PMC_BITS	0x700000U
+#define UNIT_BITS	0x0f0000U
+#define BYTE_2_OR_3	0x1000U
 #define BUS_BITS	0x0f3700U
 #define LOOKAHEAD_VALUE 0x8000U
 #define LOOKAHEAD_ON	0x4000U
@@ -42,7 +44,8 @@ struct claims {
 	uint8_t programmable;
 	uint8_t subunit;
 	uint8_t units[4];
-	bool either_byte; /* A selector that is the same for byte 2 and byte 3 is in use. */
+	uint8_t either_byte; /* Bit n: request n has a selector that is the same for bytes 2 and 3.
+			      */
 };
 
 struct search {
@@ -140,9 +143,10 @@ static uint32_t claim_value(uint8_t *claimed, unsigned value, enum pmudb_rule ru
 }
 
 /* Add @code to @claims, and return the set of rules that this breaks. */
-static uint32_t claim(const struct search *search, struct claims *claims,
-		      const struct pmudb_request *request, uint32_t code)
+static uint32_t claim(const struct search *search, struct claims *claims, size_t index,
+		      uint32_t code)
 {
+	const struct pmudb_request *request = search->set->requests[index];
 	uint32_t broken = 0;
 
 	if (PMC(code)) {
@@ -162,25 +166,60 @@ static uint32_t claim(const struct search *search, struct claims *claims,
 		broken |= claim_value(&claims->subunit, SUBUNIT(code), PMUDB_RULE_NEST);
 	if (claims->units[3] && claims->subunit > 1)
 		broken |= 1U << PMUDB_RULE_BYTE3;
-	claims->either_byte |= BYTE(code) >= 2 && SELECTOR(code) >> 4 == 4;
+	claims->either_byte |= (uint8_t)((BYTE(code) >= 2 && SELECTOR(code) >> 4 == 4) << index);
 	if (search->set->cautious && claims->either_byte && claims->units[2] && claims->units[3])
 		broken |= 1U << PMUDB_RULE_BUS;
 	return broken;
 }
 
+static bool is_event(const struct pmudb_cpu *cpu, uint32_t code)
+{
+	for (size_t i = 0; i < cpu->event_count; i++)
+		if (pmudb_event_at(cpu, i)->code == code)
+			return true;
+	return false;
+}
+
+/*
+ * Whether other events get the same MMCR1 as the chosen codes. They do where some of these have
+ * a twin on the other byte, and the units of both bytes stay as they are when the twins take over.
+ */
+static bool is_ambiguous(const struct search *search, const struct claims *claims)
+{
+	unsigned twinned = 0;
+
+	if (!claims->units[2] || !claims->units[3])
+		return false;
+	for (unsigned left = claims->either_byte; left; left &= left - 1) {
+		uint32_t code = (uint32_t)search->placements[lowest_bit(left)].code ^ BYTE_2_OR_3;
+
+		code = (code & ~UNIT_BITS) | (claims->units[BYTE(code)] - 1U) << 16;
+		twinned |= is_event(search->set->cpu, code) ? left & -left : 0;
+	}
+	for (unsigned moved = twinned; moved; moved = (moved - 1) & twinned) {
+		/* Unit 0 is also what an idle byte has. */
+		bool kept[4] = { [2] = claims->units[2] == 1, [3] = claims->units[3] == 1 };
+
+		for (size_t i = 0; i < search->count; i++)
+			kept[BYTE(search->placements[i].code) ^ (moved >> i & 1)] = true;
+		if (kept[2] && kept[3])
+			return true;
+	}
+	return false;
+}
+
 /* Choose codes from request @index on. Given codes come first, so they stay if they fit. */
 static bool choose(struct search *search, size_t index, const struct claims *before)
 {
-	const struct pmu_set *set = search->set;
-
 	if (index == search->count)
-		return true;
+		return !before->either_byte || search->waived & 1U << PMUDB_RULE_AMBIGUOUS ||
+		       !is_ambiguous(search, before);
 	for (size_t i = 0; i < search->codes[index].count; i++) {
 		uint32_t code = search->codes[index].list[i];
 		struct claims claims = *before;
 
 		search->placements[index].code = code;
-		if (!(claim(search, &claims, set->requests[index], code) & ~search->waived) &&
+		if (!(claim(search, &claims, index, code) & ~search->waived) &&
 		    choose(search, index + 1, &claims))
 			return true;
 	}
@@ -216,8 +255,9 @@ static bool place_group(const struct pmu_set *set, struct pmudb_placement *place
 static enum pmudb_rule power6_place(const struct pmu_set *set, struct pmudb_placement *placements)
 {
 	/* From the most particular cause to the most general. */
-	static const uint8_t suspects[] = { PMUDB_RULE_BYTE3, PMUDB_RULE_MODES, PMUDB_RULE_NEST,
-					    PMUDB_RULE_BUS, PMUDB_RULE_COUNT };
+	static const uint8_t suspects[] = { PMUDB_RULE_AMBIGUOUS, PMUDB_RULE_BYTE3,
+					    PMUDB_RULE_MODES,	  PMUDB_RULE_NEST,
+					    PMUDB_RULE_BUS,	  PMUDB_RULE_COUNT };
 	const struct claims none = { .pmcs = (uint8_t)set->options.avoid };
 	unsigned room = count_bits(~set->options.avoid & code_counters(0));
 	struct search search;

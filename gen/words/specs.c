@@ -19,11 +19,39 @@ size_t spec_next(const char **text, const char **spec)
 	return (size_t)(*text - *spec);
 }
 
+bool spec_read(struct spec_reader *reader)
+{
+	const char *next = reader->text + strspn(reader->text, SEPARATORS);
+
+	reader->in_braces &= !reader->ends_braces;
+	if (*next == '{' && !reader->in_braces) {
+		reader->in_braces = true;
+		next += 1 + strspn(next + 1, SEPARATORS);
+	}
+	reader->spec = next;
+	reader->length = strcspn(next, SEPARATORS "{}");
+	next += reader->length + strspn(next + reader->length, SEPARATORS);
+	reader->ends_braces = reader->in_braces && *next == '}';
+	reader->text = next + reader->ends_braces;
+	if (!reader->length && (*next || reader->in_braces))
+		reader->problem =
+			"braces go round one or more specs, as in '{A,B}', and do not nest";
+	return reader->length;
+}
+
 void spec_list_append(struct spec_list *list, const struct pmudb_request *request)
 {
 	list->requests = vector_reserve(HEAP, list->requests, &list->capacity, list->count + 1,
 					sizeof(*request));
 	list->requests[list->count++] = *request;
+}
+
+void spec_list_include(struct spec_list *list, const struct pmudb_request *request)
+{
+	for (size_t i = 0; i < list->count; i++)
+		if (spec_same(&list->requests[i], request))
+			return;
+	spec_list_append(list, request);
 }
 
 char *spec_list_add(struct spec_list *list, const struct pmudb_cpu *cpu, const char *text)

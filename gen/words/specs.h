@@ -19,6 +19,9 @@ char *spec_list_add(struct spec_list *list, const struct pmudb_cpu *cpu, const c
 
 void spec_list_append(struct spec_list *list, const struct pmudb_request *request);
 
+/* The same, unless the list has an equal one. */
+void spec_list_include(struct spec_list *list, const struct pmudb_request *request);
+
 void spec_list_free(struct spec_list *list);
 
 /* The request's name, with its unit mask unless that is the default. Free it. */
@@ -26,6 +29,20 @@ char *spec_label(const struct pmudb_cpu *cpu, const struct pmudb_request *reques
 
 /* Take the next spec of *@text. Returns its length, which is 0 after the last. */
 size_t spec_next(const char **text, const char **spec);
+
+/* Goes through specs of which some stand in braces, as in "A,{B,C}". Start it with only the text.
+ */
+struct spec_reader {
+	const char *text;
+	const char *spec;
+	size_t length;
+	bool in_braces;
+	bool ends_braces;
+	const char *problem; /* After the last: what is wrong with the braces, or NULL. */
+};
+
+/* Move to the next spec. Returns false after the last. */
+bool spec_read(struct spec_reader *reader);
 
 /* Why @spec was refused with @status, and what might be meant. Free it. */
 char *spec_problem(const struct pmudb_cpu *cpu, const char *spec, size_t length,

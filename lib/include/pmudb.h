@@ -276,6 +276,26 @@ enum pmudb_status pmudb_plan(const struct pmudb_cpu *cpu, const struct pmudb_req
 			     uint32_t *workspace, size_t workspace_words, uint32_t *runs,
 			     struct pmudb_plan *plan);
 
+/** Set n holds the requests members[n ? ends[n - 1] : 0] up to, but not, members[ends[n]]. */
+struct pmudb_sets {
+	const uint32_t *members;
+	const uint32_t *ends;
+	size_t count;
+};
+
+/**
+ * The same, but each set stays in one run, and sets in one run share the requests that they have
+ * in common. Each request after the first @always must be in some set, if only one of its own.
+ *
+ * @runs and plan->refused are by set. The workspace is PMUDB_PLAN_WORDS(count + sets->count).
+ * Plans of up to twelve sets are always the shortest. A member that is no request is
+ * PMUDB_ERR_RANGE.
+ */
+enum pmudb_status pmudb_plan_sets(const struct pmudb_cpu *cpu, const struct pmudb_request *requests,
+				  size_t count, size_t always, const struct pmudb_sets *sets,
+				  const struct pmudb_options *options, uint32_t *workspace,
+				  size_t workspace_words, uint32_t *runs, struct pmudb_plan *plan);
+
 /* Decoding. Both functions store up to @capacity matches and count all that there are. */
 
 struct pmudb_match {

@@ -121,12 +121,15 @@ class Commands(Case):
         self.assertEqual(self.registers("power6", "0x280030,0x30000c,0x400052")["MMCR1"],
                          0x8000000000300c52)
 
-    def test_power6_sets_with_the_same_registers_say_so(self) -> None:
-        one = self.check("power6", "PM_THRD_PRIO_0_CYC PM_THRD_PRIO_DIFF_1or2_CYC")
-        other = self.check("power6", "PM_THRD_PRIO_DIFF_0_CYC PM_THRD_PRIO_1_CYC")
-        self.assertEqual(one["registers"], other["registers"])
-        self.assertIn("unconfirmed", one["notes"][0])
-        self.assertNotIn("notes", self.check("power6", "PM_THRD_PRIO_0_CYC PM_THRD_PRIO_1_CYC"))
+    def test_power6_sets_that_share_an_mmcr1_are_refused(self) -> None:
+        for specs in ("PM_THRD_PRIO_0_CYC PM_THRD_PRIO_DIFF_1or2_CYC",
+                      "PM_THRD_PRIO_DIFF_0_CYC PM_THRD_PRIO_1_CYC"):
+            self.assertEqual(self.check("power6", specs, status=1)["rule"], "ambiguous")
+            self.assertEqual(len(self.tool_json("pmudb", "plan", "-c", "power6", specs)["runs"]), 2)
+        self.check("power6", "PM_THRD_PRIO_0_CYC PM_THRD_PRIO_1_CYC")
+        self.check("power6", "PM_THRD_PRIO_0_CYC PM_THRD_PRIO_DIFF_5or6_CYC", status=1)
+        # Both bytes are in use, but no other events would give this MMCR1.
+        self.check("power6", "PM_THRD_PRIO_DIFF_0_CYC PM_INST_FROM_DMEM")
 
     def test_hexagon_worked_examples(self) -> None:
         cases = [

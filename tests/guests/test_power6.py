@@ -72,6 +72,7 @@ class Power6(unittest.TestCase):
     trials: list[Trial]
     fitting: list[Trial]
     groups: list[Trial]
+    twins: list[Trial]
 
     @classmethod
     def setUpClass(cls) -> None:
@@ -84,6 +85,11 @@ class Power6(unittest.TestCase):
         cls.trials += [Trial("task", [Event("PM_RUN_INST_CMPL", "0x500009"),
                                       Event("PM_FLUSH", "0x100010", modes=modes)])
                        for modes in (USER_MODE, KERNEL_MODE)]
+        configs = {row["name"]: row["perf_config"] for row in rows}
+        cls.twins = [Trial("cpu", [Event(name, configs[name]) for name in names])
+                     for names in (("PM_THRD_PRIO_0_CYC", "PM_THRD_PRIO_DIFF_1or2_CYC"),
+                                   ("PM_THRD_PRIO_DIFF_0_CYC", "PM_THRD_PRIO_1_CYC"))]
+        cls.trials += cls.twins
         cls.groups = group_trials()
         cls.start = hold(cls.trials + cls.groups, CPU, GUEST, patched_kernel(), sysrq="p")
         cls.fitting = [trial for trial in cls.trials if trial.verdict["fits"]]
@@ -98,7 +104,12 @@ class Power6(unittest.TestCase):
 
     def test_the_kernel_refuses_what_we_refuse(self) -> None:
         self.assertEqual([trial for trial in self.trials if not trial.verdict["fits"]
+                          and trial.verdict["rule"] != "ambiguous"
                           and trial.as_listed != "refused EINVAL"], [])
+
+    def test_our_one_departure_is_an_mmcr1_that_two_sets_get(self) -> None:
+        self.assertEqual([trial.verdict["rule"] for trial in self.twins], ["ambiguous"] * 2)
+        self.assertEqual([trial.as_listed.split()[0] for trial in self.twins], ["accepted"] * 2)
 
     def test_the_kernel_accepts_what_we_accept(self) -> None:
         self.assertEqual([trial for trial in self.fitting

@@ -58,30 +58,6 @@ static bool shows_in_registers(const struct pmudb_cpu *cpu, const struct pmudb_p
 	return cpu->kind != PMUDB_KIND_POWER6 || (placement->code && placement->counters < 0x10);
 }
 
-/* Whether some other choice among @matches really gives the same MMCR1, as a few on POWER6 do. */
-static bool has_twin_set(const struct pmudb_cpu *cpu, const struct pmudb_run *run,
-			 const struct pmudb_match *matches, size_t count)
-{
-	unsigned twins = 0;
-
-	for (uint64_t subset = 1; cpu->kind == PMUDB_KIND_POWER6 && subset < 1U << count;
-	     subset++) {
-		struct pmudb_request requests[2 * MAX_EVENTS];
-		struct pmudb_run other;
-		size_t chosen = 0;
-
-		for (uint64_t left = subset; left; left &= left - 1) {
-			const struct pmudb_match *match = &matches[__builtin_ctzll(left)];
-
-			pmudb_request_event(cpu, match->event, &requests[chosen]);
-			requests[chosen++].code = match->code;
-		}
-		twins += pmudb_check(cpu, requests, chosen, NULL, &other, NULL) == PMUDB_OK &&
-			 other.registers[1].value == run->registers[1].value;
-	}
-	return twins > 1;
-}
-
 static void check_round_trip(const struct pmudb_cpu *cpu, const struct pmudb_request *requests,
 			     size_t count)
 {
@@ -115,8 +91,8 @@ static void check_round_trip(const struct pmudb_cpu *cpu, const struct pmudb_req
 	/* Loongson 2's counters run together: the one that was not asked for counts its event 0. */
 	if (cpu->kind == PMUDB_KIND_LOONGSON2)
 		assert_int_equal(decoding.match_count, 2);
-	else if (decoding.match_count != shown)
-		assert_true(has_twin_set(cpu, &run, matches, decoding.match_count));
+	else
+		assert_int_equal(decoding.match_count, shown);
 }
 
 static void check_random_round_trip(const struct pmudb_cpu *cpu, uint64_t *seed)
@@ -136,6 +112,32 @@ static void registers_decode_to_their_set(void **state)
 	for_every_cpu(check_random_round_trip, 150);
 	for (int round = 0; round < 6000; round++)
 		check_random_round_trip(cpu_named("power6"), &seed);
+}
+
+/* Among the events on bytes 2 and 3, many sets are refused, and the rest have an MMCR1 of their
+ * own. */
+static void accepted_power6_sets_are_unambiguous(void **state)
+{
+	const struct pmudb_cpu *cpu = cpu_named("power6");
+	uint64_t seed = 6;
+	size_t refused = 0;
+
+	(void)state;
+	for (int round = 0; round < 20000; round++) {
+		struct pmudb_request requests[4];
+		struct pmudb_conflict conflict = { 0 };
+		size_t count = 2 + random_below(&seed, 3);
+
+		for (size_t i = 0; i < count; i++)
+			do
+				pick_requests(cpu, &seed, &requests[i], 1);
+			while (!(requests[i].code & 0x2000) ||
+			       (i < 2 && (requests[i].code & 0xf0) != 0x40));
+		pmudb_check(cpu, requests, count, NULL, NULL, &conflict);
+		refused += conflict.rule == PMUDB_RULE_AMBIGUOUS;
+		check_round_trip(cpu, requests, count);
+	}
+	assert_true(refused > 50);
 }
 
 static void every_event_alone_decodes_to_itself(void **state)
@@ -200,6 +202,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(runs_keep_the_rules_and_refusals_are_smallest),
 		cmocka_unit_test(registers_decode_to_their_set),
+		cmocka_unit_test(accepted_power6_sets_are_unambiguous),
 		cmocka_unit_test(every_event_alone_decodes_to_itself),
 		cmocka_unit_test(linux_accepts_the_order_of_opening),
 		cmocka_unit_test(preloads_reach_the_overflow),

@@ -131,8 +131,10 @@ static void specs_are_parsed(void **state)
 static void cpus_are_detected(void **state)
 {
 	static const char *const cases[][2] = {
-		{ "cpu : POWER6 (architected), altivec supported", "ppc64/power6" },
-		{ "processor\t: 0\ncpu\t\t: POWER6, altivec supported\n", "ppc64/power6" },
+		{ "cpu : POWER6 (architected), altivec supported\nrevision : 3.1 (pvr 003e 0301)",
+		  "ppc64/power6" },
+		{ "processor\t: 0\ncpu\t\t: POWER6, altivec supported\nrevision : 3.1 (pvr 003e 0301)",
+		  "ppc64/power6" },
 		{ "cpu model : MIPS 1004Kc V2.15", "mips/1004K" },
 		{ "system type\t\t: Malta\r\ncpu model\t\t: MIPS 24KEc V5.0  FPU V0.0\r\n",
 		  "mips/24K" },
@@ -142,8 +144,8 @@ static void cpus_are_detected(void **state)
 		{ "cpu model\t\t: ICT Loongson-2 V0.3  FPU V0.1\n", "mips/loongson2" },
 		{ "cpu model\t\t: MIPS 1074Kc V2.4\n", NULL },
 		{ "cpu model\t\t: MIPS 5KE V0.0\n", NULL },
-		{ "cpu\t\t: POWER60\n", NULL },
-		{ "cpu family\t: POWER6\nmodel\t: R10000\n", NULL },
+		{ "cpu\t\t: POWER60\nrevision : 3.1 (pvr 003e 0301)", NULL },
+		{ "cpu family\t: POWER6\nmodel\t: R10000\nrevision : 3.1 (pvr 003e 0301)", NULL },
 		{ "", NULL },
 	};
 

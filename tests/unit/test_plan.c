@@ -104,6 +104,91 @@ static void short_plans_equal_brute_force(void **state)
 		compare_with_brute_force(cpu_named("power6"), &seed);
 }
 
+#define MAX_SETS 8
+
+/* The fewest runs for @sets, each of which is bits of @requests; above MAX_SETS if there is none.
+ */
+static unsigned fewest_runs_of_sets(const struct problem *problem, const uint64_t *sets,
+				    size_t count)
+{
+	uint8_t best[1 << MAX_SETS] = { 0 };
+	bool fits[1 << MAX_SETS];
+
+	for (unsigned chosen = 1; chosen < 1U << count; chosen++) {
+		uint64_t requests = problem->always;
+
+		for (size_t i = 0; i < count; i++)
+			requests |= chosen >> i & 1 ? sets[i] : 0;
+		fits[chosen] =
+			subset_fits(problem->cpu, problem->requests, requests, &problem->options);
+		best[chosen] = UINT8_MAX / 2;
+		for (unsigned run = chosen; run; run = (run - 1) & chosen)
+			if (fits[run] && best[chosen ^ run] + 1 < best[chosen])
+				best[chosen] = best[chosen ^ run] + 1;
+	}
+	return best[(1U << count) - 1];
+}
+
+/* Returns whether there was a plan. */
+static bool compare_sets_with_brute_force(const struct pmudb_cpu *cpu, uint64_t *seed)
+{
+	static struct problem problem;
+	uint32_t members[3 * MAX_SETS], ends[MAX_SETS], runs[MAX_SETS];
+	uint32_t workspace[PMUDB_PLAN_WORDS(4 * MAX_SETS + 1)];
+	struct pmudb_sets sets = { members, ends, 1 + random_below(seed, MAX_SETS) };
+	uint64_t bits[MAX_SETS] = { 0 }, in_run[MAX_SETS] = { 0 };
+	size_t pool = cpu->event_count < 20 ? cpu->event_count / 2 : 4 + random_below(seed, 14);
+	struct pmudb_plan plan;
+
+	problem = (struct problem){ .cpu = cpu,
+				    .always = cpu->counter_count > 2 && !random_below(seed, 4) };
+	problem.count = problem.always;
+	pick_requests(cpu, seed, problem.requests, pool + 1);
+	for (uint32_t i = 0, total = 0; i < sets.count; ends[i++] = total) {
+		for (size_t left = 1 + random_below(seed, cpu->counter_count > 2 ? 3 : 2); left;
+		     left--) {
+			/* Requests are taken in order, so that each is in some set. */
+			size_t member = random_below(seed, pool);
+
+			members[total] =
+				(uint32_t)(member < problem.count ? member : problem.count++);
+			bits[i] |= 1U << members[total++];
+		}
+	}
+
+	unsigned fewest = fewest_runs_of_sets(&problem, bits, sets.count);
+
+	assert_int_equal(pmudb_plan_sets(cpu, problem.requests, problem.count, problem.always,
+					 &sets, NULL, workspace, LENGTH(workspace), runs, &plan),
+			 fewest > MAX_SETS ? PMUDB_ERR_CONFLICT : PMUDB_OK);
+	if (fewest > MAX_SETS) {
+		assert_false(subset_fits(cpu, problem.requests, bits[plan.refused] | problem.always,
+					 NULL));
+		return false;
+	}
+	assert_int_equal(plan.run_count, fewest);
+	assert_int_equal(plan.lower_bound, fewest);
+	for (size_t i = 0; i < sets.count; i++) {
+		assert_in_range(runs[i], 0, fewest - 1);
+		in_run[runs[i]] |= bits[i] | problem.always;
+		assert_true(subset_fits(cpu, problem.requests, in_run[runs[i]], NULL));
+	}
+	return true;
+}
+
+static void plans_of_sets_equal_brute_force(void **state)
+{
+	uint64_t seed = 9;
+	size_t planned = 0;
+
+	(void)state;
+	for (size_t i = 0; i < pmudb_tables()->cpu_count; i++)
+		for (int round = 0; round < 150; round++)
+			planned += compare_sets_with_brute_force(pmudb_cpu_at(pmudb_tables(), i),
+								 &seed);
+	assert_true(planned > 1000);
+}
+
 static void all_of_power6_takes_138_runs_in_any_order(void **state)
 {
 	static struct problem problem;
@@ -165,6 +250,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(short_plans_equal_brute_force),
+		cmocka_unit_test(plans_of_sets_equal_brute_force),
 		cmocka_unit_test(all_of_power6_takes_138_runs_in_any_order),
 		cmocka_unit_test(long_plans_are_valid),
 		cmocka_unit_test(bad_input_is_refused),

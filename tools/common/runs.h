@@ -2,7 +2,9 @@
 #ifndef TOOLS_RUNS_H
 #define TOOLS_RUNS_H
 
-#include <pmudb.h>
+#include "plan_input.h"
+
+#define RUN_SEVERAL SIZE_MAX
 
 /* One run's requests, as indexes into the whole list and as copies for pmudb_check(). */
 struct run_members {
@@ -17,8 +19,12 @@ struct run_plan {
 	struct pmudb_conflict conflict;
 	const struct pmudb_request *requests;
 	size_t always;
-	uint32_t *first; /* By run: its first request. */
-	uint32_t *next;	 /* By request: the next of its run. */
+	VECTOR(uint32_t) members; /* The items: each is a set of requests that stays in one run. */
+	VECTOR(uint32_t) ends;
+	uint32_t *items; /* By set of the input: its item. */
+	uint32_t *runs;	 /* By item. */
+	uint32_t *first; /* By run: its first item. */
+	uint32_t *next;	 /* By item: the next of its run. */
 };
 
 /*
@@ -28,6 +34,13 @@ struct run_plan {
 char *run_plan_make(struct run_plan *plan, const struct pmudb_cpu *cpu,
 		    const struct pmudb_request *requests, size_t count, size_t always,
 		    const struct pmudb_options *options);
+
+/* The same for @input, whose sets each stay in one run. A request may then be in several. */
+char *run_plan_make_sets(struct run_plan *plan, const struct plan_input *input,
+			 const struct pmudb_options *options);
+
+/* The run that has all of @set; RUN_SEVERAL for a metric that no one run can hold. */
+size_t run_plan_run_of(const struct run_plan *plan, size_t set);
 
 /* The members of run @number, below plan->summary.run_count, in list order. */
 void run_plan_members(const struct run_plan *plan, size_t number, struct run_members *members);

@@ -80,6 +80,7 @@ static void answer(enum job job, char **operands, size_t count)
 {
 	const struct load_options options = { .no_mappings = job != LIST || !count,
 					      .no_descriptions = job != LIST || count,
+					      .no_metrics = true,
 					      .oprofile_blanks = true };
 	const struct pmudb_cpu *cpu = database_open_cpu_with(&settings.database, &options);
 

@@ -23,31 +23,6 @@ static bool find_preload(const struct verdict *verdict, size_t index, uint64_t *
 	return pmudb_preload(verdict->cpu, verdict->requests[index].count, preload) == PMUDB_OK;
 }
 
-/* Notes on the CPU, unless @of_run_only, and on what this run's registers leave open. */
-static struct notes notes_on_run(const struct verdict *verdict, bool of_run_only)
-{
-	struct notes notes = of_run_only ? (struct notes){ 0 } : notes_on_cpu(verdict->cpu);
-	const struct pmudb_run *run = &verdict->run;
-	struct pmudb_match matches[2 * PMUDB_GROUP_SIZE];
-	struct pmudb_decoding decoding = { 0 };
-	bool suspect = false;
-
-	/* Only POWER6's selectors 0x40 to 0x4f are open to this, so most runs need no decoding. */
-	for (size_t i = 0; i < run->count; i++)
-		suspect |= (run->placements[i].code & 0xf0) == 0x40;
-	if (suspect && pmudb_has(verdict->cpu, PMUDB_HAS_GROUPS))
-		pmudb_decode_registers(verdict->cpu, run->registers, run->register_count, matches,
-				       2 * PMUDB_GROUP_SIZE, &decoding);
-	for (size_t i = 1; i < decoding.match_count && i < 2 * PMUDB_GROUP_SIZE; i++) {
-		if (matches[i].counters == matches[i - 1].counters) {
-			notes.texts[notes.count++] =
-				"Linux programs this same MMCR1 for other events too ('pmudb decode' names them), so these counts are unconfirmed.";
-			break;
-		}
-	}
-	return notes;
-}
-
 /* Add @text, which is then freed, unless it is NULL. */
 static void set_owned_text(json_object *object, const char *key, char *text)
 {
@@ -95,7 +70,7 @@ static json_object *event_json(const struct verdict *verdict, size_t index)
 json_object *verdict_json(const struct verdict *verdict)
 {
 	const struct pmudb_run *run = &verdict->run;
-	struct notes notes = notes_on_run(verdict, false);
+	struct notes notes = notes_on_cpu(verdict->cpu);
 	json_object *object = json_object_new_object();
 	json_object *events = json_object_new_array();
 	json_object *registers = json_object_new_object();
@@ -164,7 +139,6 @@ void verdict_print(const struct verdict *verdict)
 	const struct pmudb_run *run = &verdict->run;
 	char *perf = perf_group_text(verdict->cpu, verdict->requests, run);
 	char *hexagon = code_list_text(verdict->cpu, run);
-	struct notes notes = notes_on_run(verdict, true);
 	size_t per_counter = pmudb_kind_info(verdict->cpu->kind)->registers_per_counter;
 	size_t per_line = per_counter ? per_counter : 4;
 
@@ -178,8 +152,6 @@ void verdict_print(const struct verdict *verdict)
 	if (hexagon)
 		printf("  " CODE_LIST_VARIABLE "=%s\n", hexagon);
 	print_event_notes(verdict);
-	for (size_t i = 0; i < notes.count; i++)
-		printf("  Note: %s\n", notes.texts[i]);
 	free(hexagon);
 	free(perf);
 }
