@@ -143,7 +143,7 @@ static char *open_run(struct session *session, const struct target *target, uint
 	const struct selection *selection = &session->selection;
 	bool system = target->request->kind == TARGET_SYSTEM;
 	struct number_list cpus = { 0 };
-	char *error = system ? system_online_cpus(&cpus) : NULL;
+	char *error = system ? target_list_cpus(target, &cpus) : NULL;
 
 	for (size_t i = 0; i < selection->count; i++) {
 		size_t event = selection->open_order[i];

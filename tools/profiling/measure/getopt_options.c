@@ -69,6 +69,7 @@ void measure_option(struct measure_options *options, int option, const char *usa
 	case 'p':
 		choose_target(options, TARGET_PROCESS);
 		options->target.pid = (int)cli_number("--pid", optarg, 1, INT_MAX);
+		*VECTOR_ADD(HEAP, options->target.pids) = options->target.pid;
 		break;
 	case OPTION_DURATION:
 		options->target.duration = parse_duration(optarg);

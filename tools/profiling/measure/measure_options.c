@@ -1,6 +1,7 @@
 #include "measure_options.h"
 
 #include <limits.h>
+#include <string.h>
 
 #include "cli.h"
 #include "clock.h"
@@ -26,21 +27,66 @@ static void take_duration(const struct cli_option *option, const char *argument)
 	*(int64_t *)option->target = (int64_t)(seconds * SECOND);
 }
 
+static void take_pids(const struct cli_option *option, const char *argument)
+{
+	struct number_list *pids = option->target;
+	char *list = heap_copy(argument);
+
+	for (char *rest = list; rest;)
+		*VECTOR_ADD(HEAP, *pids) = (int)cli_number("--pid", strsep(&rest, ","), 1, INT_MAX);
+	free(list);
+}
+
+static void take_cpus(const struct cli_option *option, const char *argument)
+{
+	char *possible = system_read("/sys/devices/system/cpu/possible");
+	struct number_list known = { 0 };
+	struct number_list asked = { 0 };
+
+	if (!cpu_list_parse(&asked, argument))
+		cli_fail(CLI_TROUBLE, "--cpus takes a list such as 0-3,8, not '%s'", argument);
+	if (possible && cpu_list_parse(&known, possible))
+		VECTOR_EACH(cpu, asked)
+			if (!number_list_has(&known, *cpu))
+				cli_fail(CLI_TROUBLE, "this machine has no CPU %d", *cpu);
+	cli_take_text(option, argument);
+	free(asked.items);
+	free(known.items);
+	free(possible);
+}
+
+static enum target_kind choose_kind(const struct target_request *target, bool system)
+{
+	if (target->pids.count && (system || target->cgroup))
+		cli_fail(CLI_TROUBLE, "-p excludes -s and --cgroup");
+	if (target->pids.count)
+		return TARGET_PROCESS;
+	if (system || target->cgroup || target->cpus)
+		return TARGET_SYSTEM;
+	if (target->command)
+		return TARGET_COMMAND;
+	cli_message("give a command to run, -p PID, or -s for the whole system");
+	cli_bad_usage();
+}
+
 void measure_parse(struct measure_options *options, const char *usage, const struct cli_option *own,
 		   int argc, char **argv)
 {
 	struct selection_request *selection = &options->selection;
 	struct target_request *target = &options->target;
 	bool system = false;
-	uint64_t pid = 0;
 	const struct cli_option shared[] = {
 		CLI_OPTION("events", 'e', "SPECS",
 			   "NAME[:COUNT[:UNITMASK[:KERNEL[:USER]]]], separated by commas",
 			   take_specs, &options->specs),
 		CLI_OPTION("event", 0, "SPECS", NULL, take_specs, &options->specs),
-		CLI_FLAG("system-wide", 's', "measure every CPU, until SIGINT or SIGTERM", &system),
-		CLI_NUMBER("pid", 'p', "PID", "measure a running process, until it ends", &pid, 1,
-			   INT_MAX),
+		CLI_FLAG("system-wide", 's',
+			 "measure every CPU, until COMMAND ends or a signal comes", &system),
+		CLI_OPTION("pid", 'p', "PID,...", "measure running processes and their descendants",
+			   take_pids, &target->pids),
+		CLI_TEXT("cgroup", 0, "PATH", "measure the tasks of a cgroup", &target->cgroup),
+		CLI_OPTION("cpus", 0, "LIST", "measure only these CPUs, such as 0-3,8", take_cpus,
+			   &target->cpus),
 		CLI_OPTION("duration", 0, "SECONDS", "stop after this long", take_duration,
 			   &target->duration),
 		CLI_TEXT("cpu", 'c', "CPU",
@@ -56,18 +102,14 @@ void measure_parse(struct measure_options *options, const char *usage, const str
 	const char *epilogue = "The exit status is COMMAND's; 1 if an event cannot be measured; "
 			       "2 for other trouble.\n";
 
-	target->command = cli_parse(&(struct cli_syntax){ usage, { own, shared }, epilogue, true },
-				    argc, argv);
-	if (system + (pid != 0) + (*target->command != NULL) != 1) {
-		cli_message(system || pid
-				    ? "give only one of -s, -p PID and a command"
-				    : "give a command to run, -p PID, or -s for the whole system");
-		cli_bad_usage();
-	}
-	target->kind = system ? TARGET_SYSTEM : pid ? TARGET_PROCESS : TARGET_COMMAND;
-	target->pid = (int)pid;
+	char **command = cli_parse(&(struct cli_syntax){ usage, { own, shared }, epilogue, true },
+				   argc, argv);
+
+	target->command = *command ? command : NULL;
+	target->kind = choose_kind(target, system);
+	target->pid = target->pids.count ? target->pids.items[0] : 0;
 	selection->specs = options->specs;
-	selection->per_task = !system;
+	selection->per_task = target->kind != TARGET_SYSTEM;
 }
 
 void measure_select(const struct measure_options *options, struct selection *selection)
@@ -84,5 +126,6 @@ void measure_select(const struct measure_options *options, struct selection *sel
 
 void measure_options_free(struct measure_options *options)
 {
+	free(options->target.pids.items);
 	free(options->specs);
 }

@@ -14,6 +14,29 @@
 
 enum { HIGHEST_CPU = 65535 };
 
+int number_compare(const void *left, const void *right)
+{
+	return COMPARE(*(const int *)left, *(const int *)right);
+}
+
+bool number_list_has(const struct number_list *list, int number)
+{
+	VECTOR_EACH(item, *list)
+		if (*item == number)
+			return true;
+	return false;
+}
+
+void number_list_keep(struct number_list *list, const struct number_list *wanted)
+{
+	size_t kept = 0;
+
+	VECTOR_EACH(item, *list)
+		if (number_list_has(wanted, *item))
+			list->items[kept++] = *item;
+	list->count = kept;
+}
+
 bool cpu_list_parse(struct number_list *cpus, const char *text)
 {
 	for (char *end; isdigit((unsigned char)*text); text = end + 1) {
@@ -54,7 +77,7 @@ void system_list_tasks(struct number_list *tasks, const char *directory)
 
 char *system_read(const char *format, ...)
 {
-	char path[128];
+	char path[512];
 	va_list args;
 
 	va_start(args, format);
@@ -84,12 +107,19 @@ long system_setting(const char *name)
 	return value;
 }
 
-int perf_open(const struct perf_event_attr *attr, int pid, int cpu, int group)
+int perf_open_with(const struct perf_event_attr *attr, int pid, int cpu, int group,
+		   unsigned long flags)
 {
 	struct perf_event_attr sized = *attr;
 
 	sized.size = sizeof(sized);
-	return (int)syscall(SYS_perf_event_open, &sized, pid, cpu, group, PERF_FLAG_FD_CLOEXEC);
+	return (int)syscall(SYS_perf_event_open, &sized, pid, cpu, group,
+			    flags | PERF_FLAG_FD_CLOEXEC);
+}
+
+int perf_open(const struct perf_event_attr *attr, int pid, int cpu, int group)
+{
+	return perf_open_with(attr, pid, cpu, group, 0);
 }
 
 int perf_probe(const struct perf_event_attr *attr)
@@ -106,14 +136,19 @@ int perf_probe(const struct perf_event_attr *attr)
 	return 0;
 }
 
-static const char *cause_of(int error)
+static bool means_no_counter(int error)
 {
+	return error == ENOENT || error == ENODEV || error == ENXIO;
+}
+
+const char *perf_cause(int error)
+{
+	if (means_no_counter(error))
+		return "this machine has no counter for it";
 	switch (error) {
-	case ENOENT:
-	case ENODEV:
-	case ENXIO:
-		return "this machine has no counter for it (a virtual machine often has no PMU; "
-		       "CPU_CLOCK works everywhere)";
+	case EACCES:
+	case EPERM:
+		return "permission denied";
 	case EOPNOTSUPP:
 		return "this machine's PMU cannot interrupt, or cannot tell kernel from user mode";
 	case EINVAL:
@@ -132,7 +167,11 @@ static const char *cause_of(int error)
 char *perf_explain(const char *name, int error)
 {
 	if (error != EACCES && error != EPERM)
-		return heap_format("cannot open %s: %s", name, cause_of(error));
+		return heap_format("cannot open %s: %s%s", name, perf_cause(error),
+				   means_no_counter(error)
+					   ? " (a virtual machine often has no PMU; "
+					     "CPU_CLOCK works everywhere)"
+					   : "");
 	return heap_format("cannot open %s: permission denied. kernel.perf_event_paranoid is %ld; "
 			   "without CAP_PERFMON, your own processes need 2 or less, kernel mode 1, "
 			   "and the whole system 0",

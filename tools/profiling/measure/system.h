@@ -17,6 +17,14 @@ struct number_list {
 
 #define number_list_add(list, number) (*VECTOR_ADD(HEAP, *(list)) = (number))
 
+/* For qsort() and bsearch(). */
+int number_compare(const void *left, const void *right);
+
+bool number_list_has(const struct number_list *list, int number);
+
+/* Drop from @list what @wanted lacks. */
+void number_list_keep(struct number_list *list, const struct number_list *wanted);
+
 /* Add the CPUs in @text, such as "0-1,3". False if it is malformed. */
 bool cpu_list_parse(struct number_list *cpus, const char *text);
 
@@ -33,10 +41,15 @@ __attribute__((format(printf, 1, 2))) char *system_read(const char *format, ...)
 long system_setting(const char *name);
 
 /* perf_event_open(2). The descriptor closes on exec. */
+int perf_open_with(const struct perf_event_attr *attr, int pid, int cpu, int group,
+		   unsigned long flags);
 int perf_open(const struct perf_event_attr *attr, int pid, int cpu, int group);
 
 /* Whether we may open @attr on ourselves: 0, or the errno. */
 int perf_probe(const struct perf_event_attr *attr);
+
+/* The cause of the errno @error from perf_event_open(2), in a few words. */
+const char *perf_cause(int error);
 
 /* Why opening @name failed with the errno @error, and what to do about it. Free it. */
 char *perf_explain(const char *name, int error);

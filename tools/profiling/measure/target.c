@@ -3,19 +3,15 @@
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/signalfd.h>
-#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "cli.h"
 #include "clock.h"
 #include "heap.h"
-#include "phrase.h"
 
 /* How long a command that was told to stop is still measured. */
 #define GRACE (2 * SECOND)
@@ -24,13 +20,6 @@
 #define LOOK_INTERVAL (100 * MILLISECOND)
 
 enum { STATUS_CANNOT_RUN = 126, STATUS_NOT_FOUND = 127, STATUS_SIGNAL = 128 };
-
-/* What we were started with, and every command gets back. */
-static struct {
-	bool saved;
-	sigset_t mask;
-	struct rlimit files;
-} inherited;
 
 static int take_signals(void)
 {
@@ -55,52 +44,29 @@ static int take_signals(void)
 }
 
 /* Every event needs a descriptor for each thread and CPU. */
-static void save_and_raise_limits(void)
+static const struct command_setting *save_and_raise_limits(void)
 {
-	if (inherited.saved)
-		return;
-	inherited.saved = true;
-	sigprocmask(SIG_BLOCK, NULL, &inherited.mask);
-	getrlimit(RLIMIT_NOFILE, &inherited.files);
-	setrlimit(RLIMIT_NOFILE,
-		  &(struct rlimit){ inherited.files.rlim_max, inherited.files.rlim_max });
+	static struct command_setting first;
+	static bool saved;
+
+	if (!saved) {
+		saved = true;
+		sigprocmask(SIG_BLOCK, NULL, &first.mask);
+		getrlimit(RLIMIT_NOFILE, &first.files);
+		setrlimit(RLIMIT_NOFILE,
+			  &(struct rlimit){ first.files.rlim_max, first.files.rlim_max });
+	}
+	return &first;
 }
 
-static _Noreturn void run_command(char **command, int gate)
+static int open_pidfd(int pid)
 {
-	char go;
-
-	if (read(gate, &go, 1) == 1) {
-		setrlimit(RLIMIT_NOFILE, &inherited.files);
-		sigprocmask(SIG_SETMASK, &inherited.mask, NULL);
-		execvp(command[0], command);
-
-		int error = errno;
-
-		send(gate, &error, sizeof(error), MSG_NOSIGNAL);
-	}
-	_exit(STATUS_NOT_FOUND);
-}
-
-static char *fork_command(struct target *target)
-{
-	int ends[2];
-
-	fflush(NULL);
-	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
-		return heap_format("cannot start a process: %s", strerror(errno));
-
-	target->pid = fork();
-	if (target->pid == 0) {
-		close(ends[0]);
-		run_command(target->request->command, ends[1]);
-	}
-
-	char *error = target->pid < 0 ? heap_format("cannot fork: %s", strerror(errno)) : NULL;
-
-	close(ends[1]);
-	target->gate = ends[0];
-	return error;
+#ifdef SYS_pidfd_open
+	return (int)syscall(SYS_pidfd_open, pid, 0);
+#else
+	(void)pid;
+	return -1;
+#endif
 }
 
 static bool is_gone(int pid)
@@ -108,47 +74,49 @@ static bool is_gone(int pid)
 	return kill(pid, 0) && errno == ESRCH;
 }
 
-char *target_open(struct target *target, const struct target_request *request)
+/* A thread's number stands for its process. */
+static char *await_process(struct target *target, int task)
 {
-	save_and_raise_limits();
-	*target = (struct target){ .request = request,
-				   .pid = request->pid,
-				   .signals = take_signals(),
-				   .ending = -1,
-				   .gate = -1,
-				   .deadline = NEVER };
-	if (target->signals < 0)
-		return heap_format("cannot wait for signals: %s", strerror(errno));
-	if (request->kind == TARGET_COMMAND)
-		return fork_command(target);
-	if (request->kind == TARGET_PROCESS) {
-		if (is_gone(target->pid))
-			return heap_format("there is no process %d", target->pid);
-		target->ending = (int)syscall(SYS_pidfd_open, target->pid, 0);
-	}
+	char *status = system_read("/proc/%d/status", task);
+	const char *line = status ? strstr(status, "\nTgid:") : NULL;
+	int pid = line ? (int)strtol(line + strlen("\nTgid:"), NULL, 10) : 0;
+
+	free(status);
+	if (!pid)
+		return heap_format("there is no process %d", task);
+	*VECTOR_ADD(HEAP, target->awaited) = pid;
+	*VECTOR_ADD(HEAP, target->pidfds) = open_pidfd(pid);
 	return NULL;
 }
 
-static void close_gate(struct target *target)
+char *target_open(struct target *target, const struct target_request *request)
 {
-	if (target->gate >= 0)
-		close(target->gate);
-	target->gate = -1;
+	const struct command_setting *setting = save_and_raise_limits();
+	char *error = NULL;
+
+	*target = (struct target){ .request = request,
+				   .pid = request->pid,
+				   .signals = take_signals(),
+				   .cgroup = -1,
+				   .deadline = NEVER };
+	if (target->signals < 0)
+		return heap_format("cannot wait for signals: %s", strerror(errno));
+	if (request->cgroup && (target->cgroup = target_open_cgroup(request->cgroup)) < 0)
+		return heap_format("there is no cgroup %s", request->cgroup);
+	for (size_t i = 0; !error && i < request->pids.count; i++)
+		error = await_process(target, request->pids.items[i]);
+	if (error || !request->command)
+		return error;
+	return command_fork(&target->command, request->command, setting);
 }
 
 char *target_start(struct target *target)
 {
-	int error = 0;
-
 	if (target->request->duration)
 		target->deadline = clock_now(CLOCK_MONOTONIC) + target->request->duration;
-	if (target->gate < 0)
-		return NULL;
 
-	/* A successful exec closes the other end. */
-	send(target->gate, "", 1, MSG_NOSIGNAL);
-	recv(target->gate, &error, sizeof(error), MSG_WAITALL);
-	close_gate(target);
+	int error = target->command.gate ? command_release(&target->command) : 0;
+
 	if (!error)
 		return NULL;
 	target->failed = true;
@@ -156,38 +124,58 @@ char *target_start(struct target *target)
 	return heap_format("cannot run %s: %s", target->request->command[0], strerror(error));
 }
 
-static bool has_child(const struct target *target)
+/* One of the processes that the command has left, or 0. */
+static int find_survivor(const struct target *target)
 {
-	return target->request->kind == TARGET_COMMAND && target->pid > 0;
+	struct number_list pids = { 0 };
+
+	command_list_processes(&target->command, &pids);
+
+	int pid = pids.count ? pids.items[0] : 0;
+
+	free(pids.items);
+	return pid;
 }
 
+/* With a duration, the run goes on while any process of the command's does. */
 static void reap(struct target *target)
 {
-	int status;
+	struct command *command = &target->command;
+	const bool just_ended = command_reap(command);
+	const int status = command->wait_status;
 
-	if (!has_child(target) || waitpid(target->pid, &status, WNOHANG) != target->pid)
+	if (command->pid)
 		return;
-	if (WIFEXITED(status))
+	if (just_ended && WIFEXITED(status))
 		target->status = WEXITSTATUS(status);
-	else if (!target->timed_out || WTERMSIG(status) != SIGTERM)
-		target->status = STATUS_SIGNAL + WTERMSIG(status);
-	else
+	else if (just_ended && target->timed_out && WTERMSIG(status) == SIGTERM)
 		target->status = 0;
-	target->pid = 0;
-	target->ended = true;
+	else if (just_ended)
+		target->status = STATUS_SIGNAL + WTERMSIG(status);
+	target->ended = !target->request->duration || target->interrupted || !find_survivor(target);
+	if (just_ended && !target->ended && !target->stop_signal)
+		cli_message("%s has ended; the processes that it left are measured until "
+			    "--duration ends them",
+			    command->words[0]);
 }
 
 static void stop(struct target *target, int number)
 {
-	if (!has_child(target)) {
+	const struct command *command = &target->command;
+
+	if (!command->words) {
 		target->ended = true;
 		return;
 	}
-	kill(target->pid, number);
+	if (target->request->duration)
+		command_signal_all(command, number);
+	else if (command->pid)
+		kill(command->pid, number);
 	if (!target->stop_signal)
 		target->deadline = clock_now(CLOCK_MONOTONIC) + GRACE;
 	target->stop_signal = number;
-	target->status = STATUS_SIGNAL + number;
+	if (command->pid)
+		target->status = STATUS_SIGNAL + number;
 }
 
 static void read_signals(struct target *target)
@@ -196,12 +184,12 @@ static void read_signals(struct target *target)
 
 	while (read(target->signals, &info, sizeof(info)) == sizeof(info)) {
 		/* Ctrl-C reaches the command too, and what it means is up to the command. */
-		if (info.ssi_signo == SIGINT && info.ssi_code == SI_KERNEL && has_child(target))
+		if (info.ssi_signo == SIGINT && info.ssi_code == SI_KERNEL && target->command.pid)
 			target->interrupted = true;
-		else if (info.ssi_signo == SIGCHLD)
-			reap(target);
-		else
+		else if (info.ssi_signo != SIGCHLD)
 			stop(target, (int)info.ssi_signo);
+		else if (target->command.words)
+			reap(target);
 	}
 }
 
@@ -217,6 +205,23 @@ static void meet_deadline(struct target *target)
 	stop(target, SIGTERM);
 }
 
+/* @watched has an entry for each pidfd. */
+static void forget_ended(struct target *target, const struct pollfd *watched)
+{
+	int *pids = target->awaited.items;
+	int *fds = target->pidfds.items;
+
+	for (size_t i = target->awaited.count; i--;) {
+		if (fds[i] < 0 ? !is_gone(pids[i]) : !watched[i].revents)
+			continue;
+		if (fds[i] >= 0)
+			close(fds[i]);
+		pids[i] = pids[--target->awaited.count];
+		fds[i] = fds[--target->pidfds.count];
+		target->ended |= !target->awaited.count && !target->command.words;
+	}
+}
+
 static void sleep_until(struct pollfd *watched, size_t count, int64_t until)
 {
 	int64_t now = clock_now(CLOCK_MONOTONIC);
@@ -228,53 +233,55 @@ static void sleep_until(struct pollfd *watched, size_t count, int64_t until)
 
 bool target_wait(struct target *target, int64_t until, const struct number_list *fds)
 {
-	enum { SIGNALS, ENDING, OWN };
-	bool looking = target->request->kind == TARGET_PROCESS && target->ending < 0;
-	size_t count = OWN + (fds ? fds->count : 0);
+	const size_t first_fd = 1 + target->pidfds.count;
+	const size_t count = first_fd + (fds ? fds->count : 0);
 	struct pollfd *watched = heap_zeroed(count, sizeof(*watched));
 	bool readable = false;
 
-	watched[SIGNALS] = (struct pollfd){ target->signals, POLLIN, 0 };
-	watched[ENDING] = (struct pollfd){ target->ending, POLLIN, 0 };
-	for (size_t i = OWN; i < count; i++)
-		watched[i] = (struct pollfd){ fds->items[i - OWN], POLLIN, 0 };
-	if (looking)
+	watched[0] = (struct pollfd){ target->signals, POLLIN, 0 };
+	for (size_t i = 1; i < first_fd; i++)
+		watched[i] = (struct pollfd){ target->pidfds.items[i - 1], POLLIN, 0 };
+	for (size_t i = first_fd; i < count; i++)
+		watched[i] = (struct pollfd){ fds->items[i - first_fd], POLLIN, 0 };
+	if (number_list_has(&target->pidfds, -1))
 		until = earlier_of(until, clock_now(CLOCK_MONOTONIC) + LOOK_INTERVAL);
 	sleep_until(watched, count, earlier_of(until, target->deadline));
 
-	if (watched[SIGNALS].revents)
+	if (watched[0].revents)
 		read_signals(target);
-	if (watched[ENDING].revents || (looking && is_gone(target->pid)))
-		target->ended = true;
+	forget_ended(target, watched + 1);
 	meet_deadline(target);
-	for (size_t i = OWN; i < count; i++)
+	for (size_t i = first_fd; i < count; i++)
 		readable |= watched[i].revents != 0;
 	free(watched);
 	return readable;
 }
 
-char *target_describe(const struct target_request *request)
+static void close_command(struct target *target)
 {
-	if (request->kind == TARGET_SYSTEM)
-		return heap_format("system");
-	if (request->kind == TARGET_PROCESS)
-		return heap_format("pid %d", request->pid);
+	struct command *command = &target->command;
+	int survivor = target->ended && !command->pid ? find_survivor(target) : 0;
 
-	struct phrase line;
-
-	phrase_start(&line, 0, NULL);
-	for (char **word = request->command; *word; word++)
-		phrase_add(&line, "%s%s", word == request->command ? "" : " ", *word);
-	return phrase_finish(&line);
+	if (survivor && target->request->kind == TARGET_COMMAND)
+		cli_message("%s has ended, but left process %d running, which is measured no "
+			    "further; to measure a daemon, use -p or --duration",
+			    command->words[0], survivor);
+	if (command->pid && !target->stop_signal)
+		kill(command->pid, SIGTERM);
+	command_close(command);
 }
 
 void target_close(struct target *target)
 {
-	if (has_child(target) && !target->stop_signal)
-		kill(target->pid, SIGTERM);
-	close_gate(target);
-	if (target->ending >= 0)
-		close(target->ending);
+	if (target->command.words)
+		close_command(target);
+	VECTOR_EACH(fd, target->pidfds)
+		if (*fd >= 0)
+			close(*fd);
+	if (target->cgroup >= 0)
+		close(target->cgroup);
 	if (target->signals >= 0)
 		close(target->signals);
+	free(target->pidfds.items);
+	free(target->awaited.items);
 }
