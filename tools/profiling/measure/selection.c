@@ -131,7 +131,7 @@ static char *check_host(struct selection *selection, bool forced)
 	bool raw = false;
 
 	for (size_t i = 0; i < selection->count; i++)
-		raw |= selection->events[i].cpu->kind != PMUDB_KIND_LINUX;
+		raw |= !pmudb_has(selection->events[i].cpu, PMUDB_HAS_PERF_TYPES);
 	if (!raw)
 		return NULL;
 

@@ -18,7 +18,7 @@ static enum family family_of(const struct selected_event *event)
 {
 	struct pmudb_perf perf;
 
-	if (event->cpu->kind != PMUDB_KIND_LINUX)
+	if (!pmudb_has(event->cpu, PMUDB_HAS_PERF_TYPES))
 		return FAMILY_NATIVE;
 	if (pmudb_encode_perf(event->cpu, &event->request, NULL, &perf) == PMUDB_OK &&
 	    perf.type == PERF_TYPE_SOFTWARE)
@@ -83,7 +83,7 @@ static char *add_run(struct planner *planner, const struct pmudb_cpu *cpu,
 		size_t index = indexes[members->indexes[member]];
 
 		/* How many generic events fit, only the kernel knows; a group might never run. */
-		selection->events[index].follows = i && cpu->kind != PMUDB_KIND_LINUX;
+		selection->events[index].follows = i && !pmudb_has(cpu, PMUDB_HAS_PERF_TYPES);
 		selection->events[index].run = selection->run_count;
 		error = encode(planner, index, &run.placements[member]);
 	}
