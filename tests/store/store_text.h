@@ -8,6 +8,10 @@
  */
 void assert_store_counts(const char *path, const char *expected);
 
+/* That text, for all that @reader can read. Free it. */
+struct store_reader;
+char *store_counts_text(struct store_reader *reader);
+
 /* Require that @sql gives the one value @expected. */
 void assert_store_query(const char *path, const char *sql, const char *expected);
 

@@ -1,8 +1,10 @@
+#include <sqlite3.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "measure/system.h"
 #include "scratch.h"
+#include "store/reader.h"
 #include "store/writer.h"
 #include "store_text.h"
 
@@ -46,17 +48,19 @@ static void add_window(struct store_writer *writer, const char *path)
 {
 	store_begin_window(writer);
 
-	uint32_t image = store_add_image(writer, &(struct store_image){ 1, path, "ab", NULL });
+	uint32_t image = store_add_image(writer, &(struct store_image){ .kind = 1, .path = path });
 	const struct store_frame frame = { UINT64_MAX, 0, image,
 					   store_add_symbol(writer, image, UINT64_MAX, 1, "f") };
 	const struct store_count count = {
 		.samples = UINT64_MAX,
 		.frame = store_add_frame(writer, &frame),
-		.thread = store_add_thread(writer, &(struct store_thread){ -1, -1, "';--", NULL }),
+		.thread = store_add_thread(writer,
+					   &(struct store_thread){ -1, -1, "';--", NULL, NULL }),
 	};
 
 	store_add_count(writer, &count);
-	store_commit(writer, &(struct store_batch){ .tallies = &(struct store_tally){ 0 } });
+	store_commit(writer, &(struct store_batch){
+				     .tallies = &(struct store_tally){ .received = UINT64_MAX } });
 }
 
 static struct store_writer *begin(const char *directory)
@@ -109,17 +113,15 @@ static void trimming_leaves_only_what_the_last_window_uses(void **state)
 
 static void assert_refused(const char *sql, const char *reason)
 {
-	sqlite3 *db;
-
 	make_database(sql);
 
-	char *error = store_open(".", &db);
+	struct store_reader *reader = store_reader_open(".", false);
 	struct store_writer *writer = store_writer_open(".");
 
-	assert_non_null(strstr(error ? error : "", reason));
+	assert_non_null(strstr(store_reader_error(reader), reason));
 	assert_non_null(strstr(store_writer_error(writer), reason));
 	store_writer_close(writer);
-	free(error);
+	store_reader_close(reader);
 }
 
 static void other_databases_and_later_formats_are_refused(void **state)

@@ -1,16 +1,22 @@
 #include "query.h"
 
+#include <unistd.h>
+
 #include "cli.h"
+#include "heap.h"
 #include "terminal.h"
 
 struct open_store *query_open(const char *path)
 {
 	struct open_store *store = pool_alloc(1, sizeof(*store));
-	const char *error = pool_take(store_open(path, &store->db));
+	const char *file = pool_take(heap_format("%s/" STORE_FILE_NAME, path));
 
-	if (error) {
+	if (sqlite3_open_v2(access(file, F_OK) ? path : file, &store->db, SQLITE_OPEN_READWRITE,
+			    NULL) ||
+	    sqlite3_busy_timeout(store->db, 5000) ||
+	    sqlite3_exec(store->db, "PRAGMA query_only = 1; BEGIN", NULL, NULL, NULL)) {
 		progress_clear();
-		cli_fail(CLI_TROUBLE, "%s", error);
+		cli_fail(CLI_TROUBLE, "cannot read %s", path);
 	}
 	store->path = path;
 	return store;

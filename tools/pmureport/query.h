@@ -2,6 +2,7 @@
 #ifndef PMUREPORT_QUERY_H
 #define PMUREPORT_QUERY_H
 
+#include <sqlite3.h>
 #include <stdbool.h>
 #include <stdint.h>
 

@@ -1,15 +1,12 @@
 #include "codec.h"
 
-#include "heap.h"
-
 enum { LONGEST_NUMBER = 10, MORE = 0x80 };
 
 static void put_row(struct store_blob *blob, const uint64_t *numbers, size_t count)
 {
-	blob->bytes =
-		cli_grow(blob->bytes, &blob->capacity, blob->size + count * LONGEST_NUMBER, 1);
+	VECTOR_EXPECT(HEAP, blob->bytes, count * LONGEST_NUMBER);
 
-	uint8_t *next = blob->bytes + blob->size;
+	uint8_t *next = blob->bytes.items + blob->bytes.count;
 
 	for (size_t i = 0; i < count; i++) {
 		uint64_t rest = numbers[i];
@@ -18,13 +15,12 @@ static void put_row(struct store_blob *blob, const uint64_t *numbers, size_t cou
 			*next++ = (uint8_t)(rest | MORE);
 		*next++ = (uint8_t)rest;
 	}
-	blob->size = (size_t)(next - blob->bytes);
+	blob->bytes.count = (size_t)(next - blob->bytes.items);
 }
 
 void store_put_frame(struct store_blob *blob, uint32_t number, const struct store_frame *frame)
 {
-	/* A new frame's caller is mostly the one before it, so the distance is the shorter number.
-	 */
+	/* A new frame's caller is mostly the one before it, so the distance is a short number. */
 	const uint64_t row[] = { frame->caller ? number - frame->caller : 0, frame->image,
 				 frame->symbol, frame->address };
 

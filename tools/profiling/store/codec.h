@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "vector.h"
+
 /*
  * A node of a window's call tree; it stands for the stack from the root down to itself. Frames are
  * numbered from 1, through all the batches of their window.
@@ -17,21 +19,22 @@ struct store_frame {
 	uint32_t symbol;  /* symbols.id; 0 where the image had no name for the address. */
 };
 
-/* The samples of one batch that share an event, thread, CPU and stack. */
+/*
+ * The samples of one batch that share an event, thread, CPU and stack. A count with weight but no
+ * samples holds time or events that got none.
+ */
 struct store_count {
 	uint64_t samples;
-	uint64_t weight; /* The sum of their periods; 0 where the event has a fixed period. */
+	uint64_t weight; /* The sum of their periods; may be 0 where the period is fixed. */
 	uint32_t frame;	 /* The innermost; never 0. */
 	uint32_t thread; /* threads.number */
 	uint32_t event;	 /* events.number */
 	uint32_t cpu;
 };
 
-/* A blob being written. Start it zeroed, and free its bytes. */
+/* A blob being written. Start it zeroed, and free its items. */
 struct store_blob {
-	uint8_t *bytes;
-	size_t size;
-	size_t capacity;
+	VECTOR(uint8_t) bytes;
 };
 
 void store_put_frame(struct store_blob *blob, uint32_t number, const struct store_frame *frame);

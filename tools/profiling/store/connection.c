@@ -2,53 +2,72 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
-#include <uthash.h>
 
 #include "heap.h"
-#include "schema.h"
 
-struct prepared {
-	const char *sql;
-	sqlite3_stmt *statement;
-	UT_hash_handle hh;
-};
-
-static void check(struct store_connection *connection, int result)
+void store_fail(struct store_connection *connection, char *message)
 {
-	if (result != SQLITE_OK && !connection->error)
-		connection->error = store_describe_error(connection->db, connection->path);
+	if (connection->error)
+		free(message);
+	else
+		connection->error = message;
 }
 
-void store_execute(struct store_connection *connection, const char *sql)
+void store_fail_damaged(struct store_connection *connection, const char *problem)
 {
-	if (!connection->error)
-		check(connection, sqlite3_exec(connection->db, sql, NULL, NULL, NULL));
+	store_fail(connection,
+		   heap_format("the store %s is damaged: %s", connection->path, problem));
 }
 
-void store_end_transaction(struct store_connection *connection)
+void store_forget_error(struct store_connection *connection)
 {
-	if (!connection->error && !sqlite3_get_autocommit(connection->db))
-		store_execute(connection, "COMMIT");
+	free(connection->error);
+	connection->error = NULL;
+	connection->result = SQLITE_OK;
 }
 
-static sqlite3_stmt *prepare(struct store_connection *connection, const char *sql)
+void store_check(struct store_connection *connection, int result)
 {
-	struct prepared *prepared;
+	if (result == SQLITE_OK || connection->error)
+		return;
 
-	HASH_FIND_PTR(connection->statements, &sql, prepared);
-	if (!prepared) {
-		prepared = heap_zeroed(1, sizeof(*prepared));
-		prepared->sql = sql;
-		HASH_ADD_PTR(connection->statements, sql, prepared);
-		check(connection,
-		      sqlite3_prepare_v2(connection->db, sql, -1, &prepared->statement, NULL));
-	}
-	return prepared->statement;
+	/* SQLite forgets the cause of a failed commit, but these three have no other source. */
+	bool no_room = errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
+	int cause = no_room ? errno : sqlite3_system_errno(connection->db);
+	const char *message = sqlite3_errmsg(connection->db);
+
+	connection->result = sqlite3_extended_errcode(connection->db);
+	if (result == SQLITE_CORRUPT)
+		store_fail_damaged(connection, message);
+	else if (result == SQLITE_NOTADB)
+		connection->error =
+			heap_format("%s is not a pmud store, or is damaged", connection->path);
+	else if (cause && (result == SQLITE_IOERR || result == SQLITE_CANTOPEN))
+		connection->error =
+			heap_format("%s: %s (%s)", connection->path, message, strerror(cause));
+	else
+		connection->error = heap_format("%s: %s", connection->path, message);
+}
+
+void store_close_database(struct store_connection *connection)
+{
+	VECTOR_EACH(statement, connection->statements.values)
+		sqlite3_finalize(*(sqlite3_stmt **)*statement);
+	map_free(&connection->statements);
+	sqlite3_close(connection->db);
+	connection->db = NULL;
+}
+
+void store_disconnect(struct store_connection *connection)
+{
+	/* In this order: closing any descriptor of a file drops SQLite's locks on it. */
+	store_close_database(connection);
+	if (connection->file >= 0)
+		close(connection->file);
+	free(connection->path);
+	free(connection->error);
 }
 
 static int bind(sqlite3_stmt *statement, int place, const struct store_value *value)
@@ -61,133 +80,71 @@ static int bind(sqlite3_stmt *statement, int place, const struct store_value *va
 	return sqlite3_bind_int64(statement, place, value->number);
 }
 
-int64_t store_run(struct store_connection *connection, const char *sql,
-		  const struct store_value *values)
+sqlite3_stmt *store_query(struct store_connection *connection, const char *sql,
+			  const struct store_value *values)
 {
-	if (!connection->error && sqlite3_get_autocommit(connection->db))
-		store_execute(connection, "BEGIN IMMEDIATE");
 	if (connection->error)
+		return NULL;
+
+	sqlite3_stmt **query =
+		map_obtain(HEAP, &connection->statements, &sql, sizeof(sql), sizeof(void *), NULL);
+
+	if (*query)
+		sqlite3_reset(*query);
+	else
+		store_check(connection, sqlite3_prepare_v2(connection->db, sql, -1, query, NULL));
+	for (int i = 0; values && i < sqlite3_bind_parameter_count(*query); i++)
+		store_check(connection, bind(*query, i + 1, &values[i]));
+	return *query;
+}
+
+bool store_step(struct store_connection *connection, sqlite3_stmt *query)
+{
+	if (connection->error)
+		return false;
+	if (sqlite3_step(query) == SQLITE_ROW)
+		return true;
+	store_check(connection, sqlite3_reset(query));
+	return false;
+}
+
+struct store_cursor store_column_cursor(sqlite3_stmt *row, int column)
+{
+	const uint8_t *bytes = sqlite3_column_blob(row, column);
+
+	return (struct store_cursor){ bytes, (size_t)sqlite3_column_bytes(row, column), false };
+}
+
+int64_t store_number(struct store_connection *connection, const char *sql,
+		     const struct store_value *values)
+{
+	sqlite3_stmt *query = store_query(connection, sql, values);
+
+	if (!store_step(connection, query))
 		return 0;
 
-	sqlite3_stmt *statement = prepare(connection, sql);
+	int64_t first = sqlite3_column_int64(query, 0);
 
-	for (int i = 0; values && i < sqlite3_bind_parameter_count(statement); i++)
-		check(connection, bind(statement, i + 1, &values[i]));
-	if (connection->error)
-		return 0;
-
-	bool has_row = sqlite3_step(statement) == SQLITE_ROW;
-	int64_t first = has_row ? sqlite3_column_int64(statement, 0) : 0;
-
-	check(connection, sqlite3_reset(statement));
+	store_check(connection, sqlite3_reset(query));
 	return first;
 }
 
-/* The lock is on the directory, so it ends with the process and stays clear of SQLite's own. */
-static char *lock_directory(const char *directory, int *lock)
+void store_execute(struct store_connection *connection, const char *sql)
 {
-	if (mkdir(directory, 0700) && errno != EEXIST)
-		return heap_format("cannot create %s: %s", directory, strerror(errno));
-
-	*lock = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	if (*lock >= 0 && flock(*lock, LOCK_EX | LOCK_NB) == 0)
-		return NULL;
-	if (errno == EWOULDBLOCK)
-		return heap_format("another pmud is writing to %s; stop it, or choose another "
-				   "directory with -d",
-				   directory);
-	return heap_format("cannot open %s: %s", directory, strerror(errno));
-}
-
-/* SQLite would make the file readable by all, and gives its side files the same mode. */
-static char *create_private_file(int directory, const char *path)
-{
-	const int flags = O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC;
-	int file = openat(directory, STORE_FILE_NAME, flags, 0600);
-	struct stat status;
-	char *error = NULL;
-
-	if (file < 0)
-		return heap_format("cannot write %s: %s", path, strerror(errno));
-	if (fstat(file, &status) || !S_ISREG(status.st_mode))
-		error = heap_format("%s is not a pmud store", path);
-	else if (status.st_uid != geteuid())
-		error = heap_format("%s belongs to another user, who could read what is recorded; "
-				    "choose another directory with -d",
-				    path);
-	else if ((status.st_mode & 077) && fchmod(file, 0600))
-		error = heap_format("cannot make %s private: %s", path, strerror(errno));
-	close(file);
-	return error;
-}
-
-/* The tables appear with the first commit, so a store is never without its recording. */
-static void create_tables(struct store_connection *connection)
-{
-	char *marks = heap_format("PRAGMA application_id = %d; PRAGMA user_version = %d",
-				  STORE_APPLICATION_ID, STORE_VERSION);
-
-	store_execute(connection, "BEGIN IMMEDIATE");
-	store_execute(connection, store_schema);
-	store_execute(connection, marks);
-	free(marks);
-}
-
-static void configure(struct store_connection *connection, bool empty)
-{
-	/* An empty file has nothing to lose, so it need not wait for the disk. */
-	if (empty)
-		store_execute(connection, "PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY;"
-					  "PRAGMA auto_vacuum = INCREMENTAL");
-	store_execute(connection,
-		      "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-		      "PRAGMA trusted_schema = 0; PRAGMA temp_store = MEMORY;"
-		      "PRAGMA secure_delete = 0; PRAGMA cache_size = -512;"
-		      "PRAGMA wal_autocheckpoint = 256; PRAGMA journal_size_limit = 1048576");
-	if (empty)
-		create_tables(connection);
-}
-
-void store_connect(struct store_connection *connection, const char *directory)
-{
-	bool empty = false;
-
-	/* Without "./", SQLite would take a directory named "file:x" for a URI. */
-	*connection = (struct store_connection){
-		.path = heap_format("%s%s/" STORE_FILE_NAME, *directory == '/' ? "" : "./",
-				    directory),
-		.lock = -1,
-	};
-	connection->error = lock_directory(directory, &connection->lock);
 	if (!connection->error)
-		connection->error = create_private_file(connection->lock, connection->path);
-	if (connection->error)
-		return;
-
-	check(connection, sqlite3_open_v2(connection->path, &connection->db,
-					  SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL));
-	if (connection->error)
-		return;
-	sqlite3_busy_timeout(connection->db, STORE_BUSY_MILLISECONDS);
-	connection->error = store_check_format(connection->db, connection->path, &empty);
-	configure(connection, empty);
+		store_check(connection, sqlite3_exec(connection->db, sql, NULL, NULL, NULL));
 }
 
-void store_disconnect(struct store_connection *connection)
+/* The lock is on byte 0, far from SQLite's own. Where there are no locks, everyone gets it. */
+bool store_lock_main_file(struct store_connection *connection, short type, int milliseconds)
 {
-	struct prepared *next = connection->statements;
+	struct flock lock = { .l_type = type, .l_whence = SEEK_SET, .l_len = 1 };
 
-	HASH_CLEAR(hh, connection->statements);
-	while (next) {
-		struct prepared *prepared = next;
-
-		next = prepared->hh.next;
-		sqlite3_finalize(prepared->statement);
-		free(prepared);
+	while (fcntl(connection->file, F_OFD_SETLK, &lock) &&
+	       (errno == EAGAIN || errno == EACCES)) {
+		if (!milliseconds--)
+			return false;
+		usleep(1000);
 	}
-	sqlite3_close(connection->db);
-	if (connection->lock >= 0)
-		close(connection->lock);
-	free(connection->path);
-	free(connection->error);
+	return true;
 }

@@ -1,6 +1,8 @@
 store_dep = declare_dependency(
-  link_with: static_library('store', 'codec.c', 'connection.c', 'schema.c', 'store.c', 'writer.c',
+  link_with: static_library('store', 'codec.c', 'connection.c', 'reader.c', 'schema.c',
+    'snapshot.c', 'trim.c', 'write_access.c', 'writer.c',
     dependencies: [common_dep, sqlite_dep]),
   include_directories: profiling_include,
+  compile_args: '-Wno-missing-field-initializers',
   dependencies: [common_dep, sqlite_dep],
 )

@@ -1,11 +1,14 @@
 #include "schema.h"
 
-#include <errno.h>
-#include <string.h>
+#include <stdlib.h>
 
 #include "heap.h"
 
-const char store_schema[] =
+enum { APPLICATION_ID = 0x706d7564 }; /* "pmud" */
+
+/* Step N turns format N into the next. A new store takes them all, so released steps never change.
+ */
+static const char *const steps[STORE_FORMAT] = {
 	"CREATE TABLE recordings (id INTEGER PRIMARY KEY AUTOINCREMENT,"
 	" started INTEGER NOT NULL, ended INTEGER NOT NULL,"
 	" finished INTEGER NOT NULL DEFAULT 0, dropped_windows INTEGER NOT NULL DEFAULT 0,"
@@ -40,50 +43,51 @@ const char store_schema[] =
 
 	"CREATE TABLE symbols (id INTEGER PRIMARY KEY, image INTEGER NOT NULL,"
 	" start INTEGER NOT NULL, size INTEGER NOT NULL, name TEXT NOT NULL);"
-	"CREATE INDEX symbols_by_address ON symbols (image, start);";
+	"CREATE INDEX symbols_by_address ON symbols (image, start);",
 
-int store_query_number(sqlite3 *db, const char *sql, sqlite3_int64 *number)
+	"ALTER TABLE recordings ADD format INTEGER NOT NULL DEFAULT 1;"
+	"ALTER TABLE threads ADD cgroup TEXT NOT NULL DEFAULT '';"
+	"ALTER TABLE images ADD file TEXT NOT NULL DEFAULT '';"
+	"ALTER TABLE symbols ADD last_window INTEGER NOT NULL DEFAULT 0;"
+
+	"CREATE TABLE metrics (recording INTEGER NOT NULL, number INTEGER NOT NULL,"
+	" name TEXT NOT NULL, unit TEXT NOT NULL, formula TEXT NOT NULL,"
+	" PRIMARY KEY (recording, number)) WITHOUT ROWID;"
+
+	"CREATE TABLE regions (batch INTEGER NOT NULL, name TEXT NOT NULL, event INTEGER NOT NULL,"
+	" entries INTEGER NOT NULL, count INTEGER NOT NULL,"
+	" PRIMARY KEY (batch, name, event)) WITHOUT ROWID;",
+};
+
+unsigned store_format(struct store_connection *connection)
 {
-	sqlite3_stmt *query;
-	int result = sqlite3_prepare_v2(db, sql, -1, &query, NULL);
+	int64_t application = store_number(connection, "PRAGMA application_id", NULL);
+	int64_t format = store_number(connection, "PRAGMA user_version", NULL);
 
-	if (result != SQLITE_OK)
-		return result;
-	*number = sqlite3_step(query) == SQLITE_ROW ? sqlite3_column_int64(query, 0) : 0;
-	return sqlite3_finalize(query);
+	if (!application && !store_number(connection, "PRAGMA schema_version", NULL))
+		return 0;
+	if (application != APPLICATION_ID || format < 1)
+		store_fail(connection, heap_format("%s is not a pmud store", connection->path));
+	else if (format > STORE_FORMAT)
+		store_fail(
+			connection,
+			heap_format("%s has format %lld, and this release knows formats up to %d; "
+				    "use a newer pmudb",
+				    connection->path, (long long)format, STORE_FORMAT));
+	return (unsigned)format;
 }
 
-char *store_describe_error(sqlite3 *db, const char *path)
+void store_migrate(struct store_connection *connection, unsigned format)
 {
-	/* SQLite forgets the cause of a failed commit, but these three have no other source. */
-	bool no_room = errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
-	int cause = no_room ? errno : sqlite3_system_errno(db);
-	int code = sqlite3_errcode(db);
+	if (format >= STORE_FORMAT)
+		return;
 
-	if (cause && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN))
-		return heap_format("%s: %s (%s)", path, sqlite3_errmsg(db), strerror(cause));
-	return heap_format("%s: %s", path, sqlite3_errmsg(db));
-}
+	char *marks = heap_format("PRAGMA application_id = %d; PRAGMA user_version = %d",
+				  APPLICATION_ID, STORE_FORMAT);
 
-char *store_check_format(sqlite3 *db, const char *path, bool *empty)
-{
-	sqlite3_int64 application;
-	sqlite3_int64 version;
-	sqlite3_int64 changes;
-
-	if (store_query_number(db, "PRAGMA application_id", &application) ||
-	    store_query_number(db, "PRAGMA user_version", &version) ||
-	    store_query_number(db, "PRAGMA schema_version", &changes))
-		return store_describe_error(db, path);
-
-	*empty = !application && !changes;
-	if (*empty)
-		return NULL;
-	if (application != STORE_APPLICATION_ID || version < 1)
-		return heap_format("%s is not a pmud store", path);
-	if (version > STORE_VERSION)
-		return heap_format("%s has format %lld, and this release knows formats up to %d; "
-				   "use a newer pmudb",
-				   path, version, STORE_VERSION);
-	return NULL;
+	store_execute(connection, "BEGIN IMMEDIATE");
+	while (format < STORE_FORMAT)
+		store_execute(connection, steps[format++]);
+	store_execute(connection, marks);
+	free(marks);
 }

@@ -1,22 +1,18 @@
-/* The store's tables, for its reader and its writer. */
+/* The store's tables, and its formats. */
 #ifndef STORE_SCHEMA_H
 #define STORE_SCHEMA_H
 
-#include <stdbool.h>
+#include "connection.h"
 
-#include "store.h"
+#define STORE_FORMAT 2
 
-#define STORE_BUSY_MILLISECONDS 5000
+/* The store's format, or 0 for an empty file. Anything that we cannot read is a failure. */
+unsigned store_format(struct store_connection *connection);
 
-extern const char store_schema[];
-
-/* Run a query for one integer. Returns an SQLite result code. */
-int store_query_number(sqlite3 *db, const char *sql, sqlite3_int64 *number);
-
-/* "PATH: what went wrong" for the last failure on @db. Free it. */
-char *store_describe_error(sqlite3 *db, const char *path);
-
-/* Returns NULL if @db is a store that we understand or is *@empty; else a message to free. */
-char *store_check_format(sqlite3 *db, const char *path, bool *empty);
+/*
+ * Go from @format to today's, in a transaction that stays open. So the change appears with the
+ * next commit or never, and a new store is never without its first recording.
+ */
+void store_migrate(struct store_connection *connection, unsigned format);
 
 #endif

@@ -2,58 +2,79 @@
 
 #include <stdlib.h>
 
-#include "connection.h"
 #include "heap.h"
+#include "schema.h"
+#include "trim.h"
 
 struct store_writer {
-	struct store_connection connection;
+	struct write_access access;
 	int64_t recording;
 	int64_t window;
 	uint32_t event_count;
+	uint32_t metric_count;
 	uint32_t thread_count;
 	uint32_t frame_count;
 	struct store_blob frames;
 	struct store_blob counts;
 };
 
-#define RUN(writer, ...) STORE_RUN(&(writer)->connection, __VA_ARGS__)
+#define RUN(writer, sql, ...) write_access_run(&(writer)->access, sql, VALUES(__VA_ARGS__))
 
-struct store_writer *store_writer_open(const char *directory)
+struct store_writer *store_writer_open_capped(const char *directory, uint64_t bytes)
 {
 	struct store_writer *writer = heap_zeroed(1, sizeof(*writer));
 
-	store_connect(&writer->connection, directory);
+	write_access_claim(&writer->access, directory);
+	if (bytes)
+		trim_on_full_disk(&writer->access, bytes);
+	write_access_open(&writer->access, false);
+	store_migrate(&writer->access.connection, writer->access.format);
+	writer->access.format = STORE_FORMAT;
 	return writer;
+}
+
+struct store_writer *store_writer_open(const char *directory)
+{
+	return store_writer_open_capped(directory, 0);
 }
 
 const char *store_writer_error(const struct store_writer *writer)
 {
-	return writer->connection.error;
+	return writer->access.connection.error;
 }
 
 void store_writer_close(struct store_writer *writer)
 {
-	store_disconnect(&writer->connection);
-	free(writer->frames.bytes);
-	free(writer->counts.bytes);
+	write_access_release(&writer->access);
+	free(writer->frames.bytes.items);
+	free(writer->counts.bytes.items);
 	free(writer);
 }
 
 static int64_t last_id(const struct store_writer *writer)
 {
-	return writer->connection.error ? 0 : sqlite3_last_insert_rowid(writer->connection.db);
+	return store_writer_error(writer) ? 0
+					  : sqlite3_last_insert_rowid(writer->access.connection.db);
 }
 
 void store_begin_recording(struct store_writer *writer, const struct store_recording *recording)
 {
 	RUN(writer,
 	    "INSERT INTO recordings (started, ended, cpu, host, kernel, machine, target,"
-	    " call_graph, note) VALUES (?1, ?1, ?, ?, ?, ?, ?, ?, ?)",
+	    " call_graph, note, format) VALUES (?1, ?1, ?, ?, ?, ?, ?, ?, ?, ?)",
 	    NUMBER(recording->started), TEXT(recording->cpu), TEXT(recording->host),
 	    TEXT(recording->kernel), TEXT(recording->machine), TEXT(recording->target),
-	    NUMBER(recording->call_graph), TEXT(recording->note));
+	    NUMBER(recording->call_graph), TEXT(recording->note), NUMBER(STORE_FORMAT));
 	writer->recording = last_id(writer);
-	writer->event_count = 0;
+	writer->event_count = writer->metric_count = 0;
+}
+
+void store_add_note(struct store_writer *writer, const char *note)
+{
+	RUN(writer,
+	    "UPDATE recordings SET note = ltrim(rtrim(note, char(10)) || char(10) || ?, char(10))"
+	    " WHERE id = ?",
+	    TEXT(note), NUMBER(writer->recording));
 }
 
 void store_add_event(struct store_writer *writer, const struct store_event *event)
@@ -64,6 +85,14 @@ void store_add_event(struct store_writer *writer, const struct store_event *even
 	    NUMBER(event->kernel), NUMBER(event->user), NUMBER(event->run),
 	    NUMBER(event->perf_type), NUMBER(event->perf_config));
 	writer->event_count++;
+}
+
+void store_add_metric(struct store_writer *writer, const struct store_metric *metric)
+{
+	RUN(writer, "INSERT INTO metrics VALUES (?, ?, ?, ?, ?)", NUMBER(writer->recording),
+	    NUMBER(writer->metric_count), TEXT(metric->name), TEXT(metric->unit),
+	    TEXT(metric->formula));
+	writer->metric_count++;
 }
 
 void store_begin_window(struct store_writer *writer)
@@ -78,33 +107,44 @@ uint32_t store_add_image(struct store_writer *writer, const struct store_image *
 {
 	return (uint32_t)RUN(
 		writer,
-		"INSERT INTO images VALUES (NULL, ?, ?, ?, ?, ?)"
-		" ON CONFLICT DO UPDATE SET last_window = excluded.last_window RETURNING id",
+		"INSERT INTO images VALUES (NULL, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE"
+		" SET last_window = excluded.last_window, file = excluded.file RETURNING id",
 		NUMBER(image->kind), TEXT(image->path), TEXT(image->build_id),
-		TEXT(image->fingerprint), NUMBER(writer->window));
+		TEXT(image->fingerprint), NUMBER(writer->window), TEXT(image->file));
+}
+
+uint32_t store_add_marker(struct store_writer *writer, enum store_image_kind kind)
+{
+	const char *path = kind == STORE_IMAGE_TRUNCATED ? "[truncated]" : "[unsampled]";
+
+	return store_add_image(writer, &(struct store_image){ .kind = kind, .path = path });
 }
 
 uint32_t store_add_symbol(struct store_writer *writer, uint32_t image, uint64_t start,
 			  uint64_t size, const char *name)
 {
-	const struct store_value row[] = { NUMBER(image), NUMBER(start), NUMBER(size), TEXT(name) };
-	int64_t id = store_run(
-		&writer->connection,
+	const struct store_value row[] = { NUMBER(image), NUMBER(start), NUMBER(size), TEXT(name),
+					   NUMBER(writer->window) };
+	int64_t id = write_access_run(
+		&writer->access,
 		"SELECT id FROM symbols WHERE image = ? AND start = ? AND size = ? AND name = ?",
 		row);
 
 	if (id)
-		return (uint32_t)id;
-	store_run(&writer->connection, "INSERT INTO symbols VALUES (NULL, ?, ?, ?, ?)", row);
-	return (uint32_t)last_id(writer);
+		RUN(writer, "UPDATE symbols SET last_window = ? WHERE id = ?",
+		    NUMBER(writer->window), NUMBER(id));
+	else
+		write_access_run(&writer->access,
+				 "INSERT INTO symbols VALUES (NULL, ?, ?, ?, ?, ?)", row);
+	return (uint32_t)(id ? id : last_id(writer));
 }
 
 uint32_t store_add_thread(struct store_writer *writer, const struct store_thread *thread)
 {
 	writer->thread_count++;
-	RUN(writer, "INSERT INTO threads VALUES (?, ?, ?, ?, ?, ?)", NUMBER(writer->window),
+	RUN(writer, "INSERT INTO threads VALUES (?, ?, ?, ?, ?, ?, ?)", NUMBER(writer->window),
 	    NUMBER(writer->thread_count), NUMBER(thread->pid), NUMBER(thread->tid),
-	    TEXT(thread->process), TEXT(thread->name));
+	    TEXT(thread->process), TEXT(thread->name), TEXT(thread->cgroup));
 	return writer->thread_count;
 }
 
@@ -119,14 +159,84 @@ void store_add_count(struct store_writer *writer, const struct store_count *coun
 	store_put_count(&writer->counts, count);
 }
 
+/* The batch has no row yet, and will get the next id. */
+void store_add_region(struct store_writer *writer, const struct store_region *region)
+{
+	RUN(writer,
+	    "INSERT INTO regions VALUES ((SELECT coalesce(max(id), 0) + 1 FROM batches), ?, ?, ?, ?)"
+	    " ON CONFLICT DO UPDATE"
+	    " SET entries = entries + excluded.entries, count = count + excluded.count",
+	    TEXT(region->name), NUMBER(region->event), NUMBER(region->entries),
+	    NUMBER(region->count));
+}
+
+struct late_names {
+	struct store_writer *writer;
+	uint32_t image;
+	store_find_symbol *find;
+	void *context;
+	struct store_blob renamed;
+};
+
+/* Copy @frames to names->renamed, and say whether any got a name. */
+static bool rename_frames(struct late_names *names, struct store_cursor frames)
+{
+	struct store_symbol symbol;
+	struct store_frame frame;
+	bool changed = false;
+
+	/* A row holds only the distance to its caller, so any high number serves as its own. */
+	for (names->renamed.bytes.count = 0; store_next_frame(&frames, UINT32_MAX, &frame);) {
+		if (frame.image == names->image && !frame.symbol &&
+		    names->find(names->context, frame.address, &symbol)) {
+			frame.symbol = store_add_symbol(names->writer, frame.image, symbol.start,
+							symbol.size, symbol.name);
+			changed = true;
+		}
+		store_put_frame(&names->renamed, UINT32_MAX, &frame);
+	}
+	return changed && !frames.damaged;
+}
+
+void store_name_frames(struct store_writer *writer, const struct store_image *image, int64_t since,
+		       store_find_symbol *find, void *context)
+{
+	struct store_connection *connection = &writer->access.connection;
+	struct late_names names = {
+		writer, store_add_image(writer, image), find, context, { { 0 } }
+	};
+
+	for (int64_t batch = INT64_MAX; batch;) {
+		sqlite3_stmt *row = store_query(
+			connection,
+			"SELECT b.id, ended > ?, recording, frames FROM batches b CROSS JOIN windows w"
+			" ON w.id = window_id WHERE b.id < ? ORDER BY b.id DESC LIMIT 1",
+			VALUES(NUMBER(since), NUMBER(batch)));
+		bool wanted = store_step(connection, row) && sqlite3_column_int(row, 1) &&
+			      sqlite3_column_int64(row, 2) == writer->recording;
+		bool changed = wanted && rename_frames(&names, store_column_cursor(row, 3));
+
+		batch = wanted ? sqlite3_column_int64(row, 0) : 0;
+		sqlite3_reset(row);
+		if (changed)
+			RUN(writer, "UPDATE batches SET frames = ? WHERE id = ?",
+			    BLOB(names.renamed.bytes), NUMBER(batch));
+	}
+
+	struct store_blob waiting = writer->frames;
+
+	rename_frames(&names,
+		      (struct store_cursor){ waiting.bytes.items, waiting.bytes.count, false });
+	writer->frames = names.renamed;
+	free(waiting.bytes.items);
+}
+
 static void add_batch(struct store_writer *writer, const struct store_batch *batch)
 {
 	RUN(writer, "INSERT INTO batches VALUES (NULL, ?, ?, ?, ?, ?, ?)", NUMBER(writer->window),
 	    NUMBER(batch->started), NUMBER(batch->ended), NUMBER(batch->lost),
-	    BLOB(writer->frames.bytes, writer->frames.size),
-	    BLOB(writer->counts.bytes, writer->counts.size));
-	writer->frames.size = 0;
-	writer->counts.size = 0;
+	    BLOB(writer->frames.bytes), BLOB(writer->counts.bytes));
+	writer->frames.bytes.count = writer->counts.bytes.count = 0;
 
 	int64_t id = last_id(writer);
 
@@ -146,57 +256,21 @@ void store_commit(struct store_writer *writer, const struct store_batch *batch)
 {
 	if (batch)
 		add_batch(writer, batch);
-	store_end_transaction(&writer->connection);
+	write_access_commit(&writer->access);
 }
 
 void store_finish_recording(struct store_writer *writer)
 {
 	RUN(writer, "UPDATE recordings SET finished = 1 WHERE id = ?", NUMBER(writer->recording));
-	store_end_transaction(&writer->connection);
+	write_access_commit(&writer->access);
 }
 
 uint64_t store_size(struct store_writer *writer)
 {
-	return (uint64_t)store_run(&writer->connection,
-				   "SELECT (page_count - freelist_count) * page_size FROM"
-				   " pragma_page_count, pragma_freelist_count, pragma_page_size",
-				   NULL);
-}
-
-static bool drop_oldest_window(struct store_writer *writer)
-{
-	static const char *const steps[] = {
-		("UPDATE recordings SET dropped_windows = dropped_windows + 1"
-		 " WHERE id = (SELECT recording FROM windows WHERE id = ?)"),
-		"DELETE FROM tallies WHERE batch IN (SELECT id FROM batches WHERE window_id = ?)",
-		"DELETE FROM batches WHERE window_id = ?",
-		"DELETE FROM threads WHERE window_id = ?",
-		"DELETE FROM windows WHERE id = ?",
-		"DELETE FROM symbols WHERE image IN (SELECT id FROM images WHERE last_window <= ?)",
-		"DELETE FROM images WHERE last_window <= ?",
-		("DELETE FROM recordings"
-		 " WHERE id < (SELECT recording FROM windows WHERE id > ? ORDER BY id LIMIT 1)"),
-		"DELETE FROM events WHERE recording < (SELECT min(id) FROM recordings)",
-	};
-	int64_t oldest =
-		RUN(writer, "SELECT min(id) FROM windows WHERE id < ?", NUMBER(writer->window));
-
-	for (size_t i = 0; oldest && i < sizeof(steps) / sizeof(*steps); i++)
-		RUN(writer, steps[i], NUMBER(oldest));
-	return oldest;
+	return trim_measure(&writer->access);
 }
 
 uint64_t store_trim(struct store_writer *writer, uint64_t bytes)
 {
-	bool dropped = false;
-
-	while (store_size(writer) > bytes && drop_oldest_window(writer))
-		dropped = true;
-	if (dropped)
-		store_execute(&writer->connection, "PRAGMA incremental_vacuum");
-
-	uint64_t size = store_size(writer);
-
-	store_end_transaction(&writer->connection);
-	return size;
+	return trim_store(&writer->access, bytes, writer->window);
 }
