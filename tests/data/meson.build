@@ -1,2 +1,4 @@
-test('facts', python, args: files('test_facts.py'), env: test_env, suite: 'data',
-  depends: [programs, lib_static, lib_shared], timeout: 600)
+foreach name, suite : {'guards': [], 'facts': [], 'mutations': ['slow']}
+  test(name, python, args: files('test_@0@.py'.format(name)), env: test_env,
+    suite: ['data'] + suite, depends: programs, timeout: 600)
+endforeach

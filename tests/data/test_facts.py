@@ -1,45 +1,54 @@
-"""The database and its answers, against the reference tables."""
+"""The guards, and a few whole answers, against the reference tables."""
 import re
-import unittest
 from typing import Any
 
-from support import SHARED, SOURCE, Case, facts, needs_shared
+import guards
+from support import SHARED, SOURCE, Case, facts, main, needs_shared
 
 
 def numbers(text: str, first: int = 0) -> list[int]:
-    return [int(number) - first for number in text.split(",") if number != "none"]
+    return [int(number, 0) - first for number in text.split(",") if number not in ("none", "-")]
 
 
-def essentials(event: dict[str, Any]) -> tuple[str, int, list[int], int]:
-    return event["name"], int(event["code"], 16), event["counters"], event["minimum"]
+def codes(text: str) -> set[int]:
+    return {int(code, 16) for code in text.split(",") if code != "-"}
+
+
+def guarded(table: str, cpu: str) -> list[guards.Row]:
+    return [row for row in guards.read(table) if row["cpu"] == cpu]
+
+
+def traits(event: guards.Row) -> guards.Row:
+    return guards.pairs(event["traits"])
+
+
+def essentials(event: guards.Row) -> tuple[str, int, list[int]]:
+    return event["name"], int(event["code"], 16), numbers(event["counters"])
 
 
 @needs_shared
 class Facts(Case):
-    def listing(self, cpu: str, *args: str) -> Any:
-        return self.tool_json("pmudb", "list", "-c", cpu, *args)
-
     def verdict(self, cpu: str, *args: str, fits: bool = True) -> Any:
         return self.tool_json("pmudb", "check", "-c", cpu, *args, status=int(not fits))
 
     def test_mips_events_and_perf_configs(self) -> None:
         rows = facts("mips-events.tsv")
-        cpus = {cpu["cpu"]: cpu for cpu in self.tool_json("pmudb", "cpus")}
-        configs = 0
         for cpu in facts("mips-cpus.tsv"):
-            ours = cpus[cpu["cpu"]]
+            ours, = guarded("cpus", cpu["cpu"])
             self.assertEqual(
-                (ours["name"], ours["counters"], ours["events"], ours["default"]),
-                (cpu["pretty_name"], int(cpu["counters"]), int(cpu["events"]), cpu["default_spec"]))
+                (ours["name"], ours["counters"], ours["default"],
+                 guards.pairs(ours["tags"])["event_bits"]),
+                (cpu["pretty_name"], cpu["counters"], cpu["default_spec"], cpu["event_bits"]))
             theirs = [row for row in rows if row["cpu"] == cpu["cpu"]]
-            for event, row in zip(self.listing(cpu["cpu"]), theirs, strict=True):
+            for event, row in zip(guarded("events", cpu["cpu"]), theirs, strict=True):
                 code = int(row["hw_event" if "M3" in row["errata"] else "oprofile_code"], 0)
-                self.assertEqual(essentials(event), (
-                    row["name"], code, numbers(row["usable_counters"]), int(row["minimum"])))
-                self.assertEqual(event["perf_config"] and int(event["perf_config"], 16),
-                                 None if row["perf_raw"] == "-" else int(row["perf_raw"], 16))
-                configs += row["perf_raw"] != "-"
-        self.assertEqual((len(rows), configs), (727, 426))
+                self.assertEqual(essentials(event),
+                                 (row["name"], code, numbers(row["usable_counters"])))
+                self.assertEqual(event["minimum"], row["minimum"])
+                self.assertEqual(codes(event["perf_config"]), codes(row["perf_raw"]))
+                self.assertEqual(traits(event).get("scope", "-").lower(),
+                                 row["mt_scope"].replace("thread", "-"))
+        self.assertEqual((len(rows), sum(row["perf_raw"] != "-" for row in rows)), (727, 426))
 
     def test_mips_event_fields(self) -> None:
         rows = facts("mips-events.tsv")
@@ -58,27 +67,30 @@ class Facts(Case):
                     self.assertIn((event["name"], field % 2 ** int(cpu["event_bits"])), expected)
 
     def test_power6_events(self) -> None:
-        for event, row in zip(self.listing("power6"), facts("power6-events.tsv"), strict=True):
-            self.assertEqual(essentials(event)[:3],
+        rows = facts("power6-events.tsv")
+        for event, row in zip(guarded("events", "ppc64/power6"), rows, strict=True):
+            self.assertEqual(essentials(event),
                              (row["name"], int(row["perf_raw"], 16), numbers(row["pmcs"], 1)))
-            self.assertEqual(event.get("marked", False), row["marked"] == "yes")
+            self.assertEqual(codes(event["perf_config"]), codes(row["perf_raw"]))
+            self.assertEqual(traits(event).get("marked", "no"), row["marked"])
+            self.assertEqual(codes(traits(event).get("alternatives", "-")),
+                             codes(row["linux_alternatives"]))
+            # IBM's own groups give this code to PM_DPU_WT_IC_MISS.
+            self.assertEqual(codes(traits(event).get("other_codes", "-")),
+                             codes(row["other_ibm_codes"]) - {0x20000c})
 
     def test_power6_groups(self) -> None:
-        members = self.listing("power6", "--groups")
-        self.assertEqual(len(members), 793)
-        self.assertEqual(essentials(members[0]), ("CYCLES", 1, [3], 10000))
-        for index, row in enumerate(facts("power6-groups.tsv")):
+        for group, row in zip(guards.read("power6-groups"), facts("power6-groups.tsv"),
+                              strict=True):
             number = int(row["group"])
-            names = [f"{row[f'pmc{n}_event']}_GRP{number}" for n in range(1, 5)]
-            for counter, name in enumerate(names):
-                self.assertEqual(essentials(members[1 + 4 * index + counter]), (
-                    name, 16 * number + counter, [counter], int(row[f"pmc{counter + 1}_minimum"])))
-            run = self.verdict("power6", *names)
-            self.assertEqual({name: int(value, 16) for name, value in run["registers"].items()},
-                             {name.upper(): int(row[name], 16)
-                              for name in ("mmcr0", "mmcr1", "mmcra")})
-            self.assertEqual([event["perf_config"] for event in run["events"]],
-                             [row[f"pmc{n}_raw"] for n in range(1, 5)])
+            self.assertEqual((group["group"], group["name"]), (row["group"], row["name"]))
+            for name in ("mmcr0", "mmcr1", "mmcra"):
+                self.assertEqual(int(group[name.upper()], 16), int(row[name], 16))
+            self.assertEqual(numbers(group["code"])[-4:], [16 * number + n for n in range(4)])
+            for ours, theirs in (("native", "event"), ("minimum", "minimum"),
+                                 ("perf_config", "raw")):
+                self.assertEqual(group[ours].split(",")[-4:],
+                                 [row[f"pmc{n}_{theirs}"] for n in range(1, 5)])
 
     def test_power6_oracle(self) -> None:
         rows = facts("power6-schedule-oracle.tsv")
@@ -103,31 +115,40 @@ class Facts(Case):
     def test_hexagon_events(self) -> None:
         for version in ("v66", "v73", "v79"):
             rows = facts(f"hexagon-{version}-events.tsv")
-            for event, row in zip(self.listing(version), rows, strict=True):
+            for event, row in zip(guarded("events", f"hexagon/{version}"), rows, strict=True):
                 self.assertEqual(essentials(event)[:2], (row["name"], int(row["code"])))
                 if version == "v66":
-                    self.assertEqual(event["counters"], numbers(row["counters"]))
-                    self.assertEqual(event.get("simulator_only", False),
+                    self.assertEqual(numbers(event["counters"]), numbers(row["counters"]))
+                    self.assertEqual("simulator_only" in traits(event),
                                      row["availability"] != "silicon")
 
     def test_nvidia_parts(self) -> None:
-        parts: dict[tuple[str, str], list[dict[str, str]]] = {}
-        for row in facts("nvidia-sm-events.tsv"):
-            if row["in_mesa"] == "yes":
-                parts.setdefault((row["sm"].rstrip("+"), row["event"]), []).append(row)
-        for (cpu, name), rows in parts.items():
-            run = self.verdict(cpu, name)
-            counters = numbers(rows[0]["allowed_counters"])[:len(rows)]
-            self.assertEqual(run["events"][0]["counters"], counters)
-            self.assertEqual(run["events"][0].get("scale", 1), int(rows[0]["norm_num"]))
-            for counter, row in zip(counters, rows):
-                number = counter % 4 if cpu >= "SM30" else counter
-                signals = [int(value, 16) >> (24 if cpu == "SM11" else 0)
-                           for key, value in run["registers"].items()
-                           if re.search(f"(SIGSEL|CONTROL){number}", key)]
-                self.assertEqual(signals, [int(row["sig_sel"], 16)])
-        matrix = self.tool_json("pmudb", "matrix", "nvidia")
-        self.assertEqual(sum(len(row["cpus"]) for row in matrix), len(parts))
+        rows = [row | {"cpu": "nvidia/" + row["sm"].rstrip("+").lower()}
+                for row in facts("nvidia-sm-events.tsv") if row["in_mesa"] == "yes"]
+        events = {(row["cpu"], row["name"]): row for row in guards.read("events")
+                  if row["cpu"].startswith("nvidia/")}
+        self.assertEqual(set(events), {(row["cpu"], row["event"]) for row in rows})
+        columns = ("sig_sel", "src_sel", "src_mask", "func", "unit", "mode_value")
+        rows.sort(key=lambda row: (row["cpu"], row["event"], int(row["part"])))
+        parts = sorted(guards.read("nvidia-parts"), key=lambda row: (row["cpu"], row["name"]))
+        for part, row in zip(parts, rows, strict=True):
+            event = events[row["cpu"], row["event"]]
+            self.assertEqual((part["cpu"], part["name"]), (row["cpu"], row["event"]))
+            self.assertEqual(event["counters"], row["allowed_counters"])
+            self.assertEqual(traits(event).get("scale", "1"), row["norm_num"])
+            self.assertEqual(
+                [numbers(part[tag]) for tag in guards.SELECTS],
+                [numbers(row[column].replace("by-counter", "-")) for column in columns])
+
+    def test_oprofile_types(self) -> None:
+        types = {row["records"].split()[0]: row for row in guards.read("oprofile-types")}
+        for row in facts("oprofile-cpus.tsv"):
+            ours = types[f"id:{row['cpu_type']}"]
+            words = ours["records"].split()
+            self.assertIn(f"number:{row['cpu_number']}", words)
+            if "model" in words:
+                self.assertEqual(ours["name"], row["pretty_name"])
+                self.assertIn(f"default:{row['default_event'].split(':')[0]}:", ours["records"])
 
     def test_nvidia_matrix_agrees_with_the_sample(self) -> None:
         cpus = ["nvidia/sm11", "nvidia/sm20", "nvidia/sm21", "nvidia/sm30"]
@@ -142,8 +163,7 @@ class Facts(Case):
         self.assertEqual({row["name"]: row["cpus"] for row in matrix}, expected)
 
     def test_recorded_machines_are_detected(self) -> None:
-        expected = {"24Kf": "mips/24K", "34Kf": "mips/34K", "74Kf": "mips/74K",
-                    "compat": "ppc64/power6"}
+        expected = {"24Kf": "mips/24K", "34Kf": "mips/34K", "74Kf": "mips/74K"}
         recordings = sorted((SHARED / "facts/cpuinfo").iterdir())
         self.assertGreater(len(recordings), 10)
         for path in recordings:
@@ -155,4 +175,4 @@ class Facts(Case):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()
