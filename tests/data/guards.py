@@ -29,14 +29,23 @@ Row = dict[str, str]
 Cells = dict[str, object]
 
 
+@functools.cache
 def read(table: str) -> list[Row]:
     with open(GUARDS / f"{table}.tsv", newline="") as stream:
         return list(csv.DictReader(stream, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
+def of_cpu(table: str, cpu: str) -> list[Row]:
+    return [row for row in read(table) if row["cpu"] == cpu]
+
+
 def pairs(cell: str) -> Row:
     """A cell of KEY=VALUE words."""
     return dict(word.split("=", 1) for word in cell.split() if word != "-")
+
+
+def names_of(event: Row) -> list[str]:
+    return [event["name"], *filter(None, pairs(event["traits"]).get("aliases", "").split(","))]
 
 
 @functools.cache
@@ -101,7 +110,7 @@ def events() -> Iterator[Cells]:
         for event in pmudb("list", "-c", cpu):
             notes = event.get("notes", [])
             scopes = [scope for scope in ("core", "VPE") if f"whole {scope}" in str(notes)]
-            traits = {key: event.get(key) for key in (
+            traits: Cells = {key: event.get(key) for key in (
                 "perf_type", "aliases", "alternatives", "marked", "simulator_only", "scale")}
             traits.update(unprinted.get(event["name"], {}))
             yield {"cpu": cpu} | {key: event[key] for key in (

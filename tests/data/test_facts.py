@@ -14,10 +14,6 @@ def codes(text: str) -> set[int]:
     return {int(code, 16) for code in text.split(",") if code != "-"}
 
 
-def guarded(table: str, cpu: str) -> list[guards.Row]:
-    return [row for row in guards.read(table) if row["cpu"] == cpu]
-
-
 def traits(event: guards.Row) -> guards.Row:
     return guards.pairs(event["traits"])
 
@@ -34,13 +30,13 @@ class Facts(Case):
     def test_mips_events_and_perf_configs(self) -> None:
         rows = facts("mips-events.tsv")
         for cpu in facts("mips-cpus.tsv"):
-            ours, = guarded("cpus", cpu["cpu"])
+            ours, = guards.of_cpu("cpus", cpu["cpu"])
             self.assertEqual(
                 (ours["name"], ours["counters"], ours["default"],
                  guards.pairs(ours["tags"])["event_bits"]),
                 (cpu["pretty_name"], cpu["counters"], cpu["default_spec"], cpu["event_bits"]))
             theirs = [row for row in rows if row["cpu"] == cpu["cpu"]]
-            for event, row in zip(guarded("events", cpu["cpu"]), theirs, strict=True):
+            for event, row in zip(guards.of_cpu("events", cpu["cpu"]), theirs, strict=True):
                 code = int(row["hw_event" if "M3" in row["errata"] else "oprofile_code"], 0)
                 self.assertEqual(essentials(event),
                                  (row["name"], code, numbers(row["usable_counters"])))
@@ -68,7 +64,7 @@ class Facts(Case):
 
     def test_power6_events(self) -> None:
         rows = facts("power6-events.tsv")
-        for event, row in zip(guarded("events", "ppc64/power6"), rows, strict=True):
+        for event, row in zip(guards.of_cpu("events", "ppc64/power6"), rows, strict=True):
             self.assertEqual(essentials(event),
                              (row["name"], int(row["perf_raw"], 16), numbers(row["pmcs"], 1)))
             self.assertEqual(codes(event["perf_config"]), codes(row["perf_raw"]))
@@ -115,7 +111,7 @@ class Facts(Case):
     def test_hexagon_events(self) -> None:
         for version in ("v66", "v73", "v79"):
             rows = facts(f"hexagon-{version}-events.tsv")
-            for event, row in zip(guarded("events", f"hexagon/{version}"), rows, strict=True):
+            for event, row in zip(guards.of_cpu("events", f"hexagon/{version}"), rows, strict=True):
                 self.assertEqual(essentials(event)[:2], (row["name"], int(row["code"])))
                 if version == "v66":
                     self.assertEqual(numbers(event["counters"]), numbers(row["counters"]))
