@@ -9,7 +9,10 @@ program_args = '-DPMUDB_EVENTS_FROM_BINDIR="@0@"'.format(run_command('realpath',
 front_end_includes = [lib_include, lib_private_include, base_include, load_include, program_include,
   words_include]
 
-gen_sources = files('main.c', 'emit/c_text.c', 'emit/dependencies.c', 'emit/emit_header.c',
+columns = custom_target('columns', input: ['emit/columns.sed', '../lib/include/pmudb/table.h'],
+  output: 'columns.h', command: [find_program('sed', native: true), '-n', '-f', '@INPUT@'],
+  capture: true)
+gen_sources = [columns] + files('main.c', 'emit/c_text.c', 'emit/dependencies.c', 'emit/emit_header.c',
   'emit/emit_papi_map.c', 'emit/emit_tables.c', 'emit/identifiers.c')
 gen_include = include_directories('emit')
 

@@ -5,7 +5,6 @@
 
 #include "c_text.h"
 #include "emit.h"
-#include "heap.h"
 #include "identifiers.h"
 
 #define PERF_TYPE_RAW 4
@@ -19,21 +18,21 @@ struct constants {
 };
 
 /* An event or an alias. */
-struct row {
+struct named_row {
 	const struct pmudb_event *event;
 	const char *name;
 	const char *stem;
 	bool is_repeat; /* An earlier row has its name. */
 };
 
-struct section {
+struct cpu_section {
 	const struct pmudb_cpu *cpu;
 	const char *stem;
-	struct row *rows; /* Events, then aliases. */
+	struct named_row *rows; /* Events, then aliases. */
 	size_t row_count;
 };
 
-struct header {
+struct header_writer {
 	FILE *stream;
 	const char *prefix;
 	const char *macro_prefix;
@@ -86,15 +85,16 @@ static struct constants constants_of(const struct pmudb_cpu *cpu, const struct p
 	return constants;
 }
 
-static struct section open_section(struct header *header, const struct pmudb_cpu *cpu)
+static struct cpu_section open_section(struct header_writer *header, const struct pmudb_cpu *cpu)
 {
 	static const char *const endings[] = { "_DEFINED", "_COUNTER_COUNT", "_EVENT_COUNT", NULL };
-	struct section section = { .cpu = cpu, .row_count = cpu->event_count + cpu->alias_count };
+	struct cpu_section section = { .cpu = cpu,
+				       .row_count = cpu->event_count + cpu->alias_count };
 
 	section.stem = identifiers_take(&header->identifiers, header->macro_prefix,
 					pmudb_text(cpu, cpu->id), endings);
-	section.rows =
-		arena_zeroed(header->identifiers.arena, section.row_count * sizeof(struct row));
+	section.rows = arena_zeroed(header->identifiers.arena,
+				    section.row_count * sizeof(struct named_row));
 	for (size_t i = 0; i < section.row_count; i++) {
 		bool is_alias = i >= cpu->event_count;
 		const struct pmudb_event *event =
@@ -108,9 +108,11 @@ static struct section open_section(struct header *header, const struct pmudb_cpu
 	return section;
 }
 
-static void name_rows(struct header *header, const struct section *section, bool exact_only)
+static void name_rows(struct header_writer *header, const struct cpu_section *section,
+		      bool exact_only)
 {
-	for (struct row *row = section->rows; row < section->rows + section->row_count; row++) {
+	for (struct named_row *row = section->rows; row < section->rows + section->row_count;
+	     row++) {
 		if (row->stem ||
 		    (exact_only && (row->is_repeat || !identifiers_keep_spelling(row->name))))
 			continue;
@@ -137,8 +139,8 @@ static void put_constants(FILE *stream, const char *stem, const struct constants
 			constants->values[i]);
 }
 
-static void put_unit_masks(struct header *header, const struct pmudb_cpu *cpu,
-			   const struct row *row)
+static void put_unit_masks(struct header_writer *header, const struct pmudb_cpu *cpu,
+			   const struct named_row *row)
 {
 	const struct pmudb_mask *mask = pmudb_mask_of(cpu, row->event);
 
@@ -165,7 +167,8 @@ static bool is_simulated(const struct pmudb_cpu *cpu, const struct pmudb_event *
 	return pmudb_traits_of(cpu, event)->flags & PMUDB_EVENT_SIMULATOR;
 }
 
-static void put_event(struct header *header, const struct pmudb_cpu *cpu, const struct row *row)
+static void put_event(struct header_writer *header, const struct pmudb_cpu *cpu,
+		      const struct named_row *row)
 {
 	struct constants constants = constants_of(cpu, row->event, NULL);
 	FILE *stream = header->stream;
@@ -180,7 +183,7 @@ static void put_event(struct header *header, const struct pmudb_cpu *cpu, const 
 	put_unit_masks(header, cpu, row);
 }
 
-static void put_table(const struct header *header, const struct section *section)
+static void put_table(const struct header_writer *header, const struct cpu_section *section)
 {
 	const struct pmudb_cpu *cpu = section->cpu;
 	FILE *stream = header->stream;
@@ -189,7 +192,8 @@ static void put_table(const struct header *header, const struct section *section
 	for (const char *letter = section->stem + strlen(header->prefix); *letter; letter++)
 		putc(tolower(*letter), stream);
 	fprintf(stream, "_events[] %s_MAYBE_UNUSED = {\n", header->macro_prefix);
-	for (const struct row *row = section->rows; row < section->rows + cpu->event_count; row++) {
+	for (const struct named_row *row = section->rows; row < section->rows + cpu->event_count;
+	     row++) {
 		struct pmudb_perf perf;
 
 		if (!encode(cpu, row->event, NULL, &perf))
@@ -206,7 +210,7 @@ static void put_table(const struct header *header, const struct section *section
 }
 
 /* Each CPU has a guard of its own, so that headers for different CPUs can be included together. */
-static void put_section(struct header *header, const struct section *section)
+static void put_section(struct header_writer *header, const struct cpu_section *section)
 {
 	const struct pmudb_cpu *cpu = section->cpu;
 	const char *stem = section->stem;
@@ -225,7 +229,7 @@ static void put_section(struct header *header, const struct section *section)
 	fputs("\n#endif\n", stream);
 }
 
-static void put_preamble(struct header *header)
+static void put_preamble(struct header_writer *header)
 {
 	static const char *const endings[] = { "_MAYBE_UNUSED", NULL };
 	const char *macro =
@@ -252,12 +256,15 @@ static void put_preamble(struct header *header)
 		macro, macro, macro, header->prefix);
 }
 
-static void put_header(const struct emission *emission, struct arena *arena)
+void emit_header(const struct emission *emission)
 {
+	struct arena *arena = emission->arena;
 	size_t count = emission->db->cpu_count;
-	struct section *sections = arena_zeroed(arena, count * sizeof(*sections));
+	struct cpu_section *sections = arena_zeroed(arena, count * sizeof(*sections));
 	char *capitals = arena_format(arena, "%s", emission->prefix);
-	struct header header = { emission->stream, emission->prefix, capitals, { .arena = arena } };
+	struct header_writer header = {
+		emission->stream, emission->prefix, capitals, { .arena = arena }
+	};
 
 	for (char *letter = capitals; *letter; letter++)
 		*letter = (char)toupper(*letter);
@@ -271,15 +278,4 @@ static void put_header(const struct emission *emission, struct arena *arena)
 		name_rows(&header, &sections[i], false);
 	for (size_t i = 0; i < count; i++)
 		put_section(&header, &sections[i]);
-}
-
-void emit_header(const struct emission *emission)
-{
-	jmp_buf out_of_memory;
-	struct arena arena = { .out_of_memory = &out_of_memory };
-
-	if (setjmp(out_of_memory))
-		heap_check(NULL);
-	put_header(emission, &arena);
-	arena_clear(&arena);
 }

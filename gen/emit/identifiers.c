@@ -33,58 +33,43 @@ bool identifiers_keep_spelling(const char *name)
 	       !strstr(name, "__");
 }
 
-static bool is_candidate(const void *key, uint32_t row)
-{
-	const struct identifiers *set = key;
-
-	return strcmp(set->taken.items[row].text, set->candidate.items) == 0;
-}
-
-/* Make @stem and @ending the candidate, and return its hash. */
-static uint32_t propose(struct identifiers *set, const char *stem, const char *ending)
+/* Make @stem and @ending the candidate, and return its length. */
+static size_t propose(struct identifiers *set, const char *stem, const char *ending)
 {
 	size_t length = strlen(stem) + strlen(ending);
 
-	set->candidate.count = 0;
-	stpcpy(stpcpy(VECTOR_EXTEND(set->arena, set->candidate, length + 1), stem), ending);
-	return index_hash(set->candidate.items, length);
+	VECTOR_EXPECT(set->arena, set->candidate, length + 1);
+	stpcpy(stpcpy(set->candidate.items, stem), ending);
+	return length;
 }
 
-static struct identifier *find_rival(struct identifiers *set, const char *stem,
-				     const char *const *endings)
+static unsigned *find_rival(struct identifiers *set, const char *stem, const char *const *endings)
 {
-	for (; *endings; endings++) {
-		uint32_t row =
-			index_get(&set->index, propose(set, stem, *endings), is_candidate, set);
+	unsigned *rival = NULL;
 
-		if (row != NO_ROW)
-			return &set->taken.items[row];
+	for (; *endings && !rival; endings++) {
+		size_t length = propose(set, stem, *endings);
+
+		rival = map_find(&set->taken, set->candidate.items, length);
 	}
-	return NULL;
-}
-
-static void take(struct identifiers *set, const char *stem, const char *ending)
-{
-	uint32_t hash = propose(set, stem, ending);
-	size_t size = set->candidate.count;
-	char *text = memcpy(arena_resize(set->arena, NULL, 1, size), set->candidate.items, size);
-
-	*index_put(&set->index, set->arena, hash, is_candidate, set) = (uint32_t)set->taken.count;
-	*VECTOR_ADD(set->arena, set->taken) = (struct identifier){ .text = text };
+	return rival;
 }
 
 const char *identifiers_take(struct identifiers *set, const char *parent, const char *name,
 			     const char *const *endings)
 {
-	char *stem =
-		arena_resize(set->arena, NULL, 1, strlen(parent) + 1 + strlen(name) + NUMBER_ROOM);
+	char *stem = arena_zeroed(set->arena, strlen(parent) + 1 + strlen(name) + NUMBER_ROOM);
 	char *end = spell(stpcpy(stem, parent), name);
-	struct identifier *holder = find_rival(set, stem, endings);
+	unsigned *rivals = find_rival(set, stem, endings);
 
 	/* The holder counts its rivals, so that many names of one spelling take linear time. */
-	while (holder && find_rival(set, stem, endings))
-		snprintf(end, NUMBER_ROOM, "_%u", ++holder->rivals + 1);
-	for (; *endings; endings++)
-		take(set, stem, *endings);
+	while (rivals && find_rival(set, stem, endings))
+		snprintf(end, NUMBER_ROOM, "_%u", ++*rivals + 1);
+	for (; *endings; endings++) {
+		size_t length = propose(set, stem, *endings);
+
+		map_obtain(set->arena, &set->taken, set->candidate.items, length, sizeof(*rivals),
+			   NULL);
+	}
 	return stem;
 }

@@ -2,19 +2,12 @@
 #ifndef GEN_IDENTIFIERS_H
 #define GEN_IDENTIFIERS_H
 
-#include "index.h"
-#include "vector.h"
-
-struct identifier {
-	const char *text;
-	unsigned rivals; /* Later names that wanted it. */
-};
+#include "map.h"
 
 /* Start it zeroed, but for the arena. */
 struct identifiers {
 	struct arena *arena;
-	VECTOR(struct identifier) taken;
-	struct index index;
+	struct map taken; /* To the number of later names that wanted each. */
 	VECTOR(char) candidate;
 };
 

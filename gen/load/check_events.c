@@ -85,7 +85,7 @@ struct event_key {
 
 static uint64_t config1_of(const struct event_decl *event)
 {
-	return event->extras ? event->extras->config1 : 0;
+	return event->extras ? event->extras->row.config1 : 0;
 }
 
 static bool clashes(const void *key, uint32_t row)

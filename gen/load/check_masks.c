@@ -3,39 +3,26 @@
 
 #include "loader.h"
 
-struct entry_key {
-	const struct entry_decl *entries;
-	struct text name;
-};
-
-static bool has_name(const void *key, uint32_t row)
-{
-	const struct entry_key *wanted = key;
-
-	return text_equals(wanted->entries[row].name, wanted->name);
-}
-
 static void check_duplicate_names(struct loader *loader, const struct mask_decl *mask,
 				  const struct entry_decl *entries)
 {
-	struct index names = { 0 };
+	struct map names = { 0 };
 
-	for (uint32_t i = 0; mask->entry_count > 1 && i < mask->entry_count; i++) {
+	for (size_t i = 0; mask->entry_count > 1 && i < mask->entry_count; i++) {
 		struct text name = entries[i].name;
 
 		if (!name.length)
 			continue;
 
-		uint32_t *row =
-			index_put(&names, &loader->arena, index_hash(name.start, name.length),
-				  has_name, &(struct entry_key){ entries, name });
+		const char **first = map_obtain(&loader->arena, &names, name.start, name.length,
+						sizeof(*first), NULL);
 
-		if (*row == NO_ROW)
-			*row = i;
+		if (!*first)
+			*first = entries[i].at;
 		else
 			diagnose(loader, name.start, DIAG_DUPLICATE_MASK_NAME,
 				 "'%.*s' already names an entry of '%.*s', at %s", TEXT_ARGS(name),
-				 TEXT_ARGS(mask->name), diagnose_place(loader, entries[*row].at));
+				 TEXT_ARGS(mask->name), diagnose_place(loader, *first));
 	}
 }
 
@@ -60,9 +47,12 @@ static void check_default(struct loader *loader, const struct mask_decl *mask,
 
 static void check_width(struct loader *loader, const struct entry_decl *entry)
 {
-	if (loader->model.identity.kind == PMUDB_KIND_X86 && entry->value > 0xff)
+	const struct pmudb_kind_info *kind = model_kind(&loader->model);
+
+	if (kind->mask_bits && entry->value >> kind->mask_bits)
 		diagnose(loader, entry->at, DIAG_MASK_TOO_WIDE,
-			 "%#" PRIx32 " does not fit the 8 bits of an x86 unit mask", entry->value);
+			 "%#" PRIx32 " does not fit the %u bits of an %s unit mask", entry->value,
+			 kind->mask_bits, kind->name);
 }
 
 /* cmask=10 is sixteen; a description that says "10" suggests that ten was meant. */

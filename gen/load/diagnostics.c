@@ -87,45 +87,21 @@ static int compare_findings(const void *left, const void *right)
 	return a->sequence < b->sequence ? -1 : 1;
 }
 
-struct seen_key {
-	const struct loader *loader;
-	const char *text;
-};
-
-static bool is_seen(const void *key, uint32_t row)
-{
-	const struct seen_key *seen = key;
-
-	return strcmp(seen->loader->seen.items[row], seen->text) == 0;
-}
-
 /* A file that several CPUs include would repeat its findings for each. */
 static bool is_news(struct loader *loader, const struct load_diagnostic *diagnostic)
 {
 	const char *text = arena_format(&loader->arena, "%s:%u:%u:%s", diagnostic->file,
 					diagnostic->line, diagnostic->column, diagnostic->message);
-	uint32_t *row =
-		index_put(&loader->seen_index, &loader->lasting, index_hash(text, strlen(text)),
-			  is_seen, &(struct seen_key){ loader, text });
+	bool added;
 
-	if (*row != NO_ROW)
-		return false;
-
-	*row = (uint32_t)loader->seen.count;
-	text = arena_format(&loader->lasting, "%s", text);
-	*VECTOR_ADD(&loader->lasting, loader->seen) = text;
-	return true;
+	map_obtain(&loader->lasting, &loader->seen, text, strlen(text), 0, &added);
+	return added;
 }
 
 void diagnostics_deliver(struct loader *loader)
 {
-	if (!loader->findings.count)
-		return;
-
-	qsort(loader->findings.items, loader->findings.count, sizeof(struct finding),
-	      compare_findings);
-	for (size_t i = 0; i < loader->findings.count; i++) {
-		const struct finding *finding = &loader->findings.items[i];
+	VECTOR_SORT(loader->findings, compare_findings);
+	VECTOR_EACH(finding, loader->findings) {
 		struct source_line line = source_line(loader, finding->source, finding->at);
 		struct load_diagnostic diagnostic = {
 			.file = finding->source->path,

@@ -1,7 +1,6 @@
 #include "fields.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "text_value.h"
 
@@ -21,12 +20,12 @@ static size_t find_tag(struct text word, const struct tag *tags, size_t count, s
 static void report_unknown_tag(struct loader *loader, struct text word, const struct tag *tags,
 			       size_t count)
 {
-	char known[RECORD_MAX_FIELDS * sizeof(tags->name)] = "none";
-	char *end = known;
+	const char *known = count ? "" : " none";
 
 	for (size_t i = 0; i < count; i++)
-		end += sprintf(end, "%s%s:", i ? " " : "", tags[i].name);
-	diagnose(loader, word.start, DIAG_UNKNOWN_TAG, "unknown tag '%.*s:'; this line takes %s",
+		if (*tags[i].name)
+			known = arena_format(&loader->arena, "%s %s:", known, tags[i].name);
+	diagnose(loader, word.start, DIAG_UNKNOWN_TAG, "unknown tag '%.*s:'; this line takes%s",
 		 TEXT_ARGS(word), known);
 }
 

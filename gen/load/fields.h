@@ -12,7 +12,7 @@ enum tag_flag {
 };
 
 struct tag {
-	char name[14];
+	const char *name;
 	unsigned char flags;
 };
 

@@ -1,32 +1,24 @@
 /* The identity of a directory that has no cpu file, or one that leaves things out. */
 #include <inttypes.h>
+#include <strings.h>
 
 #include "bits.h"
 #include "loader.h"
 
 /* With no counter named anywhere, this is the fewest that such CPUs have. */
-#define FEWEST_COUNTERS	 2
-#define DEFAULT_PERIOD	 100000
-#define HEXAGON_COUNTERS 8
-#define HEXAGON_BITS	 10
+#define FEWEST_COUNTERS 2
+#define DEFAULT_PERIOD	100000
 
-/* MIPS and POWER codes are often labels, and to pass one to Linux counts another event. */
-static enum pmudb_kind kind_of_architecture(const char *id)
+/* MIPS and POWER get none: their codes are often labels, with which Linux counts another event. */
+static unsigned kind_of_architecture(const char *id)
 {
-	static const struct {
-		char prefix[10];
-		enum pmudb_kind kind;
-	} architectures[] = {
-		{ "arm/", PMUDB_KIND_RAW },	    { "arm64/", PMUDB_KIND_RAW },
-		{ "aarch64/", PMUDB_KIND_RAW },	    { "i386/", PMUDB_KIND_X86 },
-		{ "x86/", PMUDB_KIND_X86 },	    { "x86-64/", PMUDB_KIND_X86 },
-		{ "hexagon/", PMUDB_KIND_HEXAGON },
-	};
+	const struct pmudb_kind_info *info;
 
-	for (size_t i = 0; i < sizeof(architectures) / sizeof(*architectures); i++)
-		if (text_starts_with(text_of(id), architectures[i].prefix))
-			return architectures[i].kind;
-	return PMUDB_KIND_NONE;
+	for (unsigned kind = 0; (info = pmudb_kind_info(kind)); kind++)
+		for (const char *name = info->architectures; *name; name = strchr(name, '/') + 1)
+			if (strncasecmp(id, name, strcspn(name, "/") + 1) == 0)
+				return kind;
+	return 0;
 }
 
 static unsigned count_counters(const struct model *model)
@@ -40,7 +32,8 @@ static unsigned count_counters(const struct model *model)
 		count++;
 	if (count)
 		return count;
-	return model->identity.kind == PMUDB_KIND_HEXAGON ? HEXAGON_COUNTERS : FEWEST_COUNTERS;
+	return model_kind(model)->usual_counters ? model_kind(model)->usual_counters
+						 : FEWEST_COUNTERS;
 }
 
 static struct text first_event_spec(struct loader *loader)
@@ -67,7 +60,7 @@ void infer_identity(struct loader *loader)
 
 	if (!identity->has_kind) {
 		identity->kind = kind_of_architecture(model->id);
-		identity->event_bits = identity->kind == PMUDB_KIND_HEXAGON ? HEXAGON_BITS : 0;
+		identity->event_bits = model_kind(model)->event_bits;
 	}
 	if (!identity->counter_count)
 		identity->counter_count = count_counters(model);

@@ -5,7 +5,6 @@
 #include <dirent.h>
 
 #include "diagnostics.h"
-#include "index.h"
 #include "load.h"
 #include "model.h"
 #include "source.h"
@@ -17,8 +16,7 @@ struct loader {
 	size_t place_count;
 	jmp_buf out_of_memory;
 	struct arena lasting; /* For the whole load. */
-	VECTOR(const char *) seen;
-	struct index seen_index;
+	struct map seen;      /* The findings that were delivered. */
 	bool unreadable;
 	int open_fd; /* To close if memory runs out; or -1. */
 	DIR *open_directory;

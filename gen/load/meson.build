@@ -39,6 +39,7 @@ load_sources = [grammar, lexer, oprofile_types] + files(
   'resolve.c',
   'resolve_metrics.c',
   'source.c',
+  'traits.c',
   'tree.c',
   'write_steps.c',
 )

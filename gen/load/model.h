@@ -7,6 +7,7 @@
 #include "index.h"
 #include "metrics.h"
 #include "text.h"
+#include "traits.h"
 #include "vector.h"
 
 struct identity {
@@ -19,7 +20,7 @@ struct identity {
 	uint64_t fixed_counters;
 	uint64_t counter_count; /* 0 until it is known. */
 	uint64_t event_bits;
-	enum pmudb_kind kind;
+	unsigned kind;
 	unsigned lines_read; /* A bit for each keyword that may stand only once. */
 	bool has_kind;
 	bool layout_assumed;
@@ -48,23 +49,18 @@ struct mask_decl {
 	uint32_t packed; /* Its index in the database; NO_ROW until it has one. */
 };
 
-#define MAX_CODES 7
-
-struct code_list {
-	uint32_t count;
-	uint32_t items[MAX_CODES];
+/* The text of a trait, or one of its words. */
+struct trait_value {
+	const struct trait *trait;
+	struct text text;
+	uint64_t word;
 };
 
-/* What the traits file adds to an event, beyond flags. */
+/* What the traits file adds to an event. */
 struct event_extras {
-	struct text perf_name;
+	struct pmudb_traits row; /* Its numbers, flags and counts. */
 	struct text note;
-	struct code_list alternatives;
-	struct code_list other_codes;
-	VECTOR(uint64_t) parts;
-	struct code_list msrs;
-	uint64_t config1;
-	uint64_t scale;
+	VECTOR(struct trait_value) values;
 };
 
 struct event_decl {
@@ -116,6 +112,16 @@ struct model {
 	struct index event_names;
 	struct index mask_names;
 };
+
+static inline const struct pmudb_kind_info *model_kind(const struct model *model)
+{
+	return pmudb_kind_info(model->identity.kind);
+}
+
+static inline bool model_has(const struct model *model, uint32_t ability)
+{
+	return model_kind(model)->abilities & ability;
+}
 
 /* The first event or the table with exactly this name, or NO_ROW. */
 uint32_t model_find_event(const struct model *model, struct text name);

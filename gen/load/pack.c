@@ -68,31 +68,25 @@ static uint32_t pack_mask(struct packer *packer, const struct model *model, stru
 	return mask->packed;
 }
 
-static uint8_t pack_codes(struct packer *packer, const struct code_list *codes)
-{
-	for (size_t i = 0; i < codes->count; i++)
-		*VECTOR_ADD(packer->arena, packer->words) = codes->items[i];
-	return (uint8_t)codes->count;
-}
-
 static void pack_extras(struct packer *packer, const struct event_extras *extras,
-			struct pmudb_traits *traits)
+			struct pmudb_traits *row)
 {
 	size_t first_word = packer->words.count;
 
-	traits->config1 = extras->config1;
-	traits->perf_name = pack_string(packer, extras->perf_name);
-	traits->note = pack_prose(packer, extras->note);
-	traits->msr = extras->msrs.items[0];
-	traits->scale = (uint16_t)extras->scale;
-	traits->alternative_count = pack_codes(packer, &extras->alternatives);
-	traits->other_code_count = pack_codes(packer, &extras->other_codes);
-	traits->part_count = (uint8_t)(extras->parts.count / PMUDB_PART_WORDS);
-	for (size_t i = 0; i < extras->parts.count; i++)
-		*VECTOR_ADD(packer->arena, packer->words) = extras->parts.items[i];
-	traits->msr_count = pack_codes(packer, &extras->msrs);
+	*row = extras->row;
+	for (const struct trait *trait = trait_table; extras->values.count && trait->tag; trait++) {
+		VECTOR_EACH(value, extras->values) {
+			if (value->trait == trait && trait->type == TRAIT_TEXT)
+				trait_set(row, trait, pack_string(packer, value->text));
+			else if (value->trait == trait)
+				*VECTOR_ADD(packer->arena, packer->words) = value->word;
+		}
+	}
+	row->note = pack_prose(packer, extras->note);
 	if (packer->words.count > first_word)
-		traits->first_word = (uint32_t)first_word;
+		row->first_word = (uint32_t)first_word;
+	if (row->msr_count)
+		row->msr = (uint32_t)packer->words.items[packer->words.count - row->msr_count];
 }
 
 struct traits_key {
@@ -113,16 +107,16 @@ static bool is_traits(const void *key, uint32_t row)
 static uint32_t pack_traits(struct packer *packer, struct model *model,
 			    const struct event_decl *event)
 {
-	struct traits_key key = { packer,
-				  { .counters = event->counters,
-				    .listed_counters = event->listed_counters,
-				    .ext = pack_string(packer, event->ext),
-				    .flags = event->flags } };
+	struct traits_key key = { .packer = packer };
 
-	if (event->mask != NO_ROW)
-		key.traits.mask = pack_mask(packer, model, &model->masks.items[event->mask]);
 	if (event->extras)
 		pack_extras(packer, event->extras, &key.traits);
+	key.traits.counters = event->counters;
+	key.traits.listed_counters = event->listed_counters;
+	key.traits.ext = pack_string(packer, event->ext);
+	key.traits.flags = event->flags;
+	if (event->mask != NO_ROW)
+		key.traits.mask = pack_mask(packer, model, &model->masks.items[event->mask]);
 
 	uint32_t *row = index_put(&packer->traits_index, packer->arena,
 				  index_hash(&key.traits, sizeof(key.traits)), is_traits, &key);

@@ -104,7 +104,7 @@ static void read_member(struct loader *loader, const struct record *record,
 
 static void read_record(struct loader *loader, const struct record *record, void *state)
 {
-	if (loader->model.identity.kind != PMUDB_KIND_POWER6)
+	if (!model_has(&loader->model, PMUDB_HAS_GROUPS))
 		diagnose(loader, record->at, DIAG_BAD_VALUE,
 			 "only a PMU of kind power6 has groups");
 	else if (text_is(record->keyword, "group"))

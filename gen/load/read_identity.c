@@ -5,37 +5,8 @@
 #include "fields.h"
 #include "name.h"
 
-#define POWER6_COUNTERS	      6
-#define POWER6_FIXED_COUNTERS 0x30
-
 /* Built from events/oprofile-types. */
 extern const char oprofile_types[];
-
-static const struct {
-	char name[14];
-	unsigned char event_bits; /* The most that the layout holds; 0 for no limit. */
-} kinds[] = {
-	[PMUDB_KIND_NONE] = { "none", 0 },
-	[PMUDB_KIND_RAW] = { "raw", 0 },
-	[PMUDB_KIND_LINUX] = { "linux", 0 },
-	[PMUDB_KIND_X86] = { "x86", 0 },
-	[PMUDB_KIND_MIPS] = { "mips", 10 },
-	[PMUDB_KIND_MIPS_LINUX] = { "mips-linux", 7 },
-	[PMUDB_KIND_LOONGSON2] = { "loongson2", 4 },
-	[PMUDB_KIND_RM9000] = { "rm9000", 5 },
-	[PMUDB_KIND_VR5500] = { "vr5500", 4 },
-	[PMUDB_KIND_POWER6] = { "power6", 23 },
-	[PMUDB_KIND_POWER_GROUPS] = { "power-groups", 0 },
-	[PMUDB_KIND_HEXAGON] = { "hexagon", 10 },
-	[PMUDB_KIND_TESLA] = { "tesla", 0 },
-	[PMUDB_KIND_FERMI] = { "fermi", 0 },
-	[PMUDB_KIND_KEPLER] = { "kepler", 0 },
-};
-
-const char *load_kind_name(enum pmudb_kind kind)
-{
-	return kinds[kind].name;
-}
 
 static void read_model(struct loader *loader, const struct record *record,
 		       struct identity *identity)
@@ -63,25 +34,26 @@ static void read_pmu(struct loader *loader, const struct record *record, struct 
 		{ "kind", TAG_REQUIRED }, { "event_bits", 0 }, { "assumed", 0 }, { "device", 0 }
 	};
 	struct text values[LENGTH(tags)];
-	size_t kind = 0;
+	const struct pmudb_kind_info *info;
+	unsigned kind = 0;
 
 	if (!FIELDS_SORT(loader, record, tags, values))
 		return;
-	while (kind < LENGTH(kinds) && !text_is(values[KIND], kinds[kind].name))
+	while ((info = pmudb_kind_info(kind)) && !text_is(values[KIND], info->name))
 		kind++;
-	if (kind == LENGTH(kinds)) {
+	if (!info) {
 		diagnose(
 			loader, values[KIND].start, DIAG_BAD_VALUE,
 			"there is no kind of PMU called '%.*s'; the manual's page on file formats lists them",
 			TEXT_ARGS(values[KIND]));
 		return;
 	}
-	identity->kind = (enum pmudb_kind)kind;
+	identity->kind = kind;
 	identity->has_kind = true;
-	identity->event_bits = kinds[kind].event_bits;
+	identity->event_bits = info->event_bits;
 	field_number(loader, values[EVENT_BITS], identity->event_bits ? identity->event_bits : 63,
 		     &identity->event_bits);
-	if (!identity->event_bits && kinds[kind].event_bits)
+	if (!identity->event_bits && info->event_bits)
 		diagnose(loader, values[EVENT_BITS].start, DIAG_BAD_VALUE,
 			 "an event field has at least one bit");
 	field_flag(loader, values[ASSUMED], &identity->layout_assumed);
@@ -180,18 +152,19 @@ bool load_type_id(uint64_t number, char id[LOAD_MAX_TYPE_ID])
 	return true;
 }
 
-/* POWER6 codes name their counters, so the file has no say in how many there are. */
-static void settle_power6_counters(struct loader *loader, const struct source *source)
+/* Where codes name their counters, the file has no say in how many there are. */
+static void settle_counters(struct loader *loader, const struct source *source)
 {
+	const struct pmudb_kind_info *kind = model_kind(&loader->model);
 	struct identity *identity = &loader->model.identity;
 
-	if (identity->kind != PMUDB_KIND_POWER6)
+	if (!kind->fixed_counters)
 		return;
-	if (identity->counter_count && identity->counter_count != POWER6_COUNTERS)
-		diagnose(loader, source->bytes, DIAG_BAD_VALUE,
-			 "a PMU of kind power6 has %d counters", POWER6_COUNTERS);
-	identity->counter_count = POWER6_COUNTERS;
-	identity->fixed_counters = POWER6_FIXED_COUNTERS;
+	if (identity->counter_count && identity->counter_count != kind->most_counters)
+		diagnose(loader, source->bytes, DIAG_BAD_VALUE, "a PMU of kind %s has %d counters",
+			 kind->name, kind->most_counters);
+	identity->counter_count = kind->most_counters;
+	identity->fixed_counters = kind->fixed_counters;
 }
 
 const char *identity_full_id(struct loader *loader, const char *name)
@@ -221,7 +194,7 @@ void read_identity(struct loader *loader)
 	parse_source(loader, known.start ? source_of_text(loader, "oprofile-types", known) : source,
 		     &reader);
 	if (source)
-		settle_power6_counters(loader, source);
+		settle_counters(loader, source);
 	if (known.start) {
 		/* That order mends our own includes; a stock file keeps its own. */
 		model->identity.sort_by_code = false;

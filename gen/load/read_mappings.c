@@ -10,30 +10,6 @@ static const struct tag tags[] = {
 	[MMCRA] = { "mmcra", TAG_REQUIRED },
 };
 
-struct mapping {
-	uint64_t code;
-	uint32_t group;
-};
-
-struct mappings {
-	VECTOR(struct mapping) list;
-	struct index index;
-	uint64_t wanted;
-};
-
-static bool has_code(const void *key, uint32_t row)
-{
-	const struct mappings *mappings = key;
-
-	return mappings->list.items[row].code == mappings->wanted;
-}
-
-static uint32_t want(struct mappings *mappings, uint64_t code)
-{
-	mappings->wanted = code;
-	return index_hash(&code, sizeof(code));
-}
-
 /* The lines of a group follow each other, and share one row. */
 static uint32_t add_group(struct loader *loader, const uint64_t *numbers)
 {
@@ -51,7 +27,6 @@ static uint32_t add_group(struct loader *loader, const uint64_t *numbers)
 
 static void read_mapping(struct loader *loader, const struct record *record, void *state)
 {
-	struct mappings *mappings = state;
 	struct text values[TAG_COUNT];
 	uint64_t numbers[TAG_COUNT] = { 0 };
 
@@ -60,28 +35,23 @@ static void read_mapping(struct loader *loader, const struct record *record, voi
 		field_hex(loader, values[i], i == MMCR0 || i == MMCRA ? UINT32_MAX : UINT64_MAX,
 			  &numbers[i]);
 
-	uint32_t *row = index_put(&mappings->index, &loader->arena, want(mappings, numbers[CODE]),
-				  has_code, mappings);
+	uint32_t *group = map_obtain(&loader->arena, state, &numbers[CODE], sizeof(*numbers),
+				     sizeof(*group), NULL);
 
 	/* The first line for a code wins. */
-	if (*row != NO_ROW)
-		return;
-
-	struct mapping mapping = { numbers[CODE], add_group(loader, numbers) };
-
-	*row = (uint32_t)mappings->list.count;
-	*VECTOR_ADD(&loader->arena, mappings->list) = mapping;
+	if (!*group)
+		*group = add_group(loader, numbers);
 }
 
 void read_mappings(struct loader *loader)
 {
 	struct model *model = &loader->model;
 	struct identity *identity = &model->identity;
-	struct mappings mappings = { 0 };
-	const struct reader reader = { SYNTAX_MAPPINGS, NULL, read_mapping, NULL, &mappings };
+	struct map groups = { 0 }; /* By code. */
+	const struct reader reader = { SYNTAX_MAPPINGS, NULL, read_mapping, NULL, &groups };
 
 	if (loader->options->no_mappings ||
-	    (identity->has_kind && identity->kind != PMUDB_KIND_POWER_GROUPS))
+	    (identity->has_kind && !model_has(model, PMUDB_HAS_MAPPINGS)))
 		return;
 
 	struct source *source = source_read_optional(loader, model->directory, "event_mappings");
@@ -89,16 +59,15 @@ void read_mappings(struct loader *loader)
 	if (!source)
 		return;
 
-	identity->kind = PMUDB_KIND_POWER_GROUPS;
+	while (!model_has(model, PMUDB_HAS_MAPPINGS))
+		identity->kind++;
 	identity->has_kind = true;
 	parse_source(loader, source, &reader);
-	for (size_t i = 0; i < model->events.count; i++) {
-		struct event_decl *event = &model->events.items[i];
-		uint32_t row = index_get(&mappings.index, want(&mappings, event->code), has_code,
-					 &mappings);
+	VECTOR_EACH(event, model->events) {
+		const uint32_t *group = map_find(&groups, &event->code, sizeof(event->code));
 
-		if (row != NO_ROW)
-			event->group = mappings.list.items[row].group;
+		if (group)
+			event->group = *group;
 		else if (event->code_at)
 			diagnose(loader, event->code_at, DIAG_MISSING_MAPPING,
 				 "event_mappings has no registers for %.*s",

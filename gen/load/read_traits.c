@@ -1,12 +1,17 @@
 /* The traits file: aliases, and what oprofile's syntax cannot say of an event. */
 #include "fields.h"
+#include "sized_number.h"
 
+#define MAX_CODES 7
 #define MAX_PARTS 8
 
+enum { EVENT_NAME, EVENT_CODE, FIRST_TRAIT };
+
 struct traits_state {
-	struct model *model;
-	struct index alias_names;
-	struct text wanted;
+	struct map alias_names;
+	struct tag tags[RECORD_MAX_FIELDS]; /* Of an "event" line. */
+	size_t tag_count;
+	const struct trait *parts;
 };
 
 /* The first row called @name, with @code if that is given; or NULL. */
@@ -34,99 +39,82 @@ static struct event_extras *extras_of(struct loader *loader, struct event_decl *
 	return event->extras;
 }
 
-static void read_codes(struct loader *loader, struct text list, struct code_list *codes)
+static void add_value(struct loader *loader, struct event_decl *event, struct trait_value value)
 {
-	struct text item;
+	struct event_extras *extras = extras_of(loader, event);
 
-	while (text_next_item(&list, &item)) {
-		if (codes->count == MAX_CODES) {
-			diagnose(loader, item.start, DIAG_LIMIT, "more than %d codes", MAX_CODES);
-			return;
-		}
-
-		uint64_t code = 0;
-
-		field_hex(loader, item, UINT32_MAX, &code);
-		codes->items[codes->count++] = (uint32_t)code;
-	}
+	*VECTOR_ADD(&loader->arena, extras->values) = value;
 }
 
-static uint16_t read_flag(struct loader *loader, struct text text, uint16_t flag)
+static uint16_t read_choice(struct loader *loader, const struct trait *trait, struct text word)
 {
-	bool set = false;
-
-	field_flag(loader, text, &set);
-	return set ? flag : 0;
-}
-
-static uint16_t read_scope(struct loader *loader, struct text scope)
-{
-	if (text_is(scope, "core"))
-		return PMUDB_EVENT_CORE_WIDE;
-	if (text_is(scope, "vpe"))
-		return PMUDB_EVENT_VPE_WIDE;
-	if (scope.start && !text_is(scope, "thread"))
-		diagnose(loader, scope.start, DIAG_BAD_VALUE, "a scope is thread, vpe or core");
+	for (size_t i = 0; i < TRAIT_CHOICES && trait->choices[i].word; i++)
+		if (text_is(word, trait->choices[i].word))
+			return trait->choices[i].flag;
+	diagnose(loader, word.start, DIAG_BAD_VALUE, "write %s%s%s or %s, not '%.*s'",
+		 trait->choices[2].word ? trait->choices[2].word : "",
+		 trait->choices[2].word ? ", " : "", trait->choices[0].word, trait->choices[1].word,
+		 TEXT_ARGS(word));
 	return 0;
 }
 
-static void read_event(struct loader *loader, const struct record *record)
+/* Returns the number of codes, of which the event had @count before. */
+static uint64_t read_codes(struct loader *loader, struct event_decl *event,
+			   const struct trait *trait, struct text list, uint64_t count)
 {
-	enum {
-		NAME,
-		CODE,
-		SIMULATOR,
-		MARKED,
-		ALONE,
-		SCOPE,
-		ALTERNATIVES,
-		OTHER,
-		MSR,
-		CONFIG1,
-		PERF,
-		SCALE,
-		PAIRED
-	};
-	static const struct tag tags[] = {
-		{ "name", TAG_REQUIRED }, { "code", 0 },	{ "simulator", 0 },
-		{ "marked", 0 },	  { "alone", 0 },	{ "scope", 0 },
-		{ "alternatives", 0 },	  { "other_codes", 0 }, { "msr", 0 },
-		{ "config1", 0 },	  { "perf", 0 },	{ "scale", 0 },
-		{ "paired", 0 },
-	};
-	struct text values[LENGTH(tags)];
+	for (struct text item; text_next_item(&list, &item); count++) {
+		struct trait_value code = { .trait = trait };
 
-	if (!FIELDS_SORT(loader, record, tags, values))
-		return;
-
-	struct event_decl *event = find_event(loader, values[NAME], values[CODE]);
-
-	if (!event)
-		return;
-	event->flags |= read_flag(loader, values[SIMULATOR], PMUDB_EVENT_SIMULATOR) |
-			read_flag(loader, values[MARKED], PMUDB_EVENT_MARKED) |
-			read_flag(loader, values[ALONE], PMUDB_EVENT_ALONE) |
-			read_flag(loader, values[PAIRED], PMUDB_EVENT_PAIRED) |
-			read_scope(loader, values[SCOPE]);
-
-	struct event_extras *extras = extras_of(loader, event);
-
-	if (values[PAIRED].start && event->flags & PMUDB_EVENT_PAIRED &&
-	    loader->model.identity.kind != PMUDB_KIND_X86)
-		diagnose(loader, values[PAIRED].start, DIAG_BAD_VALUE,
-			 "only x86 events can be paired");
-	read_codes(loader, values[ALTERNATIVES], &extras->alternatives);
-	read_codes(loader, values[OTHER], &extras->other_codes);
-	read_codes(loader, values[MSR], &extras->msrs);
-	field_hex(loader, values[CONFIG1], UINT64_MAX, &extras->config1);
-	field_number(loader, values[SCALE], UINT16_MAX, &extras->scale);
-	if (values[PERF].start)
-		extras->perf_name = values[PERF];
-	if (record->text.start)
-		extras->note = text_trim(record->text);
+		if (count == MAX_CODES) {
+			diagnose(loader, item.start, DIAG_LIMIT, "more than %d codes", MAX_CODES);
+			break;
+		}
+		field_hex(loader, item, UINT32_MAX, &code.word);
+		add_value(loader, event, code);
+	}
+	return count;
 }
 
-static void read_part(struct loader *loader, const struct record *record)
+static void read_trait(struct loader *loader, struct event_decl *event, const struct trait *trait,
+		       struct text text)
+{
+	struct pmudb_traits *row = &extras_of(loader, event)->row;
+	uint64_t value = sized_number((char *)row + trait->offset, trait->size);
+	uint64_t highest = UINT64_MAX >> (64 - 8 * trait->size);
+
+	if (trait->type == TRAIT_CHOICE)
+		event->flags |= value = read_choice(loader, trait, text);
+	else if (trait->type == TRAIT_TEXT)
+		add_value(loader, event, (struct trait_value){ trait, text, 0 });
+	else if (trait->type == TRAIT_CODES)
+		value = read_codes(loader, event, trait, text, value);
+	else
+		(trait->type == TRAIT_HEX ? field_hex : field_number)(loader, text, highest,
+								      &value);
+	trait_set(row, trait, value);
+	if (value && trait->ability && !model_has(&loader->model, trait->ability))
+		diagnose(loader, text.start, DIAG_BAD_VALUE, "a PMU of kind %s has no '%s:'",
+			 model_kind(&loader->model)->name, trait->tag);
+}
+
+static void read_event(struct loader *loader, const struct record *record,
+		       const struct traits_state *state)
+{
+	struct text values[RECORD_MAX_FIELDS];
+
+	if (!fields_sort(loader, record, state->tags, state->tag_count, values))
+		return;
+
+	struct event_decl *event = find_event(loader, values[EVENT_NAME], values[EVENT_CODE]);
+
+	for (size_t i = FIRST_TRAIT; event && i < state->tag_count; i++)
+		if (values[i].start)
+			read_trait(loader, event, &trait_table[i - FIRST_TRAIT], values[i]);
+	if (event && record->text.start)
+		extras_of(loader, event)->note = text_trim(record->text);
+}
+
+static void read_part(struct loader *loader, const struct record *record, const struct trait *trait)
 {
 	enum { SIGNAL, SOURCE, SOURCE_MASK, FUNCTION, UNIT, MODE, NAME };
 	static const struct tag tags[] = {
@@ -155,20 +143,13 @@ static void read_part(struct loader *loader, const struct record *record)
 						   (numbers[FUNCTION] | numbers[UNIT]) << 4 |
 							   numbers[MODE] };
 
-	if (loader->model.identity.kind < PMUDB_KIND_TESLA)
+	if (!model_has(&loader->model, PMUDB_HAS_PARTS))
 		diagnose(loader, record->at, DIAG_BAD_VALUE, "only NVIDIA events have parts");
-	else if (extras->parts.count == MAX_PARTS * PMUDB_PART_WORDS)
+	else if (extras->row.part_count++ == MAX_PARTS)
 		diagnose(loader, record->at, DIAG_LIMIT, "more than %d parts", MAX_PARTS);
 	else
-		memcpy(VECTOR_EXTEND(&loader->arena, extras->parts, PMUDB_PART_WORDS), words,
-		       sizeof(words));
-}
-
-static bool is_alias(const void *key, uint32_t row)
-{
-	const struct traits_state *state = key;
-
-	return text_equals(state->model->aliases.items[row].name, state->wanted);
+		for (size_t i = 0; i < PMUDB_PART_WORDS; i++)
+			add_value(loader, event, (struct trait_value){ trait, .word = words[i] });
 }
 
 static void read_alias(struct loader *loader, const struct record *record,
@@ -178,7 +159,7 @@ static void read_alias(struct loader *loader, const struct record *record,
 	static const struct tag tags[] = { { "name", TAG_REQUIRED },
 					   { "of", TAG_REQUIRED },
 					   { "code", 0 } };
-	struct model *model = state->model;
+	struct model *model = &loader->model;
 	struct text values[LENGTH(tags)];
 
 	if (!FIELDS_SORT(loader, record, tags, values) || !field_name(loader, values[NAME]))
@@ -190,16 +171,13 @@ static void read_alias(struct loader *loader, const struct record *record,
 		return;
 
 	struct alias_decl alias = { values[NAME], (uint32_t)(event - model->events.items) };
+	bool is_new;
 
-	state->wanted = alias.name;
-
-	uint32_t *row = index_put(&state->alias_names, &loader->arena,
-				  index_hash(alias.name.start, alias.name.length), is_alias, state);
-
-	if (*row != NO_ROW || model_find_event(model, alias.name) != NO_ROW)
+	map_obtain(&loader->arena, &state->alias_names, alias.name.start, alias.name.length, 0,
+		   &is_new);
+	if (!is_new || model_find_event(model, alias.name) != NO_ROW)
 		diagnose(loader, alias.name.start, DIAG_REDEFINED,
 			 "the name '%.*s' is already taken", TEXT_ARGS(alias.name));
-	*row = (uint32_t)model->aliases.count;
 	*VECTOR_ADD(&loader->arena, model->aliases) = alias;
 	event->has_alias = true;
 }
@@ -207,20 +185,24 @@ static void read_alias(struct loader *loader, const struct record *record,
 static void read_record(struct loader *loader, const struct record *record, void *state)
 {
 	if (text_is(record->keyword, "event"))
-		read_event(loader, record);
+		read_event(loader, record, state);
 	else if (text_is(record->keyword, "alias"))
 		read_alias(loader, record, state);
 	else if (text_is(record->keyword, "part"))
-		read_part(loader, record);
+		read_part(loader, record, ((const struct traits_state *)state)->parts);
 	else
 		fields_unknown_keyword(loader, record, "event, alias and part");
 }
 
 void read_traits(struct loader *loader)
 {
-	struct model *model = &loader->model;
-	struct traits_state state = { .model = model };
+	struct traits_state state = { .tags = { { "name", TAG_REQUIRED }, { "code", 0 } },
+				      .tag_count = FIRST_TRAIT };
 	const struct reader reader = { SYNTAX_COMPANION, NULL, read_record, NULL, &state };
 
+	for (const struct trait *trait = trait_table; trait->tag; trait++) {
+		state.tags[state.tag_count++].name = trait->tag;
+		state.parts = trait->type == TRAIT_PARTS ? trait : state.parts;
+	}
 	parse_companions(loader, "traits", &reader);
 }

@@ -5,8 +5,7 @@
 #include "bits.h"
 #include "loader.h"
 
-#define MIPS_ODD_FLAG 0x400
-#define ODD_COUNTERS  0xaaaaaaaaaaaaaaaaU
+#define ODD_COUNTERS 0xaaaaaaaaaaaaaaaaU
 
 /* Events for more counters first, as oprofile lists the MIPS cores. */
 static int compare_events(const void *left, const void *right)
@@ -26,13 +25,13 @@ void resolve_order(struct loader *loader)
 {
 	struct model *model = &loader->model;
 
-	if (!model->identity.sort_by_code || !model->events.count)
+	if (!model->identity.sort_by_code)
 		return;
 
 	/* The position in the file breaks ties, so that every C library sorts alike. */
 	for (size_t i = 0; i < model->events.count; i++)
 		model->events.items[i].next = (uint32_t)i;
-	qsort(model->events.items, model->events.count, sizeof(struct event_decl), compare_events);
+	VECTOR_SORT(model->events, compare_events);
 }
 
 /* Backwards, so that the index ends up with the first event of each name. */
@@ -156,9 +155,10 @@ void resolve_masks(struct loader *loader)
 static uint64_t mend_parity(struct loader *loader, const struct event_decl *event, uint64_t all)
 {
 	const struct model *model = &loader->model;
-	bool known = model->identity.kind == PMUDB_KIND_MIPS_LINUX;
-	bool flagged = event->code >> 10 == 1 && text_starts_with(text_of(model->id), "mips/");
-	bool odd = event->code & MIPS_ODD_FLAG;
+	bool known = model_kind(model)->odd_flag;
+	bool flagged = event->code / PMUDB_MIPS_ODD_FLAG == 1 &&
+		       text_starts_with(text_of(model->id), "mips/");
+	bool odd = event->code & PMUDB_MIPS_ODD_FLAG;
 	uint64_t right = all & (odd ? ODD_COUNTERS : ~ODD_COUNTERS);
 
 	/* A few unflagged events run on every counter. */

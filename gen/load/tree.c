@@ -106,8 +106,7 @@ static struct names list_directory(struct loader *loader, const char *path)
 	}
 	closedir(directory);
 	loader->open_directory = NULL;
-	if (names.list.count)
-		qsort(names.list.items, names.list.count, sizeof(const char *), compare_names);
+	VECTOR_SORT(names.list, compare_names);
 	return names;
 }
 

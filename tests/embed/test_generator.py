@@ -4,12 +4,11 @@ import re
 import resource
 import shutil
 import signal
-import unittest
 from pathlib import Path
 
 from embedding import (EVENTS, HOSTILE_NAMES, HOSTILE_TEXT, LANGUAGES, STRICT, event,
                        hostile_events, needs)
-from support import SHARED, Case, needs_shared
+from support import SHARED, SOURCE, Case, main, needs_shared
 
 FORMATS = [["--format", "c"], ["--format", "header"], ["--format", "papi-map", "-c", "power6"]]
 
@@ -50,10 +49,12 @@ class Tables(GeneratorCase):
                                name="other.c")
         unity = self.write("unity.c", '#include "tables.c"\n#include "other.c"\n')
         expected = b"".join(b"x/odd %s %s\n" % (name, HOSTILE_TEXT) for name in HOSTILE_NAMES)
+        library = self.scratch / "rows.o"
+        self.call("cc", *STRICT, "-c", SOURCE / "lib/rows.c", "-o", library)
         for compiler in LANGUAGES:
             for sources in [first, second], [unity]:
                 self.call(*compiler, *STRICT, self.write("dump.c", DUMP), *sources,
-                          "-o", self.scratch / "dump")
+                          "-xnone", library, "-o", self.scratch / "dump")
                 self.assertEqual(os.fsencode(self.call(self.scratch / "dump").stdout),
                                  expected + b"x/plain ONE \n")
 
@@ -133,7 +134,7 @@ class Failures(GeneratorCase):
         for output, depfile in (events, "out.d"), ("out.c", events):
             done = self.tool("pmudb-gen", "-o", output, "--depfile", depfile, "tree", status=2,
                              cwd=self.scratch)
-            self.assertIn("one of the inputs", done.stderr)
+            self.assertIn("part of the input", done.stderr)
         self.assertEqual(events.read_text(), event("A"))
 
 
@@ -199,4 +200,4 @@ class PapiMap(GeneratorCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

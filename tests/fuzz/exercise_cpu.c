@@ -80,7 +80,7 @@ static void count_together(const struct pmudb_cpu *cpu, struct pmudb_request *re
 	exercise_set(cpu, requests, count, count > 0, &(struct pmudb_options){ .reserve = 1 });
 	for (size_t i = 0; i < count; i++) {
 		exercise_set(cpu, &requests[i], 1, 0, &lenient);
-		requests[i].chain = cpu->kind == PMUDB_KIND_HEXAGON;
+		requests[i].chain = pmudb_has(cpu, PMUDB_HAS_CHAINS);
 		requests[i].kernel = requests[i].chain || i % 3;
 	}
 	exercise_set(cpu, requests, count, 0, &(struct pmudb_options){ .avoid = 2 });

@@ -15,27 +15,6 @@ extern "C" {
 /** The most events and inputs of one metric, with those of the metrics that it uses. */
 #define PMUDB_MAX_OPERANDS 512
 
-enum pmudb_accuracy {
-	PMUDB_EXACT,
-	PMUDB_APPROXIMATE, /**< Its events only come near what its name says. */
-	PMUDB_ASSUMED,	   /**< No source confirms its formula. */
-};
-
-/** Its operands are its events, then its inputs; each stands once. */
-struct pmudb_metric {
-	uint64_t scale;	      /**< The bits of a double that multiplies the formula's value. */
-	uint32_t name;	      /**< Text. */
-	uint32_t groups;      /**< Text: names with commas between them. */
-	uint32_t formula;     /**< Text: as its file gives it. Left out with the descriptions. */
-	uint32_t unit;	      /**< Text. */
-	uint32_t description; /**< Text. */
-	uint32_t first_step;  /**< The text of each operand, then the steps of the formula. */
-	uint32_t step_count;
-	uint32_t event_count;
-	uint32_t operand_count;
-	uint32_t accuracy; /**< enum pmudb_accuracy: the worst of the metrics that it uses. */
-};
-
 /** Metric @index in the order of the CPU's files, or NULL after the last. */
 const struct pmudb_metric *pmudb_metric_at(const struct pmudb_cpu *cpu, size_t index);
 

@@ -137,6 +137,28 @@ struct pmudb_mask_entry {
 	uint32_t description; /**< Text. */
 };
 
+enum pmudb_accuracy {
+	PMUDB_EXACT,
+	PMUDB_APPROXIMATE, /**< Its events only come near what its name says. */
+	PMUDB_ASSUMED,	   /**< No source confirms its formula. */
+};
+
+/** A formula; see pmudb/metric.h. Its operands are its events, then its inputs; each stands once.
+ */
+struct pmudb_metric {
+	uint64_t scale;	      /**< The bits of a double that multiplies the formula's value. */
+	uint32_t name;	      /**< Text. */
+	uint32_t groups;      /**< Text: names with commas between them. */
+	uint32_t formula;     /**< Text: as its file gives it. Left out with the descriptions. */
+	uint32_t unit;	      /**< Text. */
+	uint32_t description; /**< Text. */
+	uint32_t first_step;  /**< The text of each operand, then the steps of the formula. */
+	uint32_t step_count;
+	uint32_t event_count;
+	uint32_t operand_count;
+	uint32_t accuracy; /**< enum pmudb_accuracy: the worst of the metrics that it uses. */
+};
+
 /** The number of CPUs; 0 in tables of another version. */
 size_t pmudb_cpu_count(const struct pmudb *db);
 
