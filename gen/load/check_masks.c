@@ -47,12 +47,12 @@ static void check_default(struct loader *loader, const struct mask_decl *mask,
 
 static void check_width(struct loader *loader, const struct entry_decl *entry)
 {
-	const struct pmudb_kind_info *kind = model_kind(&loader->model);
+	unsigned bits = loader->model.identity.mask_bits;
 
-	if (kind->mask_bits && entry->value >> kind->mask_bits)
+	if (bits && entry->value >> bits)
 		diagnose(loader, entry->at, DIAG_MASK_TOO_WIDE,
-			 "%#" PRIx32 " does not fit the %u bits of an %s unit mask", entry->value,
-			 kind->mask_bits, kind->name);
+			 "%#" PRIx32 " does not fit the %u bits of a unit mask on %s", entry->value,
+			 bits, loader->model.id);
 }
 
 /* cmask=10 is sixteen; a description that says "10" suggests that ten was meant. */

@@ -7,6 +7,8 @@
 
 /* With no counter named anywhere, this is the fewest that such CPUs have. */
 #define FEWEST_COUNTERS 2
+/* Wider unit masks came after every CPU that oprofile knows. */
+#define OPROFILE_MASK_BITS 8
 #define DEFAULT_PERIOD	100000
 
 /* MIPS and POWER get none: their codes are often labels, with which Linux counts another event. */
@@ -21,19 +23,20 @@ static unsigned kind_of_architecture(const char *id)
 	return 0;
 }
 
+/* An event cannot give the kind a counter that it lacks; lint shows such a line. */
 static unsigned count_counters(const struct model *model)
 {
-	uint64_t listed = 0;
+	const struct pmudb_kind_info *kind = model_kind(model);
+	uint64_t listed = low_bits(kind->fewest_counters) | model->identity.fixed_counters;
 	unsigned count = 0;
 
-	for (size_t i = 0; i < model->events.count; i++)
-		listed |= model->events.items[i].listed_counters;
+	VECTOR_EACH(event, model->events)
+		listed |= event->listed_counters;
 	for (; listed; listed >>= 1)
 		count++;
-	if (count)
-		return count;
-	return model_kind(model)->usual_counters ? model_kind(model)->usual_counters
-						 : FEWEST_COUNTERS;
+	if (!count)
+		return kind->usual_counters ? kind->usual_counters : FEWEST_COUNTERS;
+	return kind->most_counters && count > kind->most_counters ? kind->most_counters : count;
 }
 
 static struct text first_event_spec(struct loader *loader)
@@ -62,9 +65,13 @@ void infer_identity(struct loader *loader)
 		identity->kind = kind_of_architecture(model->id);
 		identity->event_bits = model_kind(model)->event_bits;
 	}
-	if (!identity->counter_count)
+	identity->mask_bits = model_kind(model)->mask_bits;
+	if (!identity->has_kind && identity->mask_bits > OPROFILE_MASK_BITS)
+		identity->mask_bits = OPROFILE_MASK_BITS;
+	if (!identity->counters_at)
 		identity->counter_count = count_counters(model);
-	identity->fixed_counters &= low_bits(identity->counter_count);
+	check_counters(loader);
+	identity->fixed_counters |= model_kind(model)->fixed_counters;
 	if (!identity->title.length)
 		identity->title = text_of(model->id);
 	if (!identity->default_spec.start && model->events.count)

@@ -30,6 +30,21 @@ static void start_cpu(struct loader *loader, const struct cpu_location *location
 	loader->over_limit = false;
 }
 
+/* Only the library knows what a spec means, so it gets a look at the events. */
+static void resolve_specs(struct loader *loader)
+{
+	const struct model *model = &loader->model;
+
+	if (!model->identity.has_own_default && !model->metrics.declared.values.count)
+		return;
+
+	const struct pmudb_cpu *cpu = pack_preview(loader);
+
+	if (model->identity.has_own_default)
+		check_default_spec(loader, cpu);
+	resolve_metrics(loader, cpu);
+}
+
 static void read_cpu(struct loader *loader)
 {
 	read_masks(loader);
@@ -46,8 +61,7 @@ static void read_cpu(struct loader *loader)
 		return;
 
 	resolve_counters(loader);
-	if (loader->model.metrics.declared.values.count)
-		resolve_metrics(loader, pack_preview(loader));
+	resolve_specs(loader);
 	if (loader->options->lint) {
 		check_masks(loader);
 		check_events(loader);
@@ -151,7 +165,7 @@ static enum load_status load_lone_formula(struct loader *loader, struct job *job
 	start_cpu(loader, &(struct cpu_location){ .id = "" });
 	read_formula(loader, job->formula);
 	if (!loader->error_count)
-		resolve_metrics(loader, pack_preview(loader));
+		resolve_specs(loader);
 	if (loader->error_count)
 		return LOAD_INVALID;
 	packer_start(&packer, &loader->lasting, loader->options);

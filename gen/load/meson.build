@@ -20,6 +20,7 @@ oprofile_types = custom_target('oprofile-types',
 
 load_sources = [grammar, lexer, oprofile_types] + files(
   'check_events.c',
+  'check_identity.c',
   'check_masks.c',
   'diagnostics.c',
   'fields.c',

@@ -17,12 +17,16 @@ struct identity {
 	struct text note;
 	struct text device;
 	VECTOR(char) detect;
+	const char *counters_at;
+	const char *fixed_at;
 	uint64_t fixed_counters;
 	uint64_t counter_count; /* 0 until it is known. */
 	uint64_t event_bits;
 	unsigned kind;
+	unsigned mask_bits;
 	unsigned lines_read; /* A bit for each keyword that may stand only once. */
 	bool has_kind;
+	bool has_own_default; /* From a cpu file, not from oprofile or by inference. */
 	bool layout_assumed;
 	bool sort_by_code;
 	bool is_fragment; /* It exists only to be included. */

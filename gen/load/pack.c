@@ -229,6 +229,7 @@ void packer_add(struct packer *packer, struct model *model)
 		.kind = (uint8_t)identity->kind,
 		.event_bits = (uint8_t)identity->event_bits,
 		.layout_assumed = identity->layout_assumed,
+		.mask_bits = identity->mask_bits,
 	};
 
 	/* One by one, because C leaves the order within an initialiser open. */

@@ -18,8 +18,10 @@ static void read_model(struct loader *loader, const struct record *record,
 	struct text values[LENGTH(tags)];
 
 	FIELDS_SORT(loader, record, tags, values);
-	field_number(loader, values[COUNTERS], PMUDB_MAX_COUNTERS, &identity->counter_count);
-	field_counters(loader, values[FIXED], &identity->fixed_counters);
+	if (field_number(loader, values[COUNTERS], PMUDB_MAX_COUNTERS, &identity->counter_count))
+		identity->counters_at = values[COUNTERS].start;
+	if (field_counters(loader, values[FIXED], &identity->fixed_counters))
+		identity->fixed_at = values[FIXED].start;
 	identity->default_spec = values[DEFAULT];
 	identity->title = text_trim(record->text);
 	identity->sort_by_code = text_is(values[ORDER], "code");
@@ -152,21 +154,6 @@ bool load_type_id(uint64_t number, char id[LOAD_MAX_TYPE_ID])
 	return true;
 }
 
-/* Where codes name their counters, the file has no say in how many there are. */
-static void settle_counters(struct loader *loader, const struct source *source)
-{
-	const struct pmudb_kind_info *kind = model_kind(&loader->model);
-	struct identity *identity = &loader->model.identity;
-
-	if (!kind->fixed_counters)
-		return;
-	if (identity->counter_count && identity->counter_count != kind->most_counters)
-		diagnose(loader, source->bytes, DIAG_BAD_VALUE, "a PMU of kind %s has %d counters",
-			 kind->name, kind->most_counters);
-	identity->counter_count = kind->most_counters;
-	identity->fixed_counters = kind->fixed_counters;
-}
-
 const char *identity_full_id(struct loader *loader, const char *name)
 {
 	const char *found = name;
@@ -193,8 +180,7 @@ void read_identity(struct loader *loader)
 
 	parse_source(loader, known.start ? source_of_text(loader, "oprofile-types", known) : source,
 		     &reader);
-	if (source)
-		settle_counters(loader, source);
+	model->identity.has_own_default = source && model->identity.default_spec.start;
 	if (known.start) {
 		/* That order mends our own includes; a stock file keeps its own. */
 		model->identity.sort_by_code = false;

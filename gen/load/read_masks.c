@@ -1,5 +1,6 @@
 /* The unit_masks file. */
 #include "fields.h"
+#include "text_value.h"
 
 #define CMASK_SHIFT 24
 
@@ -81,6 +82,20 @@ static void read_flag(struct loader *loader, struct text flag, struct entry_decl
 	}
 }
 
+/* To a spec, a name that is a number is that number. */
+static void check_entry_name(struct loader *loader, const struct entry_decl *entry)
+{
+	struct text name = entry->name;
+	uint64_t number;
+
+	if (name.length && field_name(loader, name) &&
+	    text_to_number(name, *name.start == '0' ? 8 : 10, UINT32_MAX, &number) == TEXT_NUMBER_OK &&
+	    number != entry->value)
+		diagnose(loader, name.start, DIAG_BAD_VALUE,
+			 "in a spec, '%.*s' would be a mask's value, not this entry's name",
+			 TEXT_ARGS(name));
+}
+
 static void read_entry(struct loader *loader, const struct entry_line *line, void *state)
 {
 	struct model *model = state;
@@ -96,6 +111,7 @@ static void read_entry(struct loader *loader, const struct entry_line *line, voi
 
 	field_hex(loader, line->value, UINT32_MAX, &value);
 	entry.value = (uint32_t)value;
+	check_entry_name(loader, &entry);
 	while (text_next_item(&flags, &flag))
 		read_flag(loader, flag, &entry);
 

@@ -61,7 +61,7 @@ DIAGNOSTICS: dict[str, tuple[dict[str, str | bytes], int, int]] = {
     "duplicate-mask-name": ({"unit_masks": "name:m type:bitmask default:0x1\n"
                                            "\t0x1 extra: a x\n\t0x2 extra: a y\n"}, 3, 13),
     "mask-too-wide": ({"cpu": "pmu kind:x86\n",
-                       "unit_masks": "name:m type:bitmask default:0x180\n\t0x180 x\n"}, 2, 2),
+                       "unit_masks": "name:m type:bitmask default:0x18000\n\t0x18000 x\n"}, 2, 2),
     "invalid-default-mask": ({"unit_masks": "name:m type:exclusive default:0x3\n\t0x1 x\n"}, 1, 31),
     "never-counted": ({"cpu": "model counters:2\npmu kind:hexagon\n",
                        "metrics": "metric name:m = A:::0:1\n"}, 1, 17),
@@ -186,6 +186,47 @@ class Files(Case):
         for files, name in cases:
             self.make_with(files)
             self.assertEqual([finding[0] for finding in self.findings(1)], [name], files)
+
+    def test_what_the_hardware_cannot_have(self) -> None:
+        masks = "name:m type:exclusive default:0x1\n\t0x1 extra: near x\n"
+        cases = [("model counters:12\npmu kind:hexagon\n", "bad-value", 16),
+                 ("model counters:3\npmu kind:loongson2\n", "bad-value", 16),
+                 ("model counters:9\npmu kind:kepler\n", "bad-value", 16),
+                 ("model counters:4\npmu kind:power6\n", "bad-value", 16),
+                 ("model counters:0\n", "bad-value", 16),
+                 ("model counters:2 fixed:2\n", "bad-value", 24),
+                 ("model fixed:0\npmu kind:power6\n", "bad-value", 13),
+                 ("model default:NOSUCH:1000\n", "unknown-event", 15),
+                 ("model default:A:499\n", "bad-value", 15),
+                 ("model default:A:500:far\n", "bad-value", 15),
+                 ("model default:A:500:near:0:0\n", "bad-value", 15)]
+        for cpu, name, column in cases:
+            self.make(cpu=cpu, events=GOOD.replace("zero", "m"), unit_masks=masks)
+            self.assertEqual(self.findings(1), [(name, 1, column)], cpu)
+            self.tool("pmudb", "list", "--events-dir", self.scratch, status=1)
+        self.make(cpu="model counters:8 default:a:500:near\npmu kind:hexagon\n",
+                  events=GOOD.replace("zero", "m"), unit_masks=masks)
+        self.assertEqual(self.findings(0), [])
+        for trait in "msr:0x1a6", "alone:yes", "paired:yes":
+            self.make(cpu="pmu kind:mips\n", events=GOOD, traits=f"event name:A {trait}\n")
+            self.assertEqual([finding[0] for finding in self.findings(1)], ["bad-value"], trait)
+
+    def test_an_event_gives_the_hardware_no_counter(self) -> None:
+        self.make(cpu="pmu kind:hexagon\n", events="event:0x3 counters:0-11 name:A : x\n")
+        self.assertEqual(self.ask("list")[0]["counters"], list(range(8)))
+        self.assertEqual(self.findings(0), [("counter-beyond-count", 1, 20)])
+
+    def test_names_that_no_spec_can_spell(self) -> None:
+        table = "name:m type:exclusive default:0x1\n\t0x1 extra: {} x\n"
+        for name in "c,d", "c:d", "{c}", "c\x1b", "2", "0x2":
+            self.make(events=GOOD, unit_masks=table.format(name))
+            self.assertEqual([finding[0] for finding in self.findings(1)], ["bad-value"], name)
+        for name in "1", "4k", "c.d":
+            self.make(events=GOOD.replace("zero", "m"), unit_masks=table.format(name))
+            self.ask("check", f"A::{name}")
+        for name in "A,B", "{A", "A}":
+            self.make(events=GOOD.replace("name:A", f"name:{name}"))
+            self.assertEqual([finding[0] for finding in self.findings(1)], ["bad-value"], name)
 
     def test_wide_values(self) -> None:
         masks = "name:m type:exclusive default:0x63\n" + \

@@ -63,6 +63,7 @@ struct pmudb_cpu {
 	uint8_t layout_assumed; /**< No source confirms the register layout. */
 	uint32_t first_metric;
 	uint32_t metric_count;
+	uint32_t mask_bits; /**< Width of a unit mask; 0 where there is no limit. */
 };
 
 /** One name and code. A name with a different code on each counter has a row for each. */
