@@ -1,4 +1,5 @@
 /* pmudb-gen: event files in, C out. */
+#include <ctype.h>
 #include <string.h>
 
 #include "cli.h"
@@ -8,6 +9,7 @@
 #include "length.h"
 #include "loading.h"
 #include "output_file.h"
+#include "sets.h"
 
 static const struct format {
 	const char *name;
@@ -21,12 +23,13 @@ static const struct format {
 static struct {
 	struct load_options load;
 	struct cli_texts cpus;
+	struct event_sets sets;
 	const struct format *format;
 	const char *prefix;
 	const char *output;
 	const char *depfile;
 	bool werror;
-} settings = { .format = formats, .prefix = "pmudb" };
+} settings = { .prefix = "pmudb" };
 
 static void take_format(const struct cli_option *option, const char *name)
 {
@@ -39,6 +42,11 @@ static void take_format(const struct cli_option *option, const char *name)
 	cli_bad_usage();
 }
 
+static void take_set(const struct cli_option *option, const char *argument)
+{
+	(option->letter == 'M' ? sets_add_metrics : sets_add)(&settings.sets, argument);
+}
+
 static const struct cli_option options[] = {
 	CLI_TEXT("output", 'o', "FILE", "write FILE, whole or not at all; - is standard output",
 		 &settings.output),
@@ -49,6 +57,13 @@ static const struct cli_option options[] = {
 		   "header: constants that need no library\n"
 		   "papi-map: PAPI's native name map for one CPU",
 		   take_format, NULL),
+	CLI_OPTION("set", 0, "NAME=SPEC,...",
+		   "write a header of what to program for these events,\n"
+		   "or fail if they do not fit; may be repeated",
+		   take_set, NULL),
+	CLI_OPTION("metrics", 'M', "NAMES", "add these metrics' events to the set", take_set, NULL),
+	CLI_FLAG("simulator", 0, "let a set have events that only a simulator counts",
+		 &settings.sets.options.simulator),
 	CLI_TEXT("prefix", 0, "PREFIX", "start C names with PREFIX (default: pmudb)",
 		 &settings.prefix),
 	CLI_FLAG("no-descriptions", 0, "leave out all prose, for small targets",
@@ -73,13 +88,32 @@ static void check_settings(size_t place_count)
 
 	if (*settings.prefix <= '9' || settings.prefix[strspn(settings.prefix, letters)])
 		cli_fail(CLI_TROUBLE, "the prefix '%s' is not a C identifier", settings.prefix);
-	if (!settings.output || !place_count) {
+	if (!settings.output || (!place_count && !settings.cpus.list.count)) {
 		cli_message("name an output file with -o, and a directory of event files");
 		cli_bad_usage();
 	}
+	if (settings.sets.list.count && settings.format && settings.format->emit != emit_header)
+		cli_fail(CLI_TROUBLE, "--set and -M write a header, not the format %s",
+			 settings.format->name);
 	if (settings.depfile &&
 	    (strcmp(settings.output, "-") == 0 || strcmp(settings.output, settings.depfile) == 0))
 		cli_fail(CLI_TROUBLE, "--depfile needs -o to name a file, and another one");
+}
+
+static void emit(FILE *stream, const struct load_result *loaded)
+{
+	struct arena arena = { 0 };
+	char *capitals = arena_format(&arena, "%s", settings.prefix);
+	const struct emission emission = { stream,	    &arena,   loaded->db,    loaded->size,
+					   settings.prefix, capitals, &settings.sets };
+
+	for (char *letter = capitals; *letter; letter++)
+		*letter = (char)toupper(*letter);
+	if (settings.sets.list.count)
+		emit_sets(&emission);
+	else
+		(settings.format ? settings.format : formats)->emit(&emission);
+	arena_clear(&arena);
 }
 
 int main(int argc, char **argv)
@@ -96,17 +130,16 @@ int main(int argc, char **argv)
 	settings.load.depends_on = dependencies_add;
 	settings.load.context = &dependencies;
 
-	struct load_result loaded = loading_load((const char *const *)places, place_count,
-						 &settings.load, settings.werror);
+	struct load_result loaded = loading_load_with_added(
+		(const char *const *)places, place_count, &settings.load, settings.werror);
 
 	if (!loaded.db->cpu_count)
 		cli_fail(CLI_NO, "there is no CPU to generate, only fragments");
+	sets_check(&settings.sets, loaded.db);
 
 	struct output_file *output = output_file_open(settings.output);
-	struct arena arena = { 0 };
 
-	settings.format->emit(&(struct emission){ output->stream, &arena, loaded.db, loaded.size,
-						  settings.prefix });
+	emit(output->stream, &loaded);
 	if (settings.depfile) {
 		struct output_file *depfile = output_file_open(settings.depfile);
 
@@ -115,7 +148,6 @@ int main(int argc, char **argv)
 	}
 	output_file_commit(output);
 
-	arena_clear(&arena);
 	map_free(&dependencies);
 	free(loaded.db);
 	return CLI_YES;

@@ -13,7 +13,8 @@ columns = custom_target('columns', input: ['emit/columns.sed', '../lib/include/p
   output: 'columns.h', command: [find_program('sed', native: true), '-n', '-f', '@INPUT@'],
   capture: true)
 gen_sources = [columns] + files('main.c', 'emit/c_text.c', 'emit/dependencies.c', 'emit/emit_header.c',
-  'emit/emit_papi_map.c', 'emit/emit_tables.c', 'emit/identifiers.c')
+  'emit/emit_papi_map.c', 'emit/emit_sets.c', 'emit/emit_tables.c', 'emit/identifiers.c',
+  'emit/sets.c')
 gen_include = include_directories('emit')
 
 if with_programs

@@ -40,3 +40,11 @@ void c_text_comment(FILE *stream, const char *text)
 	}
 	fputs_unlocked(" */", stream);
 }
+
+void c_text_comment_line(FILE *stream, const char *text)
+{
+	if (*text) {
+		c_text_comment(stream, text);
+		putc_unlocked('\n', stream);
+	}
+}

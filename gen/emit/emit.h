@@ -13,8 +13,10 @@ struct emission {
 	FILE *stream;
 	struct arena *arena;
 	const struct pmudb *db;
-	size_t size;	    /* Of the whole database. */
-	const char *prefix; /* A C identifier. */
+	size_t size;		  /* Of the whole database. */
+	const char *prefix;	  /* A C identifier. */
+	const char *macro_prefix; /* The same in capitals. */
+	const struct event_sets *sets;
 };
 
 /* The database as typed initialisers, and the function PREFIX_tables() that returns it. */
@@ -22,6 +24,9 @@ void emit_tables(const struct emission *emission);
 
 /* Constants and a table of names, which need no library. */
 void emit_header(const struct emission *emission);
+
+/* The constants of the checked sets, and nothing else. */
+void emit_sets(const struct emission *emission);
 
 /* PAPI's native name map. Exits unless the database is one CPU with events. */
 void emit_papi_map(const struct emission *emission);

@@ -124,14 +124,6 @@ static void name_rows(struct header_writer *header, const struct cpu_section *se
 	}
 }
 
-static void put_comment(FILE *stream, const char *text)
-{
-	if (*text) {
-		c_text_comment(stream, text);
-		putc('\n', stream);
-	}
-}
-
 static void put_constants(FILE *stream, const char *stem, const struct constants *constants)
 {
 	for (size_t i = 0; i < constants->count; i++)
@@ -154,7 +146,7 @@ static void put_unit_masks(struct header_writer *header, const struct pmudb_cpu 
 		struct constants constants = constants_of(cpu, row->event, entry);
 
 		fputs("/* unit mask */ ", header->stream);
-		put_comment(header->stream, name);
+		c_text_comment_line(header->stream, name);
 		put_constants(
 			header->stream,
 			identifiers_take(&header->identifiers, row->stem, name, constants.endings),
@@ -174,11 +166,11 @@ static void put_event(struct header_writer *header, const struct pmudb_cpu *cpu,
 	FILE *stream = header->stream;
 
 	putc('\n', stream);
-	put_comment(stream, row->name);
-	put_comment(stream, pmudb_text(cpu, row->event->description));
-	put_comment(stream, pmudb_text(cpu, pmudb_traits_of(cpu, row->event)->note));
+	c_text_comment_line(stream, row->name);
+	c_text_comment_line(stream, pmudb_text(cpu, row->event->description));
+	c_text_comment_line(stream, pmudb_text(cpu, pmudb_traits_of(cpu, row->event)->note));
 	if (is_simulated(cpu, row->event))
-		put_comment(stream, "Only a simulator counts it.");
+		c_text_comment_line(stream, "Only a simulator counts it.");
 	put_constants(stream, row->stem, &constants);
 	put_unit_masks(header, cpu, row);
 }
@@ -217,8 +209,8 @@ static void put_section(struct header_writer *header, const struct cpu_section *
 	FILE *stream = header->stream;
 
 	putc('\n', stream);
-	put_comment(stream, pmudb_text(cpu, cpu->id));
-	put_comment(stream, pmudb_text(cpu, cpu->note));
+	c_text_comment_line(stream, pmudb_text(cpu, cpu->id));
+	c_text_comment_line(stream, pmudb_text(cpu, cpu->note));
 	fprintf(stream,
 		"#ifndef %s_DEFINED\n#define %s_DEFINED\n\n"
 		"#define %s_COUNTER_COUNT %u\n#define %s_EVENT_COUNT %" PRIu32 "\n",
@@ -261,13 +253,10 @@ void emit_header(const struct emission *emission)
 	struct arena *arena = emission->arena;
 	size_t count = emission->db->cpu_count;
 	struct cpu_section *sections = arena_zeroed(arena, count * sizeof(*sections));
-	char *capitals = arena_format(arena, "%s", emission->prefix);
 	struct header_writer header = {
-		emission->stream, emission->prefix, capitals, { .arena = arena }
+		emission->stream, emission->prefix, emission->macro_prefix, { .arena = arena }
 	};
 
-	for (char *letter = capitals; *letter; letter++)
-		*letter = (char)toupper(*letter);
 	put_preamble(&header);
 	for (size_t i = 0; i < count; i++)
 		sections[i] = open_section(&header, pmudb_cpu_at(emission->db, i));

@@ -16,7 +16,9 @@ void check_counters(struct loader *loader)
 	if (identity->counters_at && (count < fewest || count > most))
 		diagnose(loader, identity->counters_at, DIAG_BAD_VALUE,
 			 "a PMU of kind %s has %s %u counter%s", kind->name,
-			 fewest == most ? "exactly" : count > most ? "at most" : "at least",
+			 fewest == most ? "exactly"
+			 : count > most ? "at most"
+					: "at least",
 			 count > most ? most : fewest, count > most || fewest > 1 ? "s" : "");
 	else if (identity->fixed_at && kind->fixed_counters && fixed != kind->fixed_counters)
 		diagnose(loader, identity->fixed_at, DIAG_BAD_VALUE,

@@ -9,7 +9,7 @@
 #define FEWEST_COUNTERS 2
 /* Wider unit masks came after every CPU that oprofile knows. */
 #define OPROFILE_MASK_BITS 8
-#define DEFAULT_PERIOD	100000
+#define DEFAULT_PERIOD	   100000
 
 /* MIPS and POWER get none: their codes are often labels, with which Linux counts another event. */
 static unsigned kind_of_architecture(const char *id)

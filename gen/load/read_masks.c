@@ -89,7 +89,8 @@ static void check_entry_name(struct loader *loader, const struct entry_decl *ent
 	uint64_t number;
 
 	if (name.length && field_name(loader, name) &&
-	    text_to_number(name, *name.start == '0' ? 8 : 10, UINT32_MAX, &number) == TEXT_NUMBER_OK &&
+	    text_to_number(name, *name.start == '0' ? 8 : 10, UINT32_MAX, &number) ==
+		    TEXT_NUMBER_OK &&
 	    number != entry->value)
 		diagnose(loader, name.start, DIAG_BAD_VALUE,
 			 "in a spec, '%.*s' would be a mask's value, not this entry's name",
