@@ -6,7 +6,7 @@ import unittest
 from collections import Counter
 
 from binaries import BinaryCase
-from support import program
+from support import main, program
 
 QUERY = """
 CREATE TABLE t AS WITH RECURSIVE c(x) AS (SELECT 1 UNION ALL SELECT x + 1 FROM c WHERE x < 1500000)
@@ -55,4 +55,4 @@ class BesidePerf(BinaryCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -4,12 +4,11 @@ import pty
 import re
 import shutil
 import subprocess
-import unittest
 from pathlib import Path
 
 from binaries import NESTED, BinaryCase
 from stores import KERNEL, MODULE, START, UNREAD, Image
-from support import program
+from support import main, program
 
 Chain = list[tuple[str, str, int]]
 
@@ -158,7 +157,7 @@ class Search(BinaryCase):
         shown = b""
         while not shown.endswith(b"END"):
             shown += os.read(ours, 4096)
-        self.assertIn(b"\rReading debug information: app\x1b[K\r\x1b[KEND", shown)
+        self.assertIn(b"Reading debug information: app\r\x1b[KEND", shown)
 
 
 class Annotation(BinaryCase):
@@ -193,4 +192,4 @@ class Annotation(BinaryCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

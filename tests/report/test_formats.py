@@ -1,10 +1,10 @@
 """Folded stacks, and pprof files as pprof itself reads them."""
 import gzip
 import re
-import unittest
 
 from binaries import NESTED, BinaryCase
 from stores import APP, Event, Frame, Image, Sample, Thread, stack
+from support import main
 
 
 class Formats(BinaryCase):
@@ -63,4 +63,4 @@ class Formats(BinaryCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

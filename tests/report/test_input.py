@@ -2,11 +2,10 @@
 import os
 import random
 import subprocess
-import unittest
 from typing import Any
 
 from stores import START, Event, Image, ReportCase, Sample, Thread, stack
-from support import program
+from support import main, program
 
 
 class Filters(ReportCase):
@@ -92,7 +91,7 @@ class Damage(ReportCase):
         for index, (change, message) in enumerate([
             ("DELETE FROM images", "image is missing"),
             ("DELETE FROM symbols", "symbol is missing"),
-            ("DELETE FROM threads", "thread is missing"), ("DELETE FROM events", "event or thread"),
+            ("DELETE FROM threads", "thread is missing"), ("DELETE FROM events", "event is missing"),
             ("DELETE FROM recordings", "no recording"), ("DROP TABLE tallies", "tallies"),
             ("UPDATE batches SET frames = x'00'", "frames are damaged"),
             ("UPDATE batches SET frames = x''", "counts are damaged"),
@@ -116,9 +115,9 @@ class Damage(ReportCase):
             store.db.commit()
             view = chance.choice(["--total", "-fhtml", "-fpprof"])
             done = subprocess.run([program("pmureport"), store.path, view], capture_output=True)
-            self.assertIn((done.returncode, b"cannot read the store" in done.stderr),
+            self.assertIn((done.returncode, b"is damaged" in done.stderr),
                           [(0, False), (2, True)], changed)
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -1,7 +1,6 @@
 """Reports by each key, with totals, callers and comparisons."""
-import unittest
-
 from stores import APP, FORMAT_1, Event, Frame, Image, ReportCase, Sample, Thread, stack
+from support import main
 
 LIBRARY = Image("/lib/libz.so.1", "bb22")
 WORKER = Thread(10, 11, "app", "worker")
@@ -76,10 +75,10 @@ class Events(ReportCase):
         text = self.text()
         self.assertIn("multiplexed: on a counter 25.0% of the time", text)
         self.assertEqual(text.splitlines()[-4:], [
-            "            CYCLES  DCACHE_MISSES_OF_A_LONG_NAME",
-            "    Share  Samples                Share  Samples  Image  Symbol",
-            "   75.00%        3                0.00%        0  app    a",
-            "   25.00%        1              100.00%        7  app    b"])
+            "   CYCLES           DCACHE_MISSES_OF_A_LONG_NAME",
+            "    Share  Samples                         Share  Samples  Image  Symbol",
+            "   75.00%        3                         0.00%        0  app    a",
+            "   25.00%        1                       100.00%        7  app    b"])
 
     def test_never_scheduled(self) -> None:
         self.new_store().record([], events=[Event(running=0)], note="one\ntwo")
@@ -197,4 +196,4 @@ class Releases(ReportCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

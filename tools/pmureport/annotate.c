@@ -7,7 +7,7 @@
 
 #include "heading.h"
 #include "heap.h"
-#include "terminal.h"
+#include "printable.h"
 #include "text_report.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -16,11 +16,11 @@
 enum { CONTEXT = 5 };
 
 /* The rows of one function in one file. */
-struct listing {
-	struct list rows;
+struct source_listing {
+	VECTOR(const struct row *) rows;
 	const struct table *table;
 	const struct profile *profile;
-	FILE *stream;
+	struct text_table lines;
 	FILE *source;
 	char *text;
 	size_t capacity;
@@ -30,27 +30,28 @@ struct listing {
 
 static FILE *open_under(const char *folder, const char *path)
 {
-	int fd = open_regular_file(pool_take(heap_format("%s%s", folder, path)));
+	int fd = open_regular_file(pool_format("%s%s", folder, path));
 
 	return fd < 0 ? NULL : heap_check(fdopen(fd, "r"));
 }
 
 /* A checkout elsewhere has only the end of the compiler's path; the longest end wins. */
-static FILE *open_source(const char *file, const struct list *folders, const struct list *sysroots)
+static FILE *open_source(const char *file, const struct cli_texts *folders,
+			 const struct cli_texts *sysroots)
 {
-	const char *rooted = pool_take(heap_format("/%s", file));
+	const char *rooted = pool_format("/%s", file);
 	FILE *source = NULL;
 
 	for (const char *end = rooted; end; end = strchr(end + 1, '/'))
-		for (size_t i = 0; !source && i < folders->count; i++)
-			source = open_under(folders->items[i], end);
-	for (size_t i = 0; !source && i < sysroots->count; i++)
-		source = open_under(sysroots->items[i], rooted);
+		for (size_t i = 0; !source && i < folders->list.count; i++)
+			source = open_under(folders->list.items[i], end);
+	for (size_t i = 0; !source && i < sysroots->list.count; i++)
+		source = open_under(sysroots->list.items[i], rooted);
 	return source ? source : open_under("", file);
 }
 
 /* The text of line @number, which must be past the last one asked for; or NULL. */
-static const char *source_line(struct listing *listing, uint64_t number)
+static const char *source_line(struct source_listing *listing, uint64_t number)
 {
 	if (!listing->source || !number)
 		return NULL;
@@ -67,63 +68,63 @@ static const char *source_line(struct listing *listing, uint64_t number)
 }
 
 /* Tab stops count from the start of the source, not from that of our line. */
-static void print_source(FILE *stream, const char *text)
+static const char *expand_tabs(const char *text)
 {
-	for (size_t column = 0; *text; text++) {
-		if (*text == '\t')
-			column += (size_t)fprintf(stream, "%*s", (int)(8 - column % 8), "");
-		else
-			column += fputc(*text, stream) != EOF;
+	for (const char *tab; (tab = strchr(text, '\t'));) {
+		int column = (int)(tab - text);
+
+		text = pool_format("%.*s%*s%s", column, text, 8 - column % 8, "", tab + 1);
 	}
+	return text;
+}
+
+static void add_row(struct source_listing *listing, const struct row *row, const char *number,
+		    const char *text)
+{
+	text_add_numbers(&listing->lines, listing->table, listing->profile, row);
+	table_format(&listing->lines, "%5s", number);
+	table_text(&listing->lines, text ? expand_tabs(text) : "");
 }
 
 /* False if there is neither a row nor source to show. */
-static bool print_line(struct listing *listing, uint64_t number, const struct row *row)
+static bool add_line(struct source_listing *listing, uint64_t number, const struct row *row)
 {
 	const char *text = source_line(listing, number);
 
 	if (!text && !row)
 		return false;
-	if (listing->source && listing->last_shown && number > listing->last_shown + 1) {
-		text_print_numbers(listing->stream, listing->table, listing->profile, NULL);
-		fprintf(listing->stream, " %6s\n", "...");
-	}
-	text_print_numbers(listing->stream, listing->table, listing->profile, row);
-	fprintf(listing->stream, " %6" PRIu64 "%s", number, text && *text ? "  " : "");
-	print_source(listing->stream, printable(text ? text : ""));
-	fputc('\n', listing->stream);
+	if (listing->source && listing->last_shown && number > listing->last_shown + 1)
+		add_row(listing, NULL, "...", NULL);
+	add_row(listing, row, pool_format("%" PRIu64, number), text);
 	listing->last_shown = number;
 	return true;
 }
 
-static void print_context(struct listing *listing, uint64_t first, uint64_t end)
+static void add_context(struct source_listing *listing, uint64_t first, uint64_t end)
 {
 	uint64_t number = first > listing->last_shown ? first : listing->last_shown + 1;
 
-	while (number < end && print_line(listing, number, NULL))
+	while (number < end && add_line(listing, number, NULL))
 		number++;
 }
 
-static uint64_t number_of(const struct list *rows, size_t index)
-{
-	return index < rows->count ? ((struct row *)rows->items[index])->line->number : UINT64_MAX;
-}
-
-static void print_lines(struct listing *listing)
+static void add_lines(struct source_listing *listing)
 {
 	for (size_t i = 0; i < listing->rows.count; i++) {
-		uint64_t number = number_of(&listing->rows, i);
-		uint64_t next = number_of(&listing->rows, i + 1);
+		uint64_t number = listing->rows.items[i]->line->number;
+		uint64_t next = i + 1 < listing->rows.count
+					? listing->rows.items[i + 1]->line->number
+					: UINT64_MAX;
 
-		print_context(listing, number > CONTEXT ? number - CONTEXT : 1, number);
-		print_line(listing, number, listing->rows.items[i]);
+		add_context(listing, number > CONTEXT ? number - CONTEXT : 1, number);
+		add_line(listing, number, listing->rows.items[i]);
 		if (number)
-			print_context(listing, number + 1,
-				      next - number > CONTEXT ? number + CONTEXT + 1 : next);
+			add_context(listing, number + 1,
+				    next - number > CONTEXT ? number + CONTEXT + 1 : next);
 	}
 }
 
-static const char *caveat(const struct listing *listing, const char *file)
+static const char *caveat(const struct source_listing *listing, const char *file)
 {
 	int64_t recorded = profile_summary(listing->profile, SIDE_CURRENT).started / NANOSECONDS;
 	struct stat status;
@@ -144,7 +145,8 @@ static int compare_lines(const void *left, const void *right)
 	return COMPARE(a->line->number, b->line->number);
 }
 
-static void print_listing(struct listing *listing, const struct list *source_folders)
+static void print_listing(FILE *stream, struct source_listing *listing,
+			  const struct cli_texts *source_folders)
 {
 	const struct row *first = listing->rows.items[0];
 	const char *file = first->line->file;
@@ -152,39 +154,37 @@ static void print_listing(struct listing *listing, const struct list *source_fol
 	if (file)
 		listing->source = open_source(file, source_folders,
 					      &listing->profile->places.search.sysroots);
-	fprintf(listing->stream, "\n%s in %s, %s%s\n", printable(first->line->name),
-		printable(first->location->image->name),
-		file ? printable(file) : "with no source lines", caveat(listing, file));
-	text_print_number_titles(listing->stream, listing->table, listing->profile);
-	fprintf(listing->stream, " %6s  Source\n", "Line");
-	list_sort(&listing->rows, compare_lines);
-	print_lines(listing);
+	fputc('\n', stream);
+	printable_print(stream, "%s in %s, %s%s\n", first->line->name, first->location->image->name,
+			file ? file : "with no source lines", caveat(listing, file));
+	listing->lines = text_begin(listing->table, listing->profile, 2);
+	table_text(&listing->lines, " Line");
+	table_text(&listing->lines, "Source");
+	VECTOR_SORT(listing->rows, compare_lines);
+	add_lines(listing);
+	table_print(&listing->lines, stream);
 	if (listing->source)
 		fclose(listing->source);
 	free(listing->text);
 }
 
 void annotate_print(FILE *stream, const struct table *table, const struct profile *profile,
-		    const struct list *source_folders)
+		    const struct cli_texts *source_folders)
 {
 	struct map listings = { 0 };
 
-	for (size_t i = 0; i < table->rows.count; i++) {
-		struct row *row = table->rows.items[i];
-		const struct image *image = row->location->image;
+	VECTOR_EACH(row, table->rows) {
+		const struct image *image = (*row)->location->image;
 		const void *key[] = { table->layout.compares ? (const void *)image->name : image,
-				      row->line->name, row->line->file };
+				      (*row)->line->name, (*row)->line->file };
+		struct source_listing *listing =
+			OBTAIN(struct source_listing, &listings, key, NULL);
 
-		list_add(map_obtain(&listings, key, sizeof(key), sizeof(struct list), NULL), row);
+		listing->table = table;
+		listing->profile = profile;
+		*VECTOR_ADD(&pool, listing->rows) = *row;
 	}
-
 	heading_print(stream, profile);
-	for (size_t i = 0; i < listings.values.count; i++) {
-		struct listing listing = { .rows = *(struct list *)listings.values.items[i],
-					   .table = table,
-					   .profile = profile,
-					   .stream = stream };
-
-		print_listing(&listing, source_folders);
-	}
+	VECTOR_EACH(listing, listings.values)
+		print_listing(stream, *listing, source_folders);
 }

@@ -8,6 +8,6 @@
 
 /* @table's rows are lines. Their files are sought under @source_folders too. */
 void annotate_print(FILE *stream, const struct table *table, const struct profile *profile,
-		    const struct list *source_folders);
+		    const struct cli_texts *source_folders);
 
 #endif

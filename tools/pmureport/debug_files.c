@@ -5,11 +5,11 @@
 #include <string.h>
 
 #include "heap.h"
-#include "terminal.h"
+#include "progress.h"
 
 #define SYSTEM_DEBUG_FOLDER "/usr/lib/debug"
 
-struct hunt {
+struct file_hunt {
 	const struct image *image;
 	const char *link; /* The debug file that a stripped file names. */
 	struct debug_files found;
@@ -49,13 +49,13 @@ static bool has_content(const struct elf_file *file, const char *section)
 	return debug_file_section(file->elf, section, &header) && header.sh_type != SHT_NOBITS;
 }
 
-static bool is_over(const struct hunt *hunt)
+static bool is_over(const struct file_hunt *hunt)
 {
 	return hunt->found.symbols && hunt->found.dwarf &&
 	       (hunt->found.segments || hunt->image->kind != STORE_IMAGE_UNREAD);
 }
 
-static void take_what_is_new(struct hunt *hunt, const struct elf_file *file, const char *path)
+static void take_what_is_new(struct file_hunt *hunt, const struct elf_file *file, const char *path)
 {
 	struct debug_files *found = &hunt->found;
 	GElf_Word checksum;
@@ -72,12 +72,12 @@ static void take_what_is_new(struct hunt *hunt, const struct elf_file *file, con
 	if (!found->segments && file->segments && has_content(file, ".text")) {
 		size_t size = file->segment_count * sizeof(*file->segments);
 
-		found->segments = memcpy(pool_alloc(1, size), file->segments, size);
+		found->segments = memcpy(arena_zeroed(&pool, size), file->segments, size);
 		found->segment_count = file->segment_count;
 	}
 }
 
-static void try_path(struct hunt *hunt, const char *path)
+static void try_path(struct file_hunt *hunt, const char *path)
 {
 	struct elf_file file;
 
@@ -87,9 +87,9 @@ static void try_path(struct hunt *hunt, const char *path)
 	elf_file_close(&file);
 }
 
-#define TRY(hunt, ...) try_path(hunt, pool_take(heap_format(__VA_ARGS__)))
+#define TRY(hunt, ...) try_path(hunt, pool_format(__VA_ARGS__))
 
-static void try_build_id_tree(struct hunt *hunt, const char *root, const char *folder)
+static void try_build_id_tree(struct file_hunt *hunt, const char *root, const char *folder)
 {
 	const char *id = hunt->image->build_id;
 
@@ -97,7 +97,7 @@ static void try_build_id_tree(struct hunt *hunt, const char *root, const char *f
 }
 
 /* The places where distributions and GDB keep debug files. */
-static void try_root(struct hunt *hunt, const char *root)
+static void try_root(struct file_hunt *hunt, const char *root)
 {
 	const struct image *image = hunt->image;
 
@@ -114,8 +114,7 @@ static void try_root(struct hunt *hunt, const char *root)
 
 	TRY(hunt, "%s%s", root, image->path);
 
-	const char *link =
-		hunt->link ? hunt->link : pool_take(heap_format("%s.debug", image->name));
+	const char *link = hunt->link ? hunt->link : pool_format("%s.debug", image->name);
 
 	TRY(hunt, "%s%.*s/%s", root, folder, image->path, link);
 	TRY(hunt, "%s%.*s/.debug/%s", root, folder, image->path, link);
@@ -129,16 +128,17 @@ static void index_file(struct debug_search *search, const char *path)
 	if (!elf_file_open(&file, open_regular_file(path)))
 		return;
 	progress_show("Looking for debug files:", path);
-	if (file.build_id[0])
-		list_add(map_obtain(&search->paths_by_build_id, file.build_id,
-				    strlen(file.build_id), sizeof(struct list), NULL),
-			 (void *)pool_text(path));
+
+	const char *id = pool_text(file.build_id);
+	struct cli_texts *paths = OBTAIN(struct cli_texts, &search->paths_by_build_id, id, NULL);
+
+	*VECTOR_ADD(&pool, paths->list) = pool_text(path);
 	elf_file_close(&file);
 }
 
-static void scan_folder(struct debug_search *search, char *folder)
+static void scan_folder(struct debug_search *search, const char *folder)
 {
-	FTS *walk = heap_check(fts_open((char *[]){ folder, NULL },
+	FTS *walk = heap_check(fts_open((char *[]){ (char *)folder, NULL },
 					FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL));
 
 	for (const FTSENT *entry; (entry = fts_read(walk));)
@@ -148,31 +148,32 @@ static void scan_folder(struct debug_search *search, char *folder)
 }
 
 /* A user's folder may hold its files under any names, so it is read whole, once. */
-static void try_scanned_files(struct hunt *hunt, struct debug_search *search)
+static void try_scanned_files(struct file_hunt *hunt, struct debug_search *search)
 {
-	for (size_t i = 0; !search->scanned && i < search->folders.count; i++)
-		scan_folder(search, search->folders.items[i]);
+	for (size_t i = 0; !search->scanned && i < search->folders.list.count; i++)
+		scan_folder(search, search->folders.list.items[i]);
 	search->scanned = true;
 
-	const char *id = hunt->image->build_id;
-	const struct list *paths = map_find(&search->paths_by_build_id, id, strlen(id));
+	const char *id = pool_text(hunt->image->build_id);
+	const struct cli_texts *paths =
+		OBTAIN(struct cli_texts, &search->paths_by_build_id, id, NULL);
 
-	for (size_t i = 0; paths && i < paths->count; i++)
-		try_path(hunt, paths->items[i]);
+	VECTOR_EACH(path, paths->list)
+		try_path(hunt, *path);
 }
 
 struct debug_files debug_files_find(struct debug_search *search, const struct image *image)
 {
-	struct hunt hunt = { .image = image };
+	struct file_hunt hunt = { .image = image };
 
 	/* Without a build id, nothing shows that a file is the one that ran. */
 	if (strlen(image->build_id) < 2)
 		return hunt.found;
 
-	for (size_t i = 0; i < search->folders.count; i++)
-		try_build_id_tree(&hunt, "", search->folders.items[i]);
-	for (size_t i = 0; i < search->sysroots.count; i++)
-		try_root(&hunt, search->sysroots.items[i]);
+	for (size_t i = 0; i < search->folders.list.count; i++)
+		try_build_id_tree(&hunt, "", search->folders.list.items[i]);
+	for (size_t i = 0; i < search->sysroots.list.count; i++)
+		try_root(&hunt, search->sysroots.list.items[i]);
 	try_root(&hunt, "");
 	if (!is_over(&hunt))
 		try_scanned_files(&hunt, search);

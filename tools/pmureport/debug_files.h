@@ -2,14 +2,27 @@
 #ifndef PMUREPORT_DEBUG_FILES_H
 #define PMUREPORT_DEBUG_FILES_H
 
-#include "image.h"
+#include "cli_options.h"
 #include "names/elf_file.h"
 #include "pool.h"
+#include "store/store.h"
+
+/* A program, library or kernel that was sampled. Its strings come from pool_text(). */
+struct image {
+	enum store_image_kind kind; /* 0 for the place of unattributed samples. */
+	const char *path;
+	const char *name; /* The last part of the path. */
+	const char *build_id;
+	const char *kernel_release; /* Of the machine that it ran on. */
+	bool has_namesake;	    /* Another image has the same name. */
+	uint64_t samples;	    /* Those that fell in it. */
+	struct debug_info *debug;
+};
 
 /* Where to look besides this system's own places. */
 struct debug_search {
-	struct list folders;
-	struct list sysroots;
+	struct cli_texts folders;
+	struct cli_texts sysroots;
 	bool scanned;
 	struct map paths_by_build_id; /* Lists of the ELF files under the folders. */
 };

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "heap.h"
-#include "terminal.h"
+#include "progress.h"
 
 struct debug_info {
 	struct debug_files files;
@@ -17,8 +17,8 @@ struct debug_info {
 
 	bool lines_read;
 	struct source_lines *lines;
-	uint64_t module_start; /* Where libdwfl laid out a kernel module's code. */
-	struct list sessions;  /* The handles that hold the DWARF. */
+	uint64_t module_start;	 /* Where libdwfl laid out a kernel module's code. */
+	VECTOR(void *) sessions; /* The handles that hold the DWARF. */
 };
 
 /* libdwfl must read the file that we chose and look for no other. */
@@ -48,7 +48,7 @@ static Dwfl_Module *open_module(struct debug_info *info, const char *path, const
 		file.fd = -1;
 	elf_file_close(&file);
 	dwfl_report_end(session, NULL, NULL);
-	list_add(&info->sessions, session);
+	*VECTOR_ADD(&pool, info->sessions) = session;
 	return module;
 }
 
@@ -73,7 +73,7 @@ static struct debug_info *info_of(struct debug_search *search, struct image *ima
 	if (image->debug)
 		return image->debug;
 
-	struct debug_info *info = image->debug = pool_alloc(1, sizeof(*info));
+	struct debug_info *info = image->debug = NEW(struct debug_info);
 
 	info->files = debug_files_find(search, image);
 	if (image->kind == STORE_IMAGE_KERNEL)
@@ -144,7 +144,8 @@ static bool attach_shared_part(struct debug_search *search, struct debug_info *i
 		if (!real)
 			return false;
 		*strrchr(real, '/') = '\0';
-		path = pool_take(heap_format("%s/%s", pool_take(real), path));
+		path = pool_format("%s/%s", real, path);
+		free(real);
 	}
 
 	struct image part = { .path = path, .name = basename(path), .build_id = build_id };
@@ -154,7 +155,7 @@ static bool attach_shared_part(struct debug_search *search, struct debug_info *i
 	if (!shared)
 		return false;
 	dwarf_setalt(dwarf, shared);
-	list_add(&info->sessions, shared);
+	*VECTOR_ADD(&pool, info->sessions) = shared;
 	return true;
 }
 

@@ -8,62 +8,62 @@ static struct box *box_for(struct flame *flame, const char *name, const char *im
 	const uintptr_t key[] = { (uintptr_t)name, (uintptr_t)image, kind };
 	bool added;
 	struct box *box =
-		map_obtain(&flame->boxes, key, flame->names_only ? sizeof(*key) : sizeof(key),
-			   sizeof(*box), &added);
+		map_obtain(&pool, &flame->boxes, key,
+			   flame->names_only ? sizeof(*key) : sizeof(key), sizeof(*box), &added);
 
 	if (added)
 		*box = (struct box){ .name = name, .image = image, .kind = kind };
 	return box;
 }
 
-static void add_boxes(struct flame *flame, struct list *boxes, const struct image *image,
+static void add_boxes(struct flame *flame, struct box_list *list, const struct image *image,
 		      const struct line *line)
 {
 	bool kernel = image->kind == STORE_IMAGE_KERNEL || image->kind == STORE_IMAGE_MODULE;
 	enum box_kind kind = line->caller ? BOX_INLINED : kernel ? BOX_KERNEL : BOX_USER;
 
 	if (line->caller)
-		add_boxes(flame, boxes, image, line->caller);
-	list_add(boxes, box_for(flame, places_caption(image, line), image->name, kind));
+		add_boxes(flame, list, image, line->caller);
+	*VECTOR_ADD(&pool, list->boxes) =
+		box_for(flame, places_caption(image, line), image->name, kind);
 }
 
-static const struct list *boxes_of(struct flame *flame, const struct location *location)
+static const struct box_list *boxes_of(struct flame *flame, const struct location *location)
 {
-	void **boxes = list_slot(&flame->boxes_by_location, location->id);
+	while (flame->boxes_by_location.count <= location->id)
+		*VECTOR_ADD(&pool, flame->boxes_by_location) = (struct box_list){ 0 };
 
-	if (!*boxes) {
-		*boxes = pool_alloc(1, sizeof(struct list));
-		add_boxes(flame, *boxes, location->image, location->line);
-	}
-	return *boxes;
+	struct box_list *list = &flame->boxes_by_location.items[location->id];
+
+	if (!list->boxes.count)
+		add_boxes(flame, list, location->image, location->line);
+	return list;
 }
 
 static void take_sample(void *report, const struct sample *sample)
 {
 	struct flame *flame = report;
-	struct list *path = &flame->path;
 	bool added;
 
-	/* The key is the event, then the boxes. */
-	path->count = 0;
-	list_add(path, (void *)sample->event);
-	list_add(path, box_for(flame, sample->thread->process, "", BOX_PROCESS));
+	/* The key is the boxes, then the event. */
+	flame->path.count = 0;
+	*VECTOR_ADD(&pool, flame->path) = box_for(flame, sample->thread->process, "", BOX_PROCESS);
 	for (size_t depth = sample->depth; depth-- > 0;) {
-		const struct list *boxes = boxes_of(flame, sample->stack[depth]);
+		const struct box_list *list = boxes_of(flame, sample->stack[depth]);
 
-		for (size_t i = 0; i < boxes->count; i++)
-			list_add(path, boxes->items[i]);
+		VECTOR_EACH(box, list->boxes)
+			*VECTOR_ADD(&pool, flame->path) = *box;
 	}
+	*VECTOR_ADD(&pool, flame->path) = sample->event;
 
-	size_t size = (path->count - 1) * sizeof(void *);
-	struct flame_stack *stack = map_obtain(&flame->stacks, path->items, size + sizeof(void *),
-					       sizeof(*stack) + size, &added);
+	struct flame_stack *stack =
+		map_obtain(&pool, &flame->stacks, flame->path.items,
+			   flame->path.count * sizeof(void *), sizeof(*stack), &added);
 
-	if (added) {
-		stack->event = sample->event;
-		stack->depth = path->count - 1;
-		memcpy(stack->boxes, path->items + 1, size);
-	}
+	if (added)
+		*stack = (struct flame_stack){
+			sample->event, { 0 }, flame->path.count - 1, map_key(stack)
+		};
 	amount_add(&stack->amount, sample->amount);
 }
 
@@ -97,8 +97,8 @@ static int compare_stacks(const void *left, const void *right)
 
 void flame_finish(struct flame *flame)
 {
-	list_sort(&flame->boxes.values, compare_boxes);
+	VECTOR_SORT(flame->boxes.values, compare_boxes);
 	for (size_t i = 0; i < flame->boxes.values.count; i++)
 		((struct box *)flame->boxes.values.items[i])->index = i;
-	list_sort(&flame->stacks.values, compare_stacks);
+	VECTOR_SORT(flame->stacks.values, compare_stacks);
 }

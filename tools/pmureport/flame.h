@@ -20,7 +20,11 @@ struct flame_stack {
 	const struct event *event;
 	struct amount amount;
 	size_t depth;
-	const struct box *boxes[]; /* The process, then from the outermost function in. */
+	const struct box *const *boxes; /* The process, then from the outermost function in. */
+};
+
+struct box_list {
+	VECTOR(const void *) boxes;
 };
 
 struct flame {
@@ -28,8 +32,8 @@ struct flame {
 	bool names_only; /* Boxes differ by nothing else. */
 	struct map boxes;
 	struct map stacks;
-	struct list boxes_by_location; /* Lists of boxes, by location.id. */
-	struct list path;
+	VECTOR(struct box_list) boxes_by_location;
+	VECTOR(const void *) path;
 };
 
 /* Have @profile's samples go to @flame. */

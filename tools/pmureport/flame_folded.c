@@ -3,34 +3,34 @@
 #include <string.h>
 
 #include "flame.h"
-#include "heap.h"
-#include "terminal.h"
+#include "printable.h"
 
 /* The format has no escapes, and Rust's array types hold its separator. */
 static const char *folded_name(const char *name)
 {
-	char *copy = heap_copy(printable(name));
+	char *copy = arena_format(&pool, "%s", name);
 
 	for (char *at = copy; (at = strchr(at, ';'));)
 		*at = ':';
-	return pool_take(copy);
+	return copy;
 }
 
 void flame_print_folded(FILE *stream, const struct flame *flame)
 {
-	const struct list *boxes = &flame->boxes.values, *stacks = &flame->stacks.values;
-	const char **names = pool_alloc(boxes->count, sizeof(*names));
+	VECTOR(const char *) names = { 0 };
 
-	for (size_t i = 0; i < boxes->count; i++)
-		names[i] = folded_name(((struct box *)boxes->items[i])->name);
-	for (size_t i = 0; i < stacks->count; i++) {
-		const struct flame_stack *stack = stacks->items[i];
+	VECTOR_EACH(box, flame->boxes.values)
+		*VECTOR_ADD(&pool, names) = folded_name(((struct box *)*box)->name);
+	VECTOR_EACH(each, flame->stacks.values) {
+		const struct flame_stack *stack = *each;
 
 		if (stack->event->index)
 			continue;
 		for (size_t depth = 0; depth < stack->depth; depth++) {
-			fputs(names[stack->boxes[depth]->index], stream);
-			fputc(depth + 1 < stack->depth ? ';' : ' ', stream);
+			const char *name = names.items[stack->boxes[depth]->index];
+
+			printable_write(stream, name, strlen(name));
+			putc_unlocked(depth + 1 < stack->depth ? ';' : ' ', stream);
 		}
 		fprintf(stream, "%" PRIu64 "\n", stack->amount.samples);
 	}

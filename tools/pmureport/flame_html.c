@@ -32,10 +32,10 @@ static void print_string(FILE *stream, const char *before, const char *text)
 
 static void print_heading(FILE *stream, const struct profile *profile)
 {
-	struct list items = heading_items(profile, SIDE_CURRENT);
+	struct map items = heading_items(profile, SIDE_CURRENT);
 
-	for (size_t i = 0; i < items.count; i++) {
-		const struct heading_item *item = items.items[i];
+	for (size_t i = 0; i < items.values.count; i++) {
+		const struct heading_item *item = items.values.items[i];
 
 		print_string(stream, i ? ",[" : "[", item->label);
 		print_string(stream, ",", item->text);
@@ -43,12 +43,12 @@ static void print_heading(FILE *stream, const struct profile *profile)
 	}
 }
 
-static void print_boxes(FILE *stream, const struct list *boxes)
+static void print_boxes(FILE *stream, const struct map *boxes)
 {
 	static const char *const kinds[] = { "process", "user", "inlined", "kernel" };
 
-	for (size_t i = 0; i < boxes->count; i++) {
-		const struct box *box = boxes->items[i];
+	for (size_t i = 0; i < boxes->values.count; i++) {
+		const struct box *box = boxes->values.items[i];
 
 		print_string(stream, i ? ",\n[" : "[", box->name);
 		print_string(stream, ",", box->image);
@@ -56,12 +56,12 @@ static void print_boxes(FILE *stream, const struct list *boxes)
 	}
 }
 
-static void print_stacks(FILE *stream, const struct list *stacks, const struct event *event)
+static void print_stacks(FILE *stream, const struct map *stacks, const struct event *event)
 {
 	const struct flame_stack *last = NULL;
 
-	for (size_t i = 0; i < stacks->count; i++) {
-		const struct flame_stack *stack = stacks->items[i];
+	for (size_t i = 0; i < stacks->values.count; i++) {
+		const struct flame_stack *stack = stacks->values.items[i];
 		size_t depth = 0;
 
 		if (stack->event != event)
@@ -84,14 +84,14 @@ static void print_profile(FILE *stream, const struct flame *flame, const struct 
 	fputs(",\"heading\":[", stream);
 	print_heading(stream, profile);
 	fputs("],\n\"frames\":[", stream);
-	print_boxes(stream, &flame->boxes.values);
+	print_boxes(stream, &flame->boxes);
 	fputs("],\n\"events\":[", stream);
 	for (size_t i = 0; i < profile->events.count; i++) {
 		const struct event *event = profile->events.items[i];
 
 		print_string(stream, i ? ",{\"name\":" : "{\"name\":", event->label);
 		fputs(",\"stacks\":[", stream);
-		print_stacks(stream, &flame->stacks.values, event);
+		print_stacks(stream, &flame->stacks, event);
 		fputs("]}", stream);
 	}
 	fputs("]}", stream);

@@ -11,8 +11,8 @@ struct heading_item {
 	const char *text;
 };
 
-/* A list of struct heading_item. */
-struct list heading_items(const struct profile *profile, enum side side);
+/* Its values are struct heading_item, in order. */
+struct map heading_items(const struct profile *profile, enum side side);
 
 /* What was profiled, in a few words. */
 const char *heading_title(const struct profile *profile);

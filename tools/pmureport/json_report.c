@@ -38,41 +38,33 @@ static json_object *recording_json(const struct recording *recording)
 	json_object *object = json_object_new_object(), *events = json_object_new_array();
 
 	set_text(object, "store", recording->store);
-	set_number(object, "id", (uint64_t)recording->id);
-	set_text(object, "target", recording->target);
-	set_text(object, "cpu", recording->cpu);
-	set_text(object, "host", recording->host);
-	set_text(object, "kernel", recording->kernel);
-	set_text(object, "machine", recording->machine);
+	set_number(object, "id", (uint64_t)recording->stored.id);
+	set_text(object, "target", recording->stored.target);
+	set_text(object, "cpu", recording->stored.cpu);
+	set_text(object, "host", recording->stored.host);
+	set_text(object, "kernel", recording->stored.kernel);
+	set_text(object, "machine", recording->stored.machine);
 	set_seconds(object, "started", (double)recording->started);
 	set_seconds(object, "ended", (double)recording->ended);
 	set_number(object, "received", recording->received);
-	set_flag(object, "finished", recording->finished);
-	set_flag(object, "call_graph", recording->call_graph);
-	set_number(object, "dropped_windows", recording->dropped_windows);
-	set_text(object, "note", recording->note);
-	for (size_t i = 0; i < recording->events.count; i++) {
-		const struct event *event = recording->events.items[i];
-
-		if (event)
-			json_object_array_add(events, json_out_text(event->label));
-	}
+	set_flag(object, "finished", recording->stored.finished);
+	set_flag(object, "call_graph", recording->stored.call_graph);
+	set_number(object, "dropped_windows", recording->stored.dropped_windows);
+	set_text(object, "note", recording->stored.note);
+	VECTOR_EACH(event, recording->events)
+		if (*event)
+			json_out_add(events, json_out_text((*event)->label));
 	json_out_set(object, "events", events);
 	return object;
 }
 
-static json_object *recordings_json(const struct list *recordings)
-{
-	json_object *array = heap_check(json_object_new_array());
-
-	for (size_t i = 0; i < recordings->count; i++)
-		json_object_array_add(array, recording_json(recordings->items[i]));
-	return array;
-}
-
 void json_print_recordings(FILE *stream, const struct profile *profile)
 {
-	json_out_print(stream, recordings_json(&profile->recordings[SIDE_CURRENT]));
+	struct json_out_array array = { .stream = stream };
+
+	VECTOR_EACH(recording, profile->recordings[SIDE_CURRENT])
+		json_out_item(&array, recording_json(*recording));
+	json_out_end(&array);
 }
 
 static json_object *event_json(const struct event *event, const struct tally *tally)
@@ -95,37 +87,29 @@ static json_object *event_json(const struct event *event, const struct tally *ta
 	return object;
 }
 
-/* NULL if the recordings differ in it. */
-static const char *common_cpu(const struct list *recordings)
-{
-	const char *cpu = ((struct recording *)recordings->items[0])->cpu;
-
-	for (size_t i = 1; i < recordings->count; i++)
-		if (((struct recording *)recordings->items[i])->cpu != cpu)
-			return NULL;
-	return cpu;
-}
-
 static json_object *heading_json(const struct profile *profile, enum side side)
 {
 	json_object *object = json_object_new_object(), *events = json_object_new_array();
+	json_object *recordings = json_object_new_array();
+	const char *cpu = profile->recordings[side].items[0]->stored.cpu;
 	struct summary sum = profile_summary(profile, side);
 
-	set_text(object, "cpu", common_cpu(&profile->recordings[side]));
+	VECTOR_EACH(recording, profile->recordings[side]) {
+		json_out_add(recordings, recording_json(*recording));
+		cpu = (*recording)->stored.cpu == cpu ? cpu : NULL;
+	}
+	set_text(object, "cpu", cpu);
 	set_seconds(object, "duration", (double)sum.duration);
 	set_number(object, "samples", sum.samples);
 	set_number(object, "received", sum.received);
 	set_number(object, "lost", sum.lost);
 	set_number(object, "unattributed", sum.unattributed);
 	set_number(object, "throttled", sum.throttled);
-	for (size_t i = 0; i < profile->events.count; i++) {
-		const struct event *event = profile->events.items[i];
-
-		if (event->tallies[side].recorded)
-			json_object_array_add(events, event_json(event, &event->tallies[side]));
-	}
+	VECTOR_EACH(event, profile->events)
+		if ((*event)->tallies[side].recorded)
+			json_out_add(events, event_json(*event, &(*event)->tallies[side]));
 	json_out_set(object, "events", events);
-	json_out_set(object, "recordings", recordings_json(&profile->recordings[side]));
+	json_out_set(object, "recordings", recordings);
 	return object;
 }
 
@@ -223,10 +207,10 @@ static void print_heading(FILE *stream, const struct profile *profile)
 	json_object *notes = heap_check(json_object_new_array());
 	size_t length;
 
-	for (size_t i = 0; i < profile->notes.count; i++)
-		json_object_array_add(notes, json_out_text(profile->notes.items[i]));
+	VECTOR_EACH(note, profile->notes.list)
+		json_out_add(notes, json_out_text(*note));
 	json_out_set(heading, "notes", notes);
-	if (profile_compares(profile))
+	if (profile->recordings[SIDE_BASELINE].count)
 		json_out_set(heading, "baseline", heading_json(profile, SIDE_BASELINE));
 
 	const char *text = heap_check((void *)json_object_to_json_string_length(
@@ -242,17 +226,11 @@ void json_print_table(FILE *stream, const struct table *table, const struct prof
 
 	print_heading(stream, profile);
 	fputs(",\"rows\":", stream);
-	for (size_t i = 0; i < table->rows.count; i++) {
-		const struct row *row = table->rows.items[i];
-
-		for (size_t j = 0; j < profile->events.count; j++) {
-			const struct event *event = profile->events.items[j];
-
-			if (row_cell(row, event, SIDE_CURRENT).total.samples ||
-			    row_cell(row, event, SIDE_BASELINE).total.samples)
-				json_out_item(&rows, row_json(table, row, event));
-		}
-	}
+	VECTOR_EACH(row, table->rows)
+		VECTOR_EACH(event, profile->events)
+			if (row_cell(*row, *event, SIDE_CURRENT).total.samples ||
+			    row_cell(*row, *event, SIDE_BASELINE).total.samples)
+				json_out_item(&rows, row_json(table, *row, *event));
 	json_out_end(&rows);
 	fputs("}\n", stream);
 }

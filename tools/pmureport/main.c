@@ -10,104 +10,75 @@
 #include "options.h"
 #include "output_file.h"
 #include "pprof.h"
-#include "read_recordings.h"
 #include "text_report.h"
 
-static void read_sources(struct profile *profile, const struct options *options)
+/* The samples go to one of the last three, or to none for a list of recordings. */
+struct report {
+	struct profile profile;
+	struct table table;
+	struct flame flame;
+	struct pprof pprof;
+};
+
+static bool gather(struct report *report, const struct options *options, bool copy)
 {
-	for (enum side side = 0; side < SIDES; side++)
-		for (size_t i = 0; i < options->sources[side].count; i++)
-			read_recordings(profile, side, options->sources[side].items[i]);
+	struct profile *profile = &report->profile;
+
+	*report = (struct report){
+		.profile = { .filter = options->filter,
+			     .places = { .search = options->search,
+					 .keep_mangled = options->keep_mangled } },
+		.table = { .layout = options->layout },
+		.flame = { .inlined = options->inlined,
+			   .names_only = options->format == FORMAT_FOLDED },
+	};
+	if (options->format == FORMAT_PPROF)
+		pprof_attach(&report->pprof, profile);
+	else if (options->format > FORMAT_JSON)
+		flame_attach(&report->flame, profile);
+	else if (!options->list)
+		table_attach(&report->table, profile);
+	VECTOR_EACH(choice, options->choices)
+		if (!read_store(profile, choice, copy))
+			return false;
+	return true;
+}
+
+static void finish(struct report *report, const struct options *options)
+{
+	struct profile *profile = &report->profile;
+	bool pprof = options->format == FORMAT_PPROF;
+
 	profile_finish(profile);
+	places_explain_gaps(&profile->places, pprof ? DETAIL_FUNCTION : profile->places.detail,
+			    &profile->notes);
+	if (profile->wants_stacks && !pprof && !profile_summary(profile, SIDE_CURRENT).call_graph)
+		profile_note(profile, "no call chains were recorded; pmud -g records them");
+	if (options->format == FORMAT_FOLDED && profile->events.count > 1)
+		profile_note(profile, "folded stacks hold the first event; --event picks another");
+	table_finish(&report->table, profile);
+	flame_finish(&report->flame);
 }
 
-static void explain_missing_stacks(struct profile *profile)
+static void print(FILE *stream, struct report *report, const struct options *options)
 {
-	const struct list *recordings = &profile->recordings[SIDE_CURRENT];
+	const struct profile *profile = &report->profile;
+	bool json = options->format == FORMAT_JSON;
 
-	for (size_t i = 0; i < recordings->count; i++)
-		if (((struct recording *)recordings->items[i])->call_graph)
-			return;
-	list_add(&profile->notes, "no call chains were recorded; pmud -g records them");
-}
-
-static void report_recordings(struct profile *profile, const struct options *options)
-{
-	read_sources(profile, options);
-
-	struct output_file *output = output_file_open(options->output);
-
-	if (options->format == FORMAT_JSON)
-		json_print_recordings(output->stream, profile);
+	if (options->list)
+		(json ? json_print_recordings : text_print_recordings)(stream, profile);
+	else if (options->format == FORMAT_PPROF)
+		pprof_write(stream, &report->pprof, profile);
+	else if (options->format == FORMAT_FOLDED)
+		flame_print_folded(stream, &report->flame);
+	else if (options->format == FORMAT_HTML)
+		flame_print_html(stream, &report->flame, profile);
+	else if (json)
+		json_print_table(stream, &report->table, profile);
+	else if (options->layout.annotated)
+		annotate_print(stream, &report->table, profile, &options->source_folders);
 	else
-		text_print_recordings(output->stream, profile);
-	output_file_commit(output);
-}
-
-static void report_table(struct profile *profile, const struct options *options)
-{
-	struct table *table = pool_alloc(1, sizeof(*table));
-
-	table->layout = options->layout;
-	table_attach(table, profile);
-	read_sources(profile, options);
-	profile->notes = places_explain_gaps(&profile->places, profile->places.detail);
-	if (profile->wants_stacks)
-		explain_missing_stacks(profile);
-	table_finish(table, profile);
-
-	struct output_file *output = output_file_open(options->output);
-
-	if (options->format == FORMAT_JSON)
-		json_print_table(output->stream, table, profile);
-	else if (table->layout.annotated)
-		annotate_print(output->stream, table, profile, &options->source_folders);
-	else
-		text_print_table(output->stream, table, profile);
-	output_file_commit(output);
-}
-
-static void report_flame(struct profile *profile, const struct options *options)
-{
-	struct flame *flame = pool_alloc(1, sizeof(*flame));
-	bool folded = options->format == FORMAT_FOLDED;
-
-	flame->inlined = options->inlined;
-	flame->names_only = folded;
-	flame_attach(flame, profile);
-	read_sources(profile, options);
-	profile->notes = places_explain_gaps(&profile->places, profile->places.detail);
-	explain_missing_stacks(profile);
-	if (folded && profile->events.count > 1)
-		list_add(&profile->notes,
-			 "folded stacks hold the first event; --event picks another");
-	flame_finish(flame);
-
-	struct output_file *output = output_file_open(options->output);
-
-	if (folded)
-		flame_print_folded(output->stream, flame);
-	else
-		flame_print_html(output->stream, flame, profile);
-	output_file_commit(output);
-
-	/* Folded stacks have no comments to hold it. */
-	if (folded)
-		heading_print(stderr, profile);
-}
-
-static void report_pprof(struct profile *profile, const struct options *options)
-{
-	struct pprof *pprof = pool_alloc(1, sizeof(*pprof));
-
-	pprof_attach(pprof, profile);
-	read_sources(profile, options);
-	profile->notes = places_explain_gaps(&profile->places, DETAIL_FUNCTION);
-
-	struct output_file *output = output_file_open(options->output);
-
-	pprof_write(output->stream, pprof, profile);
-	output_file_commit(output);
+		text_print_table(stream, &report->table, profile);
 }
 
 /* A reader that has seen enough, such as head, is no fault. */
@@ -119,20 +90,21 @@ static void leave_quietly(int signal_number)
 
 int main(int argc, char **argv)
 {
-	struct options options = options_parse(argc, argv);
-	struct profile profile = {
-		.filter = options.filter,
-		.places = { .search = options.search, .keep_mangled = options.keep_mangled },
-	};
+	const struct options *options = options_parse(argc, argv);
+	struct report *report = NEW(struct report);
 
 	signal(SIGPIPE, leave_quietly);
-	if (options.list)
-		report_recordings(&profile, &options);
-	else if (options.format == FORMAT_PPROF)
-		report_pprof(&profile, &options);
-	else if (options.format == FORMAT_FOLDED || options.format == FORMAT_HTML)
-		report_flame(&profile, &options);
-	else
-		report_table(&profile, &options);
+	if (!gather(report, options, false))
+		gather(report, options, true);
+	finish(report, options);
+
+	struct output_file *output = output_file_open(options->output);
+
+	print(output->stream, report, options);
+	output_file_commit(output);
+
+	/* Folded stacks have no comments to hold it. */
+	if (options->format == FORMAT_FOLDED)
+		heading_print(stderr, &report->profile);
 	return CLI_YES;
 }

@@ -24,9 +24,9 @@ page = custom_target(
 
 pmureport = executable('pmureport',
   'annotate.c', 'debug_files.c', 'debug_info.c', 'flame.c', 'flame_folded.c', 'flame_html.c',
-  'heading.c', 'json_report.c', 'main.c', 'moment.c', 'names.c', 'options.c', 'places.c', 'pool.c',
-  'pprof.c', 'profile.c', 'query.c', 'read_recordings.c', 'read_samples.c', 'source_lines.c',
-  'sources.c', 'table.c', 'table_order.c', 'terminal.c', 'text_report.c', pprof_messages, page,
+  'heading.c', 'json_report.c', 'main.c', 'names.c', 'options.c', 'places.c', 'pool.c', 'pprof.c',
+  'profile.c', 'progress.c', 'read_store.c', 'source_lines.c', 'table.c', 'table_order.c',
+  'text_report.c', 'time_bound.c', pprof_messages, page,
   dependencies: [store_dep, names_dep, json_out_dep, dw_dep, zlib_dep, protobuf_dep, iberty_dep],
   install: true,
 )

@@ -2,12 +2,13 @@
 #ifndef PMUREPORT_OPTIONS_H
 #define PMUREPORT_OPTIONS_H
 
+#include "read_store.h"
 #include "table.h"
 
 enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_FOLDED, FORMAT_PPROF, FORMAT_HTML };
 
 struct options {
-	struct list sources[SIDES]; /* Of struct source. */
+	VECTOR(struct store_choice) choices; /* The current side's come first. */
 	enum format format;
 	const char *output;
 	bool list;
@@ -16,10 +17,10 @@ struct options {
 	struct table_layout layout;
 	struct filter filter;
 	struct debug_search search;
-	struct list source_folders;
+	struct cli_texts source_folders;
 };
 
 /* Exits after --help, --version or a mistake. */
-struct options options_parse(int argc, char **argv);
+const struct options *options_parse(int argc, char **argv);
 
 #endif

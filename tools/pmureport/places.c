@@ -3,42 +3,35 @@
 #include <string.h>
 
 #include "debug_info.h"
-#include "heap.h"
 #include "names.h"
 
 /* A gap in fewer than one sample in so many is not worth a note. */
 enum { NOTABLE_GAP = 20 };
 
-struct image *places_image(struct places *places, const struct image *wanted,
-			   const char *fingerprint)
+struct image *places_image(struct places *places, const struct store_image *stored,
+			   const struct store_recording *recording)
 {
-	const char *path = pool_text(wanted->path), *build_id = pool_text(wanted->build_id);
-	const uintptr_t key[] = { wanted->kind, (uintptr_t)path, (uintptr_t)build_id,
-				  (uintptr_t)pool_text(fingerprint) };
+	const char *path = pool_text(stored->path), *build_id = pool_text(stored->build_id);
+	const uintptr_t key[] = { stored->kind, (uintptr_t)path, (uintptr_t)build_id,
+				  (uintptr_t)pool_text(stored->fingerprint) };
 	bool added;
-	struct image *image = map_obtain(&places->images, key, sizeof(key), sizeof(*image), &added);
+	struct image *image = OBTAIN(struct image, &places->images, key, &added);
 
 	if (!added)
 		return image;
-	*image = (struct image){ .kind = wanted->kind,
+	*image = (struct image){ .kind = stored->kind,
 				 .path = path,
 				 .name = pool_text(path[0] == '[' ? path : basename(path)),
 				 .build_id = build_id,
-				 .kernel_release = pool_text(wanted->kernel_release) };
+				 .kernel_release = recording->kernel };
 
-	struct image **first = map_obtain(&places->images_by_name, &image->name,
-					  sizeof(image->name), sizeof(void *), &added);
+	struct image **first = OBTAIN(struct image *, &places->images_by_name, image->name, &added);
 
 	if (added)
 		*first = image;
 	else
 		(*first)->has_namesake = image->has_namesake = true;
 	return image;
-}
-
-struct image *places_no_image(struct places *places)
-{
-	return places_image(places, &(struct image){ .path = UNKNOWN_NAME, .build_id = "" }, "");
 }
 
 static const char *name_of(const struct places *places, const char *symbol)
@@ -55,8 +48,7 @@ const struct function *places_function(struct places *places, const struct image
 
 	const uint64_t key[] = { (uintptr_t)image, (uintptr_t)symbol, start };
 	bool added;
-	struct function *function =
-		map_obtain(&places->functions, key, sizeof(key), sizeof(*function), &added);
+	struct function *function = OBTAIN(struct function, &places->functions, key, &added);
 
 	if (added)
 		*function = (struct function){ symbol, name_of(places, symbol), start };
@@ -72,7 +64,7 @@ static const struct line *line_of(struct places *places, const struct source_fra
 	const uintptr_t key[] = { (uintptr_t)symbol, (uintptr_t)frame->file, frame->line,
 				  (uintptr_t)caller };
 	bool added;
-	struct line *line = map_obtain(&places->lines, key, sizeof(key), sizeof(*line), &added);
+	struct line *line = OBTAIN(struct line, &places->lines, key, &added);
 
 	if (added)
 		*line = (struct line){
@@ -108,8 +100,7 @@ struct location *places_location(struct places *places, struct image *image,
 
 	const uint64_t key[] = { (uintptr_t)function, lines ? address : 0 };
 	bool added;
-	struct location *location =
-		map_obtain(&places->locations, key, sizeof(key), sizeof(*location), &added);
+	struct location *location = OBTAIN(struct location, &places->locations, key, &added);
 
 	if (!added)
 		return location;
@@ -131,52 +122,36 @@ const char *places_caption(const struct image *image, const struct line *line)
 {
 	if (line->symbol)
 		return line->name;
-	return image->name[0] == '[' ? image->name : pool_take(heap_format("[%s]", image->name));
+	return image->name[0] == '[' ? image->name : pool_format("[%s]", image->name);
 }
-
-struct gap {
-	const struct image *image;
-	uint64_t samples;
-};
 
 static const char *explain_gap(const struct image *image, const char *missing)
 {
 	if (!image->build_id[0])
-		return pool_take(heap_format(
+		return pool_format(
 			"%s lacks %s, and a build id to find them by: link it with --build-id",
-			image->path, missing));
-	return pool_take(heap_format("%s lacks %s: --debug-dir can lead to a file with build id %s",
-				     image->path, missing, image->build_id));
+			image->path, missing);
+	return pool_format("%s lacks %s: --debug-dir can lead to a file with build id %s",
+			   image->path, missing, image->build_id);
 }
 
-struct list places_explain_gaps(const struct places *places, enum detail detail)
+void places_explain_gaps(const struct places *places, enum detail detail, struct cli_texts *notes)
 {
-	struct list notes = { 0 };
-	struct map gaps = { 0 };
+	struct map gaps = { 0 }; /* Samples, by image. */
 	uint64_t all = 0;
 
-	for (size_t i = 0; detail != DETAIL_IMAGE && i < places->locations.values.count; i++) {
-		const struct location *location = places->locations.values.items[i];
+	VECTOR_EACH(each, places->locations.values) {
+		const struct location *location = *each;
 		const struct line *line = location->line;
 
 		all += location->samples;
-		if ((detail == DETAIL_LINE ? line->file : line->symbol) ||
-		    location->image->path[0] != '/')
-			continue;
-
-		struct gap *gap =
-			map_obtain(&gaps, &location->image, sizeof(void *), sizeof(*gap), NULL);
-
-		gap->image = location->image;
-		gap->samples += location->samples;
+		if (detail != DETAIL_IMAGE && location->image->path[0] == '/' &&
+		    !(detail == DETAIL_LINE ? line->file : line->symbol))
+			*OBTAIN(uint64_t, &gaps, location->image, NULL) += location->samples;
 	}
-	for (size_t i = 0; i < gaps.values.count; i++) {
-		const struct gap *gap = gaps.values.items[i];
-
-		if (gap->samples > all / NOTABLE_GAP)
-			list_add(&notes, (void *)explain_gap(gap->image, detail == DETAIL_LINE
-										 ? "source lines"
-										 : "symbols"));
-	}
-	return notes;
+	VECTOR_EACH(samples, gaps.values)
+		if (*(uint64_t *)*samples > all / NOTABLE_GAP)
+			*VECTOR_ADD(&pool, notes->list) =
+				explain_gap(*(struct image *const *)map_key(*samples),
+					    detail == DETAIL_LINE ? "source lines" : "symbols");
 }

@@ -45,12 +45,9 @@ struct places {
 	struct map locations;
 };
 
-/* The image that is like @wanted, whose strings need not last. */
-struct image *places_image(struct places *places, const struct image *wanted,
-			   const char *fingerprint);
-
-/* The image of addresses that were in no known mapping. */
-struct image *places_no_image(struct places *places);
+/* The image that is like @stored, whose strings need not last. */
+struct image *places_image(struct places *places, const struct store_image *stored,
+			   const struct store_recording *recording);
 
 const struct function *places_function(struct places *places, const struct image *image,
 				       const char *symbol, uint64_t start);
@@ -62,7 +59,7 @@ struct location *places_location(struct places *places, struct image *image,
 /* For a viewer that shows no image: the function's name or, lacking one, the image's. */
 const char *places_caption(const struct image *image, const struct line *line);
 
-/* A sentence for each image that holds many samples for which @detail could not be had. */
-struct list places_explain_gaps(const struct places *places, enum detail detail);
+/* Add a note for each image that holds many samples for which @detail could not be had. */
+void places_explain_gaps(const struct places *places, enum detail detail, struct cli_texts *notes);
 
 #endif

@@ -11,44 +11,40 @@
 /* The samples of one event that share their names and their stack. */
 struct pprof_stack {
 	const struct event *event;
-	struct thread thread;
+	struct store_thread thread;
 	struct amount amount;
-	size_t depth;
-	uint64_t location_ids[];
+	size_t depth; /* Its key starts with so many location ids. */
 };
 
-struct pprof_string {
-	const char *text;
-	int64_t index;
-};
+/* protobuf-c wants arrays of pointers to messages. */
+#define SET_REPEATED(message, field, vector) \
+	((message)->field = (void *)(vector).items, (message)->n_##field = (vector).count)
 
-/* protobuf-c wants arrays of pointers to messages, which is what a list holds. */
-#define SET_REPEATED(message, field, list) \
-	((message)->field = (void *)(list).items, (message)->n_##field = (list).count)
+/* Give @field room for @count items. */
+#define MAKE_REPEATED(message, field, count) \
+	((message)->n_##field = (count),     \
+	 (message)->field = arena_zeroed(&pool, (count) * sizeof(__typeof__(*(message)->field))))
 
 static void take_sample(void *report, const struct sample *sample)
 {
 	struct pprof *pprof = report;
-	struct list *key = &pprof->key;
 	bool added;
 
-	key->count = 0;
-	list_add(key, (void *)sample->event);
-	list_add(key, (void *)sample->thread->process);
-	list_add(key, (void *)sample->thread->name);
+	pprof->key.count = 0;
 	for (size_t i = 0; i < sample->depth; i++)
-		list_add(key, sample->stack[i]);
+		*VECTOR_ADD(&pool, pprof->key) = sample->stack[i]->id;
+	*VECTOR_ADD(&pool, pprof->key) = sample->event->index;
+	*VECTOR_ADD(&pool, pprof->key) = (uintptr_t)sample->thread->process;
+	*VECTOR_ADD(&pool, pprof->key) = (uintptr_t)sample->thread->name;
 
 	struct pprof_stack *stack =
-		map_obtain(&pprof->stacks, key->items, key->count * sizeof(void *),
-			   sizeof(*stack) + sample->depth * sizeof(uint64_t), &added);
+		map_obtain(&pool, &pprof->stacks, pprof->key.items,
+			   pprof->key.count * sizeof(uint64_t), sizeof(*stack), &added);
 
-	if (added) {
-		stack->event = sample->event;
-		stack->thread = *sample->thread;
-		for (; stack->depth < sample->depth; stack->depth++)
-			stack->location_ids[stack->depth] = sample->stack[stack->depth]->id;
-	}
+	if (added)
+		*stack = (struct pprof_stack){
+			sample->event, *sample->thread, { 0 }, sample->depth
+		};
 	amount_add(&stack->amount, sample->amount);
 }
 
@@ -62,56 +58,54 @@ void pprof_attach(struct pprof *pprof, struct profile *profile)
 
 static int64_t string_index(struct pprof *pprof, const char *text)
 {
+	char *repaired = text ? utf8_repair(text) : NULL;
 	bool added;
 
-	text = text ? text : "";
+	text = repaired ? repaired : text ? text : "";
 
-	struct pprof_string *string =
-		map_obtain(&pprof->strings, text, strlen(text) + 1, sizeof(*string), &added);
+	int64_t *index =
+		map_obtain(&pool, &pprof->strings, text, strlen(text), sizeof(*index), &added);
 
-	if (added) {
-		const char *repaired = pool_take(utf8_repair(text));
-
-		string->text = repaired ? repaired : text;
-		string->index = (int64_t)pprof->strings.values.count - 1;
-	}
-	return string->index;
+	if (added)
+		*index = (int64_t)pprof->strings.values.count - 1;
+	free(repaired);
+	return *index;
 }
 
 /* Pyroscope and Parca join a type with others by colons, so it must hold none. */
 static Pprof__ValueType *value_type(struct pprof *pprof, const struct event *event,
 				    const char *suffix, const char *unit)
 {
-	Pprof__ValueType *message = pool_alloc(1, sizeof(*message));
-	char *type = heap_format("%s%s", event->label, suffix);
+	Pprof__ValueType *message = NEW(Pprof__ValueType);
+	char *type = arena_format(&pool, "%s%s", event->label, suffix);
 
 	for (char *colon = type; (colon = strchr(colon, ':'));)
 		*colon = '_';
 
 	pprof__value_type__init(message);
-	message->type = string_index(pprof, pool_take(type));
+	message->type = string_index(pprof, type);
 	message->unit = string_index(pprof, unit);
 	return message;
 }
 
 /* First each event's samples; then each event's own units, the sum of the samples' periods. */
-static struct list sample_types(struct pprof *pprof, const struct list *events)
+static void set_sample_types(Pprof__Profile *message, struct pprof *pprof,
+			     const struct profile *profile)
 {
-	struct list types = { 0 };
+	size_t count = profile->events.count;
 
-	for (size_t i = 0; i < events->count; i++)
-		list_add(&types, value_type(pprof, events->items[i], "", "count"));
-	for (size_t i = 0; i < events->count; i++) {
-		const struct event *event = events->items[i];
+	MAKE_REPEATED(message, sample_type, 2 * count);
+	for (size_t i = 0; i < count; i++) {
+		const struct event *event = profile->events.items[i];
 
-		list_add(&types, value_type(pprof, event, "_total", event->unit));
+		message->sample_type[i] = value_type(pprof, event, "", "count");
+		message->sample_type[count + i] = value_type(pprof, event, "_total", event->unit);
 	}
-	return types;
 }
 
 static Pprof__Label *label(struct pprof *pprof, const char *key, const char *text)
 {
-	Pprof__Label *message = pool_alloc(1, sizeof(*message));
+	Pprof__Label *message = NEW(Pprof__Label);
 
 	pprof__label__init(message);
 	message->key = string_index(pprof, key);
@@ -121,19 +115,17 @@ static Pprof__Label *label(struct pprof *pprof, const char *key, const char *tex
 
 static Pprof__Sample *sample_message(struct pprof *pprof, struct pprof_stack *stack, size_t events)
 {
-	Pprof__Sample *message = pool_alloc(1, sizeof(*message));
-	struct list labels = { 0 };
+	Pprof__Sample *message = NEW(Pprof__Sample);
 
 	pprof__sample__init(message);
-	message->location_id = stack->location_ids;
+	message->location_id = (uint64_t *)map_key(stack);
 	message->n_location_id = stack->depth;
-	message->n_value = 2 * events;
-	message->value = pool_alloc(message->n_value, sizeof(*message->value));
+	MAKE_REPEATED(message, value, 2 * events);
 	message->value[stack->event->index] = (int64_t)stack->amount.samples;
 	message->value[events + stack->event->index] = (int64_t)stack->amount.weight;
-	list_add(&labels, label(pprof, "process", stack->thread.process));
-	list_add(&labels, label(pprof, "thread", stack->thread.name));
-	SET_REPEATED(message, label, labels);
+	MAKE_REPEATED(message, label, 2);
+	message->label[0] = label(pprof, "process", stack->thread.process);
+	message->label[1] = label(pprof, "thread", stack->thread.name);
 	return message;
 }
 
@@ -144,8 +136,7 @@ static Pprof__Sample *sample_message(struct pprof *pprof, struct pprof_stack *st
 static Pprof__Mapping *mapping_of(struct pprof *pprof, const struct image *image)
 {
 	bool added;
-	Pprof__Mapping *message =
-		map_obtain(&pprof->mappings, &image, sizeof(void *), sizeof(*message), &added);
+	Pprof__Mapping *message = OBTAIN(Pprof__Mapping, &pprof->mappings, image, &added);
 
 	if (added) {
 		pprof__mapping__init(message);
@@ -162,8 +153,7 @@ static uint64_t function_id(struct pprof *pprof, const struct image *image, cons
 {
 	const void *key[] = { image, line->symbol, line->file };
 	bool added;
-	Pprof__Function *message =
-		map_obtain(&pprof->functions, key, sizeof(key), sizeof(*message), &added);
+	Pprof__Function *message = OBTAIN(Pprof__Function, &pprof->functions, key, &added);
 
 	if (added) {
 		pprof__function__init(message);
@@ -177,21 +167,21 @@ static uint64_t function_id(struct pprof *pprof, const struct image *image, cons
 
 static Pprof__Location *location_message(struct pprof *pprof, const struct location *location)
 {
-	Pprof__Location *message = pool_alloc(1, sizeof(*message));
+	Pprof__Location *message = NEW(Pprof__Location);
 	Pprof__Mapping *mapping = mapping_of(pprof, location->image);
-	struct list lines = { 0 };
+	VECTOR(Pprof__Line *) lines = { 0 };
 
 	pprof__location__init(message);
 	message->id = location->id;
 	message->mapping_id = mapping->id;
 	message->address = location->address;
 	for (const struct line *line = location->line; line; line = line->caller) {
-		Pprof__Line *entry = pool_alloc(1, sizeof(*entry));
+		Pprof__Line *entry = NEW(Pprof__Line);
 
 		pprof__line__init(entry);
 		entry->function_id = function_id(pprof, location->image, line);
 		entry->line = (int64_t)line->number;
-		list_add(&lines, entry);
+		*VECTOR_ADD(&pool, lines) = entry;
 		if (line->file)
 			mapping->has_filenames = mapping->has_line_numbers =
 				mapping->has_inline_frames = true;
@@ -202,12 +192,12 @@ static Pprof__Location *location_message(struct pprof *pprof, const struct locat
 }
 
 /* The first mapping must be the main program; the busiest one stands for it. */
-static void add_main_mapping(struct pprof *pprof, const struct list *images)
+static void add_main_mapping(struct pprof *pprof, const struct map *images)
 {
 	const struct image *busiest = NULL;
 
-	for (size_t i = 0; i < images->count; i++) {
-		const struct image *image = images->items[i];
+	VECTOR_EACH(each, images->values) {
+		const struct image *image = *each;
 
 		if (image->path[0] == '/' && !strstr(image->name, ".so") &&
 		    (!busiest || image->samples > busiest->samples))
@@ -219,17 +209,17 @@ static void add_main_mapping(struct pprof *pprof, const struct list *images)
 
 static void set_heading(Pprof__Profile *message, struct pprof *pprof, const struct profile *profile)
 {
-	struct list items = heading_items(profile, SIDE_CURRENT);
+	struct map items = heading_items(profile, SIDE_CURRENT);
 	struct summary sum = profile_summary(profile, SIDE_CURRENT);
 
 	message->time_nanos = sum.started;
 	message->duration_nanos = (int64_t)sum.duration;
-	message->comment = pool_alloc(items.count, sizeof(*message->comment));
-	for (; message->n_comment < items.count; message->n_comment++) {
-		const struct heading_item *item = items.items[message->n_comment];
+	MAKE_REPEATED(message, comment, items.values.count);
+	for (size_t i = 0; i < items.values.count; i++) {
+		const struct heading_item *item = items.values.items[i];
 
-		message->comment[message->n_comment] = string_index(
-			pprof, pool_take(heap_format("%s: %s", item->label, item->text)));
+		message->comment[i] =
+			string_index(pprof, pool_format("%s: %s", item->label, item->text));
 	}
 	if (profile->events.count) {
 		const struct event *first = profile->events.items[0];
@@ -263,33 +253,27 @@ static void write_gzip(FILE *stream, uint8_t *bytes, size_t size)
 
 void pprof_write(FILE *stream, struct pprof *pprof, const struct profile *profile)
 {
-	const struct list *found = &profile->places.locations.values;
-	struct list samples = { 0 }, locations = { 0 }, strings = { 0 };
+	const struct map *locations = &profile->places.locations;
 	Pprof__Profile message = PPROF__PROFILE__INIT;
 
 	string_index(pprof, "");
-
-	struct list types = sample_types(pprof, &profile->events);
-
+	set_sample_types(&message, pprof, profile);
 	set_heading(&message, pprof, profile);
-	add_main_mapping(pprof, &profile->places.images.values);
-	for (size_t i = 0; i < found->count; i++)
-		list_add(&locations, location_message(pprof, found->items[i]));
-	for (size_t i = 0; i < pprof->stacks.values.count; i++)
-		list_add(&samples, sample_message(pprof, pprof->stacks.values.items[i],
-						  profile->events.count));
-	for (size_t i = 0; i < pprof->strings.values.count; i++)
-		list_add(&strings,
-			 (void *)((struct pprof_string *)pprof->strings.values.items[i])->text);
-
-	SET_REPEATED(&message, sample_type, types);
-	SET_REPEATED(&message, sample, samples);
+	add_main_mapping(pprof, &profile->places.images);
+	MAKE_REPEATED(&message, location, locations->values.count);
+	for (size_t i = 0; i < message.n_location; i++)
+		message.location[i] = location_message(pprof, locations->values.items[i]);
+	MAKE_REPEATED(&message, sample, pprof->stacks.values.count);
+	for (size_t i = 0; i < message.n_sample; i++)
+		message.sample[i] =
+			sample_message(pprof, pprof->stacks.values.items[i], profile->events.count);
+	MAKE_REPEATED(&message, string_table, pprof->strings.values.count);
+	for (size_t i = 0; i < message.n_string_table; i++)
+		message.string_table[i] = (char *)map_key(pprof->strings.values.items[i]);
 	SET_REPEATED(&message, mapping, pprof->mappings.values);
-	SET_REPEATED(&message, location, locations);
 	SET_REPEATED(&message, function, pprof->functions.values);
-	SET_REPEATED(&message, string_table, strings);
 
-	uint8_t *bytes = pool_alloc(pprof__profile__get_packed_size(&message), 1);
+	uint8_t *bytes = arena_resize(&pool, NULL, pprof__profile__get_packed_size(&message), 1);
 
 	write_gzip(stream, bytes, pprof__profile__pack(&message, bytes));
 }

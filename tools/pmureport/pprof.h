@@ -9,7 +9,7 @@
 /* Start it zeroed. */
 struct pprof {
 	struct map stacks;
-	struct list key;
+	VECTOR(uint64_t) key;
 	struct map strings;
 	struct map mappings;
 	struct map functions;

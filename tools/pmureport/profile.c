@@ -2,12 +2,10 @@
 
 #include <ctype.h>
 #include <fnmatch.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "cli.h"
-#include "heap.h"
-#include "terminal.h"
+#include "length.h"
 
 /* The kernel keeps this much of a process's name. */
 enum { PROCESS_NAME_LENGTH = 15 };
@@ -32,126 +30,172 @@ static const char *mode_suffix(const struct event *event)
 
 static const char *full_label(const struct event *event)
 {
-	const char *label = pool_take(heap_format("%s%s", event->name, mode_suffix(event)));
+	const char *label = pool_format("%s%s", event->name, mode_suffix(event));
 
-	return event->repeat ? pool_take(heap_format("%s:%u", label, event->repeat + 1)) : label;
+	return event->repeat ? pool_format("%s:%u", label, event->repeat + 1) : label;
 }
 
 static bool filter_passes_event(const struct filter *filter, const struct event *event)
 {
-	for (size_t i = 0; i < filter->events.count; i++)
-		if (names_event(filter->events.items[i], full_label(event)))
+	VECTOR_EACH(word, filter->events.list)
+		if (names_event(*word, full_label(event)))
 			return true;
-	return !filter->events.count;
+	return !filter->events.list.count;
 }
 
-bool filter_passes_thread(const struct filter *filter, const struct thread *thread)
+/* "[kernel]" is a name, not a set of letters. */
+static bool matches(const char *word, const char *text)
+{
+	return strcmp(word, text) == 0 || (word[0] != '[' && fnmatch(word, text, 0) == 0);
+}
+
+bool filter_passes_thread(const struct filter *filter, const struct store_thread *thread)
 {
 	bool cut_short = strlen(thread->process) == PROCESS_NAME_LENGTH;
-	char pid[sizeof("-2147483648")];
 
-	for (size_t i = 0; i < filter->processes.count; i++) {
-		const char *word = filter->processes.items[i];
-
-		snprintf(pid, sizeof(pid), "%d", (int)thread->pid);
-		if (strcmp(word, pid) == 0 || strcmp(word, thread->process) == 0 ||
-		    (word[0] != '[' && fnmatch(word, thread->process, 0) == 0) ||
-		    (cut_short && strncmp(word, thread->process, PROCESS_NAME_LENGTH) == 0))
+	VECTOR_EACH(word, filter->processes.list)
+		if (strcmp(*word, pool_format("%d", (int)thread->pid)) == 0 ||
+		    matches(*word, thread->process) ||
+		    (cut_short && strncmp(*word, thread->process, PROCESS_NAME_LENGTH) == 0))
 			return true;
-	}
-	return !filter->processes.count;
+	return !filter->processes.list.count;
 }
 
 bool filter_passes_image(const struct filter *filter, const struct image *image)
 {
-	for (size_t i = 0; i < filter->images.count; i++) {
-		const char *word = filter->images.items[i];
-		const char *text = strchr(word, '/') ? image->path : image->name;
-
-		/* "[kernel]" is a name, not a set of letters. */
-		if (strcmp(word, text) == 0 || strcmp(word, image->build_id) == 0 ||
-		    (word[0] != '[' && fnmatch(word, text, 0) == 0))
+	VECTOR_EACH(word, filter->images.list)
+		if (matches(*word, strchr(*word, '/') ? image->path : image->name) ||
+		    strcmp(*word, image->build_id) == 0)
 			return true;
-	}
-	return !filter->images.count;
+	return !filter->images.list.count;
 }
 
-static bool alike(const struct event *a, const struct event *b)
+static bool alike(const struct event *a, const struct store_event *b)
 {
-	return a->name == b->name && a->kernel == b->kernel && a->user == b->user &&
-	       a->repeat == b->repeat;
+	return strcmp(a->name, b->name) == 0 && a->kernel == b->kernel && a->user == b->user;
 }
 
-struct event *profile_event(struct profile *profile, const struct event *wanted)
+/* NULL if the filter leaves it out. */
+static struct event *column_for(struct profile *profile, const struct store_view *view,
+				const struct store_event *stored)
 {
-	for (size_t i = 0; i < profile->events.count; i++) {
-		struct event *known = profile->events.items[i];
+	struct event wanted = { .name = pool_text(stored->name),
+				.unit = pool_text(stored->unit),
+				.kernel = stored->kernel,
+				.user = stored->user,
+				.index = profile->events.count };
 
-		if (alike(known, wanted))
-			return known;
-	}
-
-	struct event *event = pool_alloc(1, sizeof(*event));
-
-	*event = *wanted;
-
-	event->index = profile->events.count;
-	if (!filter_passes_event(&profile->filter, event))
+	for (const struct store_event *earlier = view->events.items; earlier < stored; earlier++)
+		wanted.repeat += alike(&wanted, earlier);
+	VECTOR_EACH(known, profile->events)
+		if (alike(*known, stored) && (*known)->repeat == wanted.repeat)
+			return *known;
+	if (!filter_passes_event(&profile->filter, &wanted))
 		return NULL;
-	list_add(&profile->events, event);
-	return event;
+	return *VECTOR_ADD(&pool, profile->events) =
+		       memcpy(NEW(struct event), &wanted, sizeof(wanted));
+}
+
+static void note_sampling(struct tally *tally, const struct store_event *stored)
+{
+	bool differs = tally->recorded &&
+		       (tally->period != stored->period || tally->frequency != stored->frequency);
+
+	tally->period = differs ? 0 : stored->period;
+	tally->frequency = differs ? 0 : stored->frequency;
+	tally->recorded = true;
+}
+
+void profile_add_recording(struct profile *profile, enum side side, struct recording *recording,
+			   const struct store_view *view)
+{
+	struct store_recording *kept = &recording->stored;
+	const char **texts[] = { &kept->cpu,	 &kept->host,	&kept->kernel,
+				 &kept->machine, &kept->target, &kept->note };
+
+	*kept = view->recording;
+	for (size_t i = 0; i < LENGTH(texts); i++)
+		*texts[i] = pool_text(*texts[i]);
+	recording->started = recording->ended = kept->started;
+	*VECTOR_ADD(&pool, profile->recordings[side]) = recording;
+	VECTOR_EACH(stored, view->events) {
+		struct event *event = column_for(profile, view, stored);
+
+		*VECTOR_ADD(&pool, recording->events) = event;
+		if (event)
+			note_sampling(&event->tallies[side], stored);
+	}
+}
+
+void recording_add_batch(struct recording *recording, enum side side,
+			 const struct store_batch *batch)
+{
+	if (!recording->batches || batch->started < recording->started)
+		recording->started = batch->started;
+	if (!recording->batches || batch->ended > recording->ended)
+		recording->ended = batch->ended;
+	recording->batches++;
+	recording->lost += batch->lost;
+	for (size_t i = 0; i < recording->events.count; i++) {
+		if (!recording->events.items[i])
+			continue;
+
+		struct tally *tally = &recording->events.items[i]->tallies[side];
+
+		recording->received += batch->tallies[i].received;
+		tally->received += batch->tallies[i].received;
+		tally->throttled += batch->tallies[i].throttled;
+		tally->time_enabled += batch->tallies[i].time_enabled;
+		tally->time_running += batch->tallies[i].time_running;
+	}
+}
+
+void profile_note(struct profile *profile, const char *note)
+{
+	*VECTOR_ADD(&pool, profile->notes.list) = note;
 }
 
 static void require_event(const struct profile *profile, const char *word)
 {
-	for (size_t i = 0; i < profile->events.count; i++)
-		if (names_event(word, full_label(profile->events.items[i])))
+	VECTOR_EACH(event, profile->events)
+		if (names_event(word, full_label(*event)))
 			return;
-	cli_fail(CLI_NO, "no event '%s' was recorded; --list shows those that were",
-		 printable(word));
+	cli_fail(CLI_NO, "no event '%s' was recorded; --list shows those that were", word);
 }
 
 void profile_finish(struct profile *profile)
 {
-	for (size_t i = 0; i < profile->filter.events.count; i++)
-		require_event(profile, profile->filter.events.items[i]);
-
-	for (size_t i = 0; i < profile->events.count; i++) {
-		struct event *event = profile->events.items[i];
+	VECTOR_EACH(word, profile->filter.events.list)
+		require_event(profile, *word);
+	VECTOR_EACH(event, profile->events) {
 		size_t namesakes = 0;
 
-		for (size_t j = 0; j < profile->events.count; j++)
-			namesakes +=
-				((struct event *)profile->events.items[j])->name == event->name;
-		event->label = namesakes > 1 ? full_label(event) : event->name;
+		VECTOR_EACH(other, profile->events)
+			namesakes += (*other)->name == (*event)->name;
+		(*event)->label = namesakes > 1 ? full_label(*event) : (*event)->name;
 	}
 }
 
 struct summary profile_summary(const struct profile *profile, enum side side)
 {
-	struct summary sum = { 0 };
+	struct summary sum = { .started = INT64_MAX };
 
-	for (size_t i = 0; i < profile->events.count; i++) {
-		const struct tally *tally =
-			&((struct event *)profile->events.items[i])->tallies[side];
+	VECTOR_EACH(event, profile->events) {
+		const struct tally *tally = &(*event)->tallies[side];
 
 		sum.samples += tally->selected.samples;
 		sum.received += tally->received;
 		sum.unattributed += tally->unattributed;
 		sum.throttled += tally->throttled;
 	}
-	for (size_t i = 0; i < profile->recordings[side].count; i++) {
-		const struct recording *recording = profile->recordings[side].items[i];
+	VECTOR_EACH(each, profile->recordings[side]) {
+		const struct recording *recording = *each;
 
 		sum.lost += recording->lost;
 		sum.duration += (uint64_t)recording->ended - (uint64_t)recording->started;
-		if (!i || recording->started < sum.started)
+		sum.call_graph |= recording->stored.call_graph;
+		if (recording->started < sum.started)
 			sum.started = recording->started;
 	}
 	return sum;
-}
-
-bool profile_compares(const struct profile *profile)
-{
-	return profile->recordings[SIDE_BASELINE].count;
 }

@@ -5,8 +5,9 @@
 #ifndef PMUREPORT_PROFILE_H
 #define PMUREPORT_PROFILE_H
 
-#include "moment.h"
 #include "places.h"
+#include "store/reader.h"
+#include "time_bound.h"
 
 /* A comparison has two sides; any other report has the first alone. */
 enum side { SIDE_CURRENT, SIDE_BASELINE, SIDES };
@@ -42,34 +43,19 @@ struct event {
 
 struct recording {
 	const char *store;
-	int64_t id;
-	const char *cpu;
-	const char *host;
-	const char *kernel;
-	const char *machine;
-	const char *target;
-	const char *note;
-	bool finished;
-	bool call_graph;
-	uint64_t dropped_windows;
+	struct store_recording stored;
+	uint64_t batches;
 	int64_t started; /* These two bound the batches that were read. */
 	int64_t ended;
 	uint64_t lost;
 	uint64_t received;
-	struct list events; /* By number in the store; NULL for one that is filtered out. */
-};
-
-struct thread {
-	const char *process;
-	const char *name;
-	int32_t pid;
-	int32_t tid;
+	VECTOR(struct event *) events; /* By number in the store; NULL if it is filtered out. */
 };
 
 struct sample {
 	enum side side;
 	const struct event *event;
-	const struct thread *thread;
+	const struct store_thread *thread;
 	uint32_t cpu;
 	struct amount amount;
 	struct location *const *stack; /* Innermost first. */
@@ -78,11 +64,11 @@ struct sample {
 
 /* Each list holds words, of which one must match; an empty list lets all pass. */
 struct filter {
-	struct list events;
-	struct list processes;
-	struct list images;
-	struct moment since;
-	struct moment until;
+	struct cli_texts events;
+	struct cli_texts processes;
+	struct cli_texts images;
+	struct time_bound since;
+	struct time_bound until;
 };
 
 struct profile {
@@ -92,9 +78,10 @@ struct profile {
 	void *report;
 
 	struct places places;
-	struct list events;
-	struct list recordings[SIDES];
-	struct list notes; /* Sentences on what the report could not show. */
+	VECTOR(struct event *) events;
+	VECTOR(struct recording *) recordings[SIDES];
+	struct map recordings_read;
+	struct cli_texts notes; /* Sentences on what the report could not show. */
 };
 
 /* The sums over one side's events and recordings. */
@@ -106,19 +93,23 @@ struct summary {
 	uint64_t lost;
 	uint64_t duration;
 	int64_t started;
+	bool call_graph; /* Some recording has one. */
 };
 
-/* The column that is like @wanted; NULL if the filter leaves it out. */
-struct event *profile_event(struct profile *profile, const struct event *wanted);
+/* Fill in @recording from @view, and give each of its events a column. */
+void profile_add_recording(struct profile *profile, enum side side, struct recording *recording,
+			   const struct store_view *view);
+void recording_add_batch(struct recording *recording, enum side side,
+			 const struct store_batch *batch);
+
+void profile_note(struct profile *profile, const char *note);
 
 /* Label the events once all are known. Exits if the filter names one that is not among them. */
 void profile_finish(struct profile *profile);
 
 struct summary profile_summary(const struct profile *profile, enum side side);
 
-bool profile_compares(const struct profile *profile);
-
-bool filter_passes_thread(const struct filter *filter, const struct thread *thread);
+bool filter_passes_thread(const struct filter *filter, const struct store_thread *thread);
 bool filter_passes_image(const struct filter *filter, const struct image *image);
 
 static inline void amount_add(struct amount *sum, struct amount more)

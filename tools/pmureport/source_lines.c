@@ -8,10 +8,14 @@
 #include <dwarf.h>
 #include <string.h>
 
-#include "heap.h"
+#include "length.h"
 #include "pool.h"
 
 enum { DEEPEST_NESTING = 1024 };
+
+struct scope_ranges {
+	VECTOR(struct scope_range) list;
+};
 
 /* A unit, a function or an inlined call. */
 struct scope {
@@ -19,21 +23,22 @@ struct scope {
 	const struct scope *outer; /* What an inlined call lies in. */
 	unsigned depth;
 	bool indexed;
-	struct list ranges; /* Of the scopes in a unit, once indexed. */
+	struct scope_ranges ranges; /* Of the scopes in a unit, once indexed. */
 };
 
-struct range {
+struct scope_range {
 	uint64_t start;
 	uint64_t end;
 	struct scope *scope;
-	const struct range *open; /* The last earlier range that reaches past our start. */
+	const struct scope_range *open; /* The last earlier range that reaches past our start. */
 };
 
 struct source_lines {
-	struct list ranges;
+	struct scope_ranges ranges;
 };
 
-static struct scope *add_scope(struct list *ranges, Dwarf_Die *die, const struct scope *outer)
+static struct scope *add_scope(struct scope_ranges *ranges, Dwarf_Die *die,
+			       const struct scope *outer)
 {
 	struct scope *scope = NULL;
 	Dwarf_Addr base, start, end;
@@ -43,35 +48,29 @@ static struct scope *add_scope(struct list *ranges, Dwarf_Die *die, const struct
 		if (start == 0 || start >= end)
 			continue;
 		if (!scope) {
-			scope = pool_alloc(1, sizeof(*scope));
+			scope = NEW(struct scope);
 			scope->die = *die;
 			scope->outer = outer;
 			scope->depth = outer ? outer->depth + 1 : 0;
 		}
-
-		struct range *range = pool_alloc(1, sizeof(*range));
-
-		*range = (struct range){ .start = start, .end = end, .scope = scope };
-		list_add(ranges, range);
+		*VECTOR_ADD(&pool, ranges->list) = (struct scope_range){ start, end, scope, NULL };
 	}
 	return scope;
 }
 
 static int compare_ranges(const void *left, const void *right)
 {
-	const struct range *a = *(void *const *)left, *b = *(void *const *)right;
+	const struct scope_range *a = left, *b = right;
 
 	return COMPARE(a->start, b->start);
 }
 
-static void index_ranges(struct list *ranges)
+static void index_ranges(struct scope_ranges *ranges)
 {
-	const struct range *open = NULL;
+	const struct scope_range *open = NULL;
 
-	list_sort(ranges, compare_ranges);
-	for (size_t i = 0; i < ranges->count; i++) {
-		struct range *range = ranges->items[i];
-
+	VECTOR_SORT(ranges->list, compare_ranges);
+	VECTOR_EACH(range, ranges->list) {
 		while (open && open->end <= range->start)
 			open = open->open;
 		range->open = open;
@@ -79,14 +78,14 @@ static void index_ranges(struct list *ranges)
 	}
 }
 
-static struct scope *deepest_scope(const struct list *ranges, uint64_t address)
+static struct scope *deepest_scope(const struct scope_ranges *ranges, uint64_t address)
 {
-	const struct range *last = NULL;
+	const struct scope_range *last = NULL;
 	struct scope *deepest = NULL;
 
-	for (size_t low = 0, high = ranges->count; low < high;) {
+	for (size_t low = 0, high = ranges->list.count; low < high;) {
 		size_t middle = low + (high - low) / 2;
-		const struct range *range = ranges->items[middle];
+		const struct scope_range *range = &ranges->list.items[middle];
 
 		if (range->start <= address) {
 			last = range;
@@ -101,7 +100,7 @@ static struct scope *deepest_scope(const struct list *ranges, uint64_t address)
 	return deepest;
 }
 
-static void add_children(struct list *ranges, Dwarf_Die *parent, const struct scope *outer,
+static void add_children(struct scope_ranges *ranges, Dwarf_Die *parent, const struct scope *outer,
 			 unsigned nesting)
 {
 	Dwarf_Die die;
@@ -135,7 +134,7 @@ static void index_unit(struct scope *unit)
 
 struct source_lines *source_lines_new(Dwarf *dwarf)
 {
-	struct source_lines *lines = pool_alloc(1, sizeof(*lines));
+	struct source_lines *lines = NEW(struct source_lines);
 	Dwarf_CU *unit = NULL;
 	Dwarf_Die die;
 
@@ -165,7 +164,7 @@ static const char *function_name(Dwarf_Die *die)
 					    DW_AT_name };
 	const char *name = NULL;
 
-	for (size_t i = 0; !name && i < sizeof(choices) / sizeof(*choices); i++)
+	for (size_t i = 0; !name && i < LENGTH(choices); i++)
 		name = text_of(die, choices[i]);
 	return pool_text(name);
 }
@@ -182,12 +181,12 @@ static const char *full_path(struct scope *unit, const char *file)
 
 	if (strncmp(file, folder, length) == 0 && file[length] == '/')
 		return pool_text(file);
-	return pool_take(heap_format("%s/%s", folder, file));
+	return pool_format("%s/%s", folder, file);
 }
 
 static struct source_frame *call_site(struct scope *unit, Dwarf_Die *call)
 {
-	struct source_frame *frame = pool_alloc(1, sizeof(*frame));
+	struct source_frame *frame = NEW(struct source_frame);
 	Dwarf_Files *files;
 	Dwarf_Word number;
 	Dwarf_Die owner;
@@ -209,7 +208,7 @@ struct source_frame *source_lines_find(struct source_lines *lines, uint64_t addr
 	if (!unit->indexed)
 		index_unit(unit);
 
-	struct source_frame *innermost = pool_alloc(1, sizeof(*innermost));
+	struct source_frame *innermost = NEW(struct source_frame);
 	Dwarf_Line *row = dwarf_getsrc_die(&unit->die, address);
 	int line;
 

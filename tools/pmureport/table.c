@@ -9,13 +9,13 @@ struct row_key {
 	const void *image;
 	const void *function;
 	const void *line;
-	struct thread thread;
+	struct store_thread thread;
 	uint32_t cpu;
 	uint32_t role;
 };
 
 static void key_thread(struct row_key *key, const struct table_layout *layout,
-		       const struct thread *thread)
+		       const struct store_thread *thread)
 {
 	if (layout->fields & FIELD_PROCESS) {
 		key->thread.process = thread->process;
@@ -75,7 +75,7 @@ static struct row *row_for(struct table *table, const struct sample *sample,
 	if (layout->annotated)
 		key_annotated_line(&key, line);
 
-	struct row *row = map_obtain(&table->found, &key, sizeof(key), sizeof(*row), &added);
+	struct row *row = OBTAIN(struct row, &table->found, key, &added);
 
 	if (added)
 		*row = (struct row){ .location = location,
@@ -89,11 +89,17 @@ static struct row *row_for(struct table *table, const struct sample *sample,
 
 struct cell *row_writable_cell(struct row *row, const struct event *event, enum side side)
 {
-	void **cell = list_slot(&row->cells, event->index * SIDES + side);
+	size_t index = event->index * SIDES + side;
 
-	if (!*cell)
-		*cell = pool_alloc(1, sizeof(struct cell));
-	return *cell;
+	if (index >= row->cell_count) {
+		struct cell *cells = arena_zeroed(&pool, (index + 1) * sizeof(*cells));
+
+		if (row->cells)
+			memcpy(cells, row->cells, row->cell_count * sizeof(*cells));
+		row->cells = cells;
+		row->cell_count = index + 1;
+	}
+	return &row->cells[index];
 }
 
 static void count_frame(struct table *table, const struct sample *sample, size_t depth,
@@ -109,7 +115,10 @@ static void count_frame(struct table *table, const struct sample *sample, size_t
 		return;
 
 	/* Mostly a location has one row, which need be looked up only once. */
-	void **known = list_slot(&table->rows_by_location, location->id);
+	while (table->rows_by_location.count <= location->id)
+		*VECTOR_ADD(&pool, table->rows_by_location) = NULL;
+
+	struct row **known = &table->rows_by_location.items[location->id];
 
 	if (!*known || role || layout->fields & (FIELD_CPU | FIELD_PROCESS))
 		*known = row_for(table, sample, location, line, role);
@@ -149,7 +158,7 @@ static void take_sample(void *report, const struct sample *sample)
 
 	table->sample_count++;
 	for (size_t depth = 0; depth < sample->depth; depth++) {
-		if (table->layout.callers_of || table->layout.callees_of)
+		if (table->layout.fields & FIELD_ROLE)
 			count_calls(table, sample, depth);
 		else
 			count_frame(table, sample, depth, ROLE_NONE, depth == 0);
@@ -171,9 +180,8 @@ void table_attach(struct table *table, struct profile *profile)
 struct cell row_cell(const struct row *row, const struct event *event, enum side side)
 {
 	size_t index = event->index * SIDES + side;
-	const struct cell *cell = index < row->cells.count ? row->cells.items[index] : NULL;
 
-	return cell ? *cell : (struct cell){ 0 };
+	return index < row->cell_count ? row->cells[index] : (struct cell){ 0 };
 }
 
 double share_of(struct amount amount, const struct event *event, enum side side)

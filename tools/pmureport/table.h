@@ -6,13 +6,14 @@
 
 /* What tells rows apart. */
 enum field {
-	FIELD_CPU = 1 << 0,
-	FIELD_PROCESS = 1 << 1,
-	FIELD_THREAD = 1 << 2,
-	FIELD_IMAGE = 1 << 3,
-	FIELD_SYMBOL = 1 << 4,
-	FIELD_LINE = 1 << 5,
-	FIELD_ADDRESS = 1 << 6,
+	FIELD_ROLE = 1 << 0,
+	FIELD_CPU = 1 << 1,
+	FIELD_PROCESS = 1 << 2,
+	FIELD_THREAD = 1 << 3,
+	FIELD_IMAGE = 1 << 4,
+	FIELD_ADDRESS = 1 << 5,
+	FIELD_LINE = 1 << 6,
+	FIELD_SYMBOL = 1 << 7,
 };
 
 /* A row's place beside the function whose callers or callees were asked for. */
@@ -25,7 +26,7 @@ struct table_layout {
 	const char *callers_of; /* These three are function names, or NULL. */
 	const char *callees_of;
 	const char *annotated;
-	size_t limit;
+	uint64_t limit;
 };
 
 struct cell {
@@ -37,10 +38,11 @@ struct cell {
 struct row {
 	const struct location *location;
 	const struct line *line;
-	struct thread thread;
+	struct store_thread thread;
 	uint32_t cpu;
 	enum role role;
-	struct list cells;
+	struct cell *cells; /* By event, then side. */
+	size_t cell_count;
 	uint64_t last_sample; /* Recursion meets a row twice, and must count once. */
 	size_t order;
 	double rank[3]; /* Rows are sorted by these in turn, highest first. */
@@ -49,9 +51,9 @@ struct row {
 struct table {
 	struct table_layout layout;
 	struct map found;
-	struct list rows_by_location;
+	VECTOR(struct row *) rows_by_location;
 	uint64_t sample_count;
-	struct list rows; /* Set by table_finish(). */
+	VECTOR(struct row *) rows; /* Set by table_finish(). */
 };
 
 /* Have @profile's samples go to @table. */

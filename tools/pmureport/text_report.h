@@ -2,20 +2,19 @@
 #ifndef PMUREPORT_TEXT_REPORT_H
 #define PMUREPORT_TEXT_REPORT_H
 
-#include <stdio.h>
-
 #include "table.h"
+#include "text_table.h"
 
 void text_print_table(FILE *stream, const struct table *table, const struct profile *profile);
 
 void text_print_recordings(FILE *stream, const struct profile *profile);
 
-/* The titles of the columns that hold numbers; the caller goes on with the line. */
-void text_print_number_titles(FILE *stream, const struct table *table,
-			      const struct profile *profile);
+/* A table with columns of numbers and then @words more, whose titles the caller adds. */
+struct text_table text_begin(const struct table *table, const struct profile *profile,
+			     size_t words);
 
-/* Those columns for @row, or blanks if it is NULL. */
-void text_print_numbers(FILE *stream, const struct table *table, const struct profile *profile,
-			const struct row *row);
+/* Add the numbers of @row, or blanks if it is NULL. */
+void text_add_numbers(struct text_table *text, const struct table *table,
+		      const struct profile *profile, const struct row *row);
 
 #endif

@@ -1,4 +1,4 @@
-#include "moment.h"
+#include "time_bound.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -6,6 +6,7 @@
 #include <time.h>
 
 #include "cli.h"
+#include "length.h"
 #include "pool.h"
 
 /* The most seconds whose nanoseconds fit in 63 bits. */
@@ -21,8 +22,7 @@ static bool parse_duration(const char *text, int64_t *duration)
 	char *unit;
 	long double number = strtold(text, &unit);
 
-	for (size_t i = 0; isdigit((unsigned char)*text) && i < sizeof(units) / sizeof(*units);
-	     i++) {
+	for (size_t i = 0; isdigit((unsigned char)*text) && i < LENGTH(units); i++) {
 		if (strcmp(unit, units[i].name) != 0 || number * units[i].seconds > LATEST_SECOND)
 			continue;
 		*duration = (int64_t)(number * units[i].seconds * NANOSECONDS);
@@ -73,31 +73,31 @@ static int64_t now(void)
 	return (int64_t)time.tv_sec * NANOSECONDS + time.tv_nsec;
 }
 
-struct moment moment_parse(const char *option, const char *text)
+struct time_bound time_bound_parse(const char *option, const char *text)
 {
-	struct moment moment = { .from_start = *text == '+' };
+	struct time_bound bound = { .from_start = *text == '+' };
 	bool signed_form = *text && strchr("+-@", *text);
 
-	if (signed_form ? !parse_duration(text + 1, &moment.time) : !parse_date(text, &moment.time))
+	if (signed_form ? !parse_duration(text + 1, &bound.time) : !parse_date(text, &bound.time))
 		cli_fail(CLI_TROUBLE,
-			 "%s takes a time such as '2030-01-31 14:05', +30s (into the recording), "
+			 "--%s takes a time such as '2030-01-31 14:05', +30s (into the recording), "
 			 "-5m (ago) or @1900000000 (Unix time), not '%s'",
 			 option, text);
 	if (*text == '-')
-		moment.time = now() - moment.time;
-	return moment;
+		bound.time = now() - bound.time;
+	return bound;
 }
 
-int64_t moment_in_recording(struct moment moment, int64_t started)
+int64_t time_bound_in_recording(struct time_bound bound, int64_t started)
 {
-	int64_t time = moment.time;
+	int64_t time = bound.time;
 
-	if (moment.from_start && __builtin_add_overflow(moment.time, started, &time))
+	if (bound.from_start && __builtin_add_overflow(bound.time, started, &time))
 		return INT64_MAX;
 	return time;
 }
 
-const char *moment_format(int64_t time)
+const char *time_format(int64_t time)
 {
 	time_t seconds = (time_t)(time / NANOSECONDS);
 	char text[64] = "";
