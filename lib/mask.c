@@ -17,17 +17,47 @@ static const struct pmudb_mask_entry *find_entry(const struct pmudb_cpu *cpu,
 	return found;
 }
 
+/* Whether @entry means more than its value, so that an OR with it would count something else. */
+static bool needs_its_name(const struct pmudb_cpu *cpu, const struct pmudb_mask *mask,
+			   const struct pmudb_mask_entry *entry)
+{
+	const struct pmudb_mask_entry *other = pmudb_entries_of(cpu, mask);
+
+	if (entry->name && entry->extra & ~PMUDB_EXTRA_PEBS)
+		return true;
+	for (size_t left = mask->entry_count; left; left--, other++)
+		if (other != entry && other->value == entry->value && (other->name || entry->name))
+			return true;
+	return false;
+}
+
+static enum pmudb_status match_or(const struct pmudb_cpu *cpu, const struct pmudb_mask *mask,
+				  uint32_t value)
+{
+	const struct pmudb_mask_entry *entry = pmudb_entries_of(cpu, mask);
+	uint32_t covered = 0;
+	uint32_t plain = 0;
+
+	for (size_t left = mask->entry_count; left; left--, entry++) {
+		if (entry->value & ~value || !(entry->value & ~plain))
+			continue;
+		covered |= entry->value;
+		if (!needs_its_name(cpu, mask, entry))
+			plain |= entry->value;
+	}
+	if (!value || covered != value)
+		return PMUDB_ERR_INVALID_MASK;
+	return plain == value ? PMUDB_OK : PMUDB_ERR_AMBIGUOUS_MASK;
+}
+
 /* Sets *@selected to the first entry with @value, or to NULL for an OR of several. */
 static enum pmudb_status match_value(const struct pmudb_cpu *cpu, const struct pmudb_mask *mask,
 				     uint32_t value, const struct pmudb_mask_entry **selected)
 {
 	const struct pmudb_mask_entry *entry = pmudb_entries_of(cpu, mask);
-	uint32_t covered = 0;
 
 	*selected = NULL;
 	for (size_t left = mask->entry_count; left; left--, entry++) {
-		if (!(entry->value & ~value))
-			covered |= entry->value;
 		if (entry->value != value)
 			continue;
 		if (!*selected)
@@ -35,9 +65,10 @@ static enum pmudb_status match_value(const struct pmudb_cpu *cpu, const struct p
 		else if (entry->name || (*selected)->name)
 			return PMUDB_ERR_AMBIGUOUS_MASK;
 	}
-	if (*selected || (mask->type == PMUDB_MASK_BITMASK && value && covered == value))
+	if (*selected)
 		return PMUDB_OK;
-	return PMUDB_ERR_INVALID_MASK;
+	return mask->type == PMUDB_MASK_BITMASK ? match_or(cpu, mask, value)
+						: PMUDB_ERR_INVALID_MASK;
 }
 
 static void select_row(struct pmudb_request *request, const struct pmudb_event *row)

@@ -190,7 +190,7 @@ char *spec_unknown_name(const struct pmudb_cpu *cpu, const char *name)
 			   suggestions_text(&near));
 }
 
-/* List the entries with the request's number, or all of them. */
+/* List the entries whose values lie in the request's, or all of them. */
 static void add_entries(struct phrase *phrase, const struct pmudb_cpu *cpu,
 			const struct pmudb_request *request, bool all)
 {
@@ -198,15 +198,20 @@ static void add_entries(struct phrase *phrase, const struct pmudb_cpu *cpu,
 	const struct pmudb_mask_entry *entries = pmudb_entries_of(cpu, mask);
 
 	phrase->left = 0;
-	for (size_t i = 0; i < mask->entry_count; i++)
-		phrase->left += all || entries[i].value == request->unit_mask;
-	for (size_t i = 0; i < mask->entry_count; i++) {
-		if (!all && entries[i].value != request->unit_mask)
-			continue;
-		if (entries[i].name)
-			phrase_item(phrase, "%s", pmudb_text(cpu, entries[i].name));
-		else
-			phrase_item(phrase, "0x%" PRIx32, entries[i].value);
+	for (int pass = 0; pass < 2; pass++) {
+		for (size_t i = 0; i < mask->entry_count; i++) {
+			bool meant = request->entry ? entries[i].value == request->unit_mask
+						    : !(entries[i].value & ~request->unit_mask);
+
+			if (!all && !meant)
+				continue;
+			if (!pass)
+				phrase->left++;
+			else if (entries[i].name)
+				phrase_item(phrase, "%s", pmudb_text(cpu, entries[i].name));
+			else
+				phrase_item(phrase, "0x%" PRIx32, entries[i].value);
+		}
 	}
 }
 
@@ -218,7 +223,12 @@ static char *explain_mask(const struct pmudb_cpu *cpu, const char *spec, enum pm
 	struct phrase phrase;
 
 	phrase_start(&phrase, 0, "or");
-	if (status == PMUDB_ERR_AMBIGUOUS_MASK)
+	if (status == PMUDB_ERR_AMBIGUOUS_MASK && !request->entry)
+		phrase_add(&phrase,
+			   "'%s': 0x%" PRIx32
+			   " holds a unit mask of %s that only its name can select; name one: ",
+			   spec, request->unit_mask, name);
+	else if (status == PMUDB_ERR_AMBIGUOUS_MASK)
 		phrase_add(&phrase,
 			   "'%s': several unit masks of %s are 0x%" PRIx32 "; name one: ", spec,
 			   name, request->unit_mask);
@@ -266,4 +276,17 @@ char *spec_problem(const struct pmudb_cpu *cpu, const char *spec, size_t length,
 
 	free(copy);
 	return problem;
+}
+
+struct pmudb_request spec_of_match(const struct pmudb_cpu *cpu, const struct pmudb_match *match)
+{
+	struct pmudb_request request;
+
+	pmudb_request_event(cpu, match->event, &request);
+	request.code = match->code;
+	if (match->entry || match->unit_mask) {
+		request.entry = match->entry;
+		request.unit_mask = match->unit_mask;
+	}
+	return request;
 }

@@ -26,7 +26,7 @@ enum pmudb_status {
 	PMUDB_ERR_UNKNOWN_EVENT,    /**< The CPU has no event of that name or code. */
 	PMUDB_ERR_UNKNOWN_MASK,	    /**< The event has no unit mask of that name. */
 	PMUDB_ERR_INVALID_MASK,	    /**< The event's table does not allow that number. */
-	PMUDB_ERR_AMBIGUOUS_MASK,   /**< Several named entries have that number. */
+	PMUDB_ERR_AMBIGUOUS_MASK,   /**< That number does not say enough: name an entry. */
 	PMUDB_ERR_BELOW_MINIMUM,    /**< The count is below the event's minimum. */
 	PMUDB_ERR_NO_MODE,	    /**< Both kernel and user mode are excluded. */
 	PMUDB_ERR_CONFLICT,	    /**< The events cannot be counted together. */
@@ -75,6 +75,9 @@ const struct pmudb_event *pmudb_native_event(const struct pmudb_cpu *cpu,
 					     const struct pmudb_event *event);
 
 /* Specs: NAME[:COUNT[:UNITMASK[:KERNEL[:USER]]]]. NAME may be a code, as in 0x86 or r86. */
+
+/** In an entry's extra bits, oprofile keeps its PEBS flag where the hardware has pin control. */
+#define PMUDB_EXTRA_PEBS 0x80000U
 
 /** One event as a user asks for it. */
 struct pmudb_request {

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "heap.h"
+#include "printable.h"
 #include "utf8.h"
 
 json_object *json_out_text(const char *text)
@@ -42,8 +43,19 @@ void json_out_add(json_object *array, json_object *item)
 static void print_value(FILE *stream, json_object *value)
 {
 	int flags = JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE;
+	size_t length;
+	const char *text =
+		heap_check((void *)json_object_to_json_string_length(value, flags, &length));
 
-	fputs(heap_check((void *)json_object_to_json_string_ext(value, flags)), stream);
+	/* json-c leaves DEL and the C1 controls as they are. Each is the last of its bytes. */
+	for (const char *end = text + length; text < end;) {
+		text += fwrite_unlocked(text, 1, printable_span(text, (size_t)(end - text)),
+					stream);
+		if (text == end || ferror_unlocked(stream))
+			break;
+		text += *text != 0x7f;
+		fprintf(stream, "\\u%04x", (unsigned char)*text++);
+	}
 	json_object_put(value);
 }
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "ophelp.h"
+#include "printable.h"
 #include "view.h"
 
 #define LINE_WIDTH   99
@@ -20,6 +21,13 @@ static void put(const char *text)
 	fputs_unlocked(text, stdout);
 }
 
+/* @text ends in a newline. */
+static void put_lines(const char *text)
+{
+	for (const char *end; (end = strchr(text, '\n')); text = end + 1)
+		printable_print(stdout, "%.*s\n", (int)(end - text), text);
+}
+
 /* Each word takes its length and one more, whether or not a space follows it. */
 static void put_wrapped(struct paragraph *paragraph, const char *text)
 {
@@ -27,7 +35,7 @@ static void put_wrapped(struct paragraph *paragraph, const char *text)
 
 	/* Most text fits whole, and has no run of spaces to shorten. */
 	if (left && paragraph->column + left <= LINE_WIDTH && !strstr(text, "  ")) {
-		fwrite_unlocked(text, 1, left, stdout);
+		printable_write(stdout, text, left);
 		paragraph->column += left + (text[left - 1] != ' ');
 		return;
 	}
@@ -39,7 +47,7 @@ static void put_wrapped(struct paragraph *paragraph, const char *text)
 			fwrite_unlocked("\n              ", 1, 1 + paragraph->indent, stdout);
 			paragraph->column = paragraph->indent;
 		}
-		fwrite_unlocked(text, 1, length + (*end == ' '), stdout);
+		printable_write(stdout, text, length + (*end == ' '));
 		paragraph->column += length + 1;
 		for (text = end; *text == ' ';)
 			text++;
@@ -52,7 +60,8 @@ static void put_counters(const struct pmudb_cpu *cpu, const struct view *view,
 	uint64_t left = traits->listed_counters;
 
 	if (!left && traits->ext) {
-		printf(": (ext: %s)\n\t", pmudb_text(cpu, traits->ext));
+		printable_print(stdout, ": (ext: %s)\n", pmudb_text(cpu, traits->ext));
+		put("\t");
 		return;
 	}
 	put(": (counter: ");
@@ -77,7 +86,8 @@ static void put_masks(const struct pmudb_cpu *cpu, const struct pmudb_mask *mask
 	const struct pmudb_mask_entry *entry = pmudb_entries_of(cpu, mask);
 
 	if (mask->default_name)
-		printf("\tUnit masks (default %s)\n", pmudb_text(cpu, mask->default_name));
+		printable_print(stdout, "\tUnit masks (default %s)\n",
+				pmudb_text(cpu, mask->default_name));
 	else
 		printf("\tUnit masks (default 0x%" PRIx32 ")\n", mask->default_value);
 	put("\t----------\n");
@@ -100,16 +110,17 @@ void print_listing(const struct pmudb_cpu *cpu)
 	struct view view = view_open(cpu);
 	char suffix[sizeof(" (min count: 4294967295)")];
 
-	put(view.title);
-	put(view.manual);
+	put_lines(view.title);
+	put_lines(view.manual);
 	for (const struct pmudb_event *event = view.first; event < view.end; event++) {
 		const struct pmudb_traits *traits = pmudb_traits_of(cpu, event);
+		const char *name = pmudb_event_name(cpu, event);
 		struct paragraph paragraph = { EVENT_INDENT, EVENT_INDENT };
 
 		if (event == view.first || event->minimum != event[-1].minimum)
 			snprintf(suffix, sizeof(suffix), " (min count: %" PRIu32 ")",
 				 event->minimum);
-		put(pmudb_text(cpu, event->name));
+		printable_write(stdout, name, strlen(name));
 		put_counters(cpu, &view, traits);
 		put_wrapped(&paragraph, view_description(cpu, event));
 		put_wrapped(&paragraph, suffix);

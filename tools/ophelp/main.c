@@ -7,6 +7,7 @@
 #include "cli_options.h"
 #include "database.h"
 #include "ophelp.h"
+#include "printable.h"
 
 /* Where several are asked for, the last of these is done. */
 enum job { LIST, CHECK, EXTRA_MASK, UNIT_MASK, DEFAULT_EVENT, CPU_NAME, VERSION };
@@ -85,9 +86,9 @@ static void answer(enum job job, char **operands, size_t count)
 	const struct pmudb_cpu *cpu = database_open_cpu_with(&settings.database, &options);
 
 	if (job == CPU_NAME)
-		puts(pmudb_text(cpu, cpu->title));
+		printable_print(stdout, "%s\n", pmudb_text(cpu, cpu->title));
 	else if (job == DEFAULT_EVENT)
-		puts(pmudb_text(cpu, cpu->default_spec));
+		printable_print(stdout, "%s\n", pmudb_text(cpu, cpu->default_spec));
 	else if (job == LIST && !count)
 		(settings.xml ? print_xml : print_listing)(cpu);
 	else if (job == CHECK && count)

@@ -8,6 +8,7 @@
 #include "cli.h"
 #include "heap.h"
 #include "ophelp.h"
+#include "printable.h"
 #include "refusal.h"
 #include "specs.h"
 
@@ -116,7 +117,7 @@ void print_unit_mask(const struct pmudb_cpu *cpu, const char *spec, struct spec_
 	struct query query = parse_query(cpu, spec, settings);
 
 	if (query.mask_is_named)
-		puts(pmudb_text(cpu, query.request.entry->name));
+		printable_print(stdout, "%s\n", pmudb_text(cpu, query.request.entry->name));
 	else
 		printf("%" PRId32 "\n", (int32_t)query.request.unit_mask);
 }
@@ -229,7 +230,8 @@ void print_counters(const struct pmudb_cpu *cpu, char **specs, size_t count,
 		const struct pmudb_traits *traits = pmudb_traits_of(cpu, queries[i].request.event);
 
 		if (traits->flags & PMUDB_EVENT_ANY_COUNTER)
-			printf("%s ", traits->ext ? pmudb_text(cpu, traits->ext) : "N/A");
+			printable_print(stdout, "%s ",
+					traits->ext ? pmudb_text(cpu, traits->ext) : "N/A");
 		else
 			printf("%u ", claims.counters[first_claims[i]]);
 	}

@@ -1,52 +1,29 @@
 /* The XML listing. */
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "load.h"
 #include "ophelp.h"
-#include "utf8.h"
+#include "printable.h"
 #include "view.h"
-
-/* What stands for the character at @text, or NULL if it stands for itself. */
-static const char *escape(const char *text, size_t length)
-{
-	switch (*text) {
-	case '&':
-		return "&amp;";
-	case '<':
-		return "&lt;";
-	case '>':
-		return "&gt;";
-	case '"':
-		return "&quot;";
-	case '\t':
-	case '\n':
-		return NULL;
-	default:
-		/* XML has no way to write these. */
-		return !length || (unsigned char)*text < ' ' ? UTF8_REPLACEMENT : NULL;
-	}
-}
 
 static void put_attribute(const char *name, const char *text)
 {
-	const char *plain = text;
+	static const char special[] = "&<>\"\n";
+	static const char written[][7] = { "&amp;", "&lt;", "&gt;", "&quot;", "\n" };
 
 	putchar_unlocked(' ');
 	fputs_unlocked(name, stdout);
 	fputs_unlocked("=\"", stdout);
 	while (*text) {
-		size_t length = *text & 0x80 ? utf8_character_length(text, SIZE_MAX) : 1;
-		const char *escaped = escape(text, length);
+		size_t plain = strcspn(text, special);
 
-		if (escaped) {
-			fwrite_unlocked(plain, 1, (size_t)(text - plain), stdout);
-			fputs_unlocked(escaped, stdout);
-			plain = text + 1;
-		}
-		text += escaped ? 1 : length;
+		printable_write(stdout, text, plain);
+		text += plain;
+		if (*text)
+			fputs_unlocked(written[strchr(special, *text++) - special], stdout);
 	}
-	fputs_unlocked(plain, stdout);
 	putchar_unlocked('"');
 }
 

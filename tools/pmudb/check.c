@@ -1,37 +1,52 @@
 /* pmudb check */
 #include "chain.h"
 #include "cli.h"
+#include "printable.h"
 #include "verdict.h"
 
+/* An event that is named twice takes two counters, but braces and metrics share theirs. */
 static bool read_specs(const struct command_line *line, const struct pmudb_cpu *cpu,
-		       struct spec_list *list)
+		       const struct metric_list *metrics, struct spec_list *list)
 {
-	for (size_t i = 0; i < line->operand_count; i++) {
-		const char *text = line->operands[i];
-		const char *spec;
+	char *text = verdict_join((const char *const *)line->operands, line->operand_count);
+	struct spec_reader reader = { .text = text };
+	bool valid = true;
 
-		for (size_t length; (length = spec_next(&text, &spec));)
-			if (!verdict_add_spec(line, cpu, list, spec, length))
-				return false;
-	}
-	if (!list->count)
-		cli_fail(CLI_TROUBLE, "name the events to check");
-	chain_apply(line, cpu, list);
-	return true;
+	for (struct pmudb_request request; valid && spec_read(&reader);)
+		if ((valid = verdict_parse_spec(line, cpu, reader.spec, reader.length, &request)))
+			(reader.in_braces ? spec_list_include : spec_list_append)(list, &request);
+	free(text);
+	if (reader.problem)
+		cli_fail(CLI_TROUBLE, "%s", reader.problem);
+	VECTOR_EACH(metric, *metrics)
+		spec_list_add_metric(list, cpu, *metric);
+	if (valid && !list->count && !metrics->count)
+		cli_fail(CLI_TROUBLE, "name the events to check, or give -M");
+	if (valid)
+		chain_apply(line, cpu, list);
+	return valid;
 }
 
-static bool fits_for_a_task(const struct command_line *line, const struct pmudb_cpu *cpu,
-			    const struct spec_list *list)
+/* What would help a set that was refused. */
+static void advise(const struct command_line *line, const struct pmudb_cpu *cpu,
+		   const struct metric_list *metrics, const struct spec_list *list)
 {
 	struct pmudb_options options = line->options;
-	struct pmudb_run run;
 
 	options.per_task = true;
-	return pmudb_check(cpu, list->requests, list->count, &options, &run, NULL) == PMUDB_OK;
+	if (pmudb_check(cpu, list->requests, list->count, &options, NULL, NULL) == PMUDB_OK)
+		puts("They do fit when one task is measured: see --scope task.");
+	VECTOR_EACH(metric, *metrics) {
+		size_t runs = metric_runs(cpu, *metric, &line->options);
+
+		if (runs > 1)
+			printable_print(stdout, "%s alone needs %zu runs: see 'pmudb plan'.\n",
+					pmudb_text(cpu, (*metric)->name), runs);
+	}
 }
 
 static int judge(const struct command_line *line, const struct pmudb_cpu *cpu,
-		 const struct spec_list *list)
+		 const struct metric_list *metrics, const struct spec_list *list)
 {
 	struct verdict verdict = { .cpu = cpu, .requests = list->requests };
 	struct pmudb_conflict conflict;
@@ -42,8 +57,8 @@ static int judge(const struct command_line *line, const struct pmudb_cpu *cpu,
 		cli_fail(CLI_NO, "a run holds %d events at most", PMUDB_MAX_COUNTERS);
 	if (status != PMUDB_OK) {
 		verdict_refuse(line, cpu, list->requests, &conflict);
-		if (!line->json && !line->perf && fits_for_a_task(line, cpu, list))
-			puts("They do fit when one task is measured: see --scope task.");
+		if (!line->json && !line->perf)
+			advise(line, cpu, metrics, list);
 		return CLI_NO;
 	}
 
@@ -52,7 +67,7 @@ static int judge(const struct command_line *line, const struct pmudb_cpu *cpu,
 	} else if (line->perf) {
 		verdict_print_perf(&verdict);
 	} else {
-		printf("Fits on %s:\n", pmudb_text(cpu, cpu->id));
+		printable_print(stdout, "Fits on %s:\n", pmudb_text(cpu, cpu->id));
 		verdict_print(&verdict);
 		verdict_print_cpu_notes(cpu);
 	}
@@ -62,9 +77,12 @@ static int judge(const struct command_line *line, const struct pmudb_cpu *cpu,
 int command_check(const struct command_line *line)
 {
 	const struct pmudb_cpu *cpu = database_open_cpu(&line->database);
+	struct metric_list metrics = chosen_metrics(line, cpu);
 	struct spec_list list = { 0 };
-	int status = read_specs(line, cpu, &list) ? judge(line, cpu, &list) : CLI_NO;
+	int status =
+		read_specs(line, cpu, &metrics, &list) ? judge(line, cpu, &metrics, &list) : CLI_NO;
 
+	free(metrics.items);
 	spec_list_free(&list);
 	return status;
 }

@@ -4,12 +4,14 @@
 
 #include "cli_options.h"
 #include "database.h"
+#include "metric_list.h"
 
 struct command_line {
 	struct database_choice database;
 	struct pmudb_options options;
 	char **operands;
 	size_t operand_count;
+	struct cli_texts metrics;
 	struct cli_texts always;
 	struct cli_texts chains; /* "" stands for all events that can be chained. */
 	const char *cpuinfo;
@@ -25,6 +27,13 @@ extern struct command_line command_line;
 extern const struct cli_option import_options[];
 extern const struct cli_option export_options[];
 
+/* The metrics that -M names. Explains and exits if one is unknown. */
+struct metric_list chosen_metrics(const struct command_line *line, const struct pmudb_cpu *cpu);
+
+/* The fewest runs for the events of @metric alone; 0 if it has none, or one fits in no run. */
+size_t metric_runs(const struct pmudb_cpu *cpu, const struct pmudb_metric *metric,
+		   const struct pmudb_options *options);
+
 /* Each returns the exit status. */
 int command_cpus(const struct command_line *line);
 int command_list(const struct command_line *line);
@@ -32,6 +41,7 @@ int command_show(const struct command_line *line);
 int command_matrix(const struct command_line *line);
 int command_check(const struct command_line *line);
 int command_plan(const struct command_line *line);
+int command_metrics(const struct command_line *line);
 int command_decode(const struct command_line *line);
 int command_lint(const struct command_line *line);
 int command_import(const struct command_line *line);

@@ -42,23 +42,10 @@ static uint64_t parse_value(const char *text)
 	return value;
 }
 
-static struct pmudb_request request_of(const struct pmudb_cpu *cpu, const struct pmudb_match *match)
-{
-	struct pmudb_request request;
-
-	pmudb_request_event(cpu, match->event, &request);
-	request.code = match->code;
-	if (match->entry || match->unit_mask) {
-		request.entry = match->entry;
-		request.unit_mask = match->unit_mask;
-	}
-	return request;
-}
-
 static void print_match(struct decoding *decoding, const struct pmudb_match *match)
 {
 	const struct pmudb_cpu *cpu = decoding->cpu;
-	struct pmudb_request request = request_of(cpu, match);
+	struct pmudb_request request = spec_of_match(cpu, match);
 	struct counter_text counters;
 	char *label = spec_label(cpu, &request);
 
@@ -84,7 +71,7 @@ static void print_match(struct decoding *decoding, const struct pmudb_match *mat
 /* Whoever gave perf an event file's code as rNNN did not count that event. */
 static bool refuse_as_raw(struct decoding *decoding, const struct pmudb_match *match, uint64_t code)
 {
-	struct pmudb_request request = request_of(decoding->cpu, match);
+	struct pmudb_request request = spec_of_match(decoding->cpu, match);
 	struct pmudb_perf perf;
 
 	if (pmudb_encode_perf(decoding->cpu, &request, NULL, &perf) != PMUDB_OK ||
@@ -167,6 +154,18 @@ static void decode_registers(struct decoding *decoding)
 		decoding->status = CLI_NO;
 }
 
+/* llama.cpp takes one number as its mode, and only eight as events. */
+static void refuse_mode(const char *operand)
+{
+	const char *list = strstr(operand, CODE_LIST_VARIABLE "=");
+
+	if (list && !strchr(list, ','))
+		cli_fail(
+			CLI_NO,
+			"in %s, one number is llama.cpp's mode and no event; mode 2 counts " CODE_LIST_DEFAULT,
+			list);
+}
+
 int command_decode(const struct command_line *line)
 {
 	const struct pmudb_cpu *cpu = database_open_cpu(&line->database);
@@ -179,6 +178,7 @@ int command_decode(const struct command_line *line)
 	for (size_t i = 0; i < line->operand_count; i++) {
 		char *rest = NULL;
 
+		refuse_mode(line->operands[i]);
 		/* Braces too, so that a perf group can be pasted. */
 		for (char *word = line->operands[i]; (word = strtok_r(word, ", \t\n{}", &rest));
 		     word = NULL) {

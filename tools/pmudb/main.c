@@ -44,6 +44,9 @@ static void take_avoid(const struct cli_option *option, const char *list)
 		}                   \
 	}
 #define JSON CLI_FLAG("json", 0, "print JSON", &command_line.json)
+#define METRICS                                                                \
+	CLI_TEXTS("metrics", 'M', "NAMES", "these metrics, or groups of them", \
+		  &command_line.metrics)
 #define EVENTS_DIR                                                                    \
 	CLI_TEXT("events-dir", 0, "DIR", "read event files, not the built-in tables", \
 		 &command_line.database.events_dir)
@@ -57,6 +60,7 @@ static const struct cli_option cpu_options[] = {
 
 static const struct cli_option judging_options[] = {
 	JSON,
+	METRICS,
 	CLI_OPTION("scope", 0, "task|cpu", "what is measured (default: cpu, the stricter)",
 		   take_scope, &command_line.options.per_task),
 	CLI_FLAG("sample", 0, "judge every event as sampled, even without a count",
@@ -97,10 +101,13 @@ static const struct command {
 		CLI_FLAG("groups", 0, "list POWER6's _GRPn names instead", &command_line.groups)) } },
 	{ "show", command_show, 1, ANY_NUMBER, "EVENT...", "say all that is known of events",
 	  { cpu_options, OPTIONS(JSON) } },
+	{ "metrics", command_metrics, 0, 1, "[PATTERN]",
+	  "list metrics; PATTERN searches names, groups and descriptions",
+	  { cpu_options, OPTIONS(JSON) } },
 	{ "matrix", command_matrix, 1, ANY_NUMBER, "CPU...", "show which events each CPU has",
 	  { OPTIONS(EVENTS_DIR, JSON,
 		CLI_TEXT("format", 0, "FORMAT", "text, markdown or json", &command_line.format)) } },
-	{ "check", command_check, 1, ANY_NUMBER, "SPEC...",
+	{ "check", command_check, 0, ANY_NUMBER, "SPEC...",
 	  "say whether events can be counted at once, and how", { cpu_options, judging_options } },
 	{ "plan", command_plan, 0, ANY_NUMBER, "SPEC|GLOB...", "split events into the fewest runs",
 	  { cpu_options, judging_options, OPTIONS(
@@ -158,7 +165,7 @@ static int run_without_command(int argc, char **argv)
 	struct cli_syntax syntax = {
 		.usage = "usage: pmudb COMMAND [OPTION]... [OPERAND]...\n\n",
 		.epilogue =
-			"A SPEC is NAME[:COUNT[:UNITMASK[:KERNEL[:USER]]]]. 'pmudb COMMAND --help' lists options.\n"
+			"A SPEC is NAME[:COUNT[:UNITMASK[:KERNEL[:USER]]]], and {SPEC,SPEC} share a run.\n'pmudb COMMAND --help' lists options.\n"
 			"The exit status is 0 for yes, 1 for no, and 2 for bad usage or failed I/O.\n",
 	};
 

@@ -8,6 +8,7 @@
 #include "json_out.h"
 #include "loading.h"
 #include "pattern.h"
+#include "printable.h"
 #include "text_table.h"
 
 struct cell {
@@ -16,8 +17,8 @@ struct cell {
 };
 
 struct matrix {
-	const struct pmudb *db;
-	size_t *cpus; /* By column. */
+	struct cpu_choice known;
+	const struct pmudb_cpu **cpus; /* By column. */
 	size_t cpu_count;
 	struct cell *cells; /* Sorted by name. */
 	size_t cell_count;
@@ -27,42 +28,42 @@ struct matrix {
 
 static const char *id_at(const struct matrix *matrix, size_t column)
 {
-	const struct pmudb_cpu *cpu = pmudb_cpu_at(matrix->db, matrix->cpus[column]);
-
-	return pmudb_text(cpu, cpu->id);
+	return pmudb_cpu_id(matrix->cpus[column]);
 }
 
 static void add_cpu(struct matrix *matrix, const struct pmudb_cpu *cpu)
 {
 	for (size_t i = 0; i < matrix->cpu_count; i++)
-		if (matrix->cpus[i] == cpu->index)
+		if (matrix->cpus[i] == cpu)
 			return;
-	matrix->cpus[matrix->cpu_count++] = cpu->index;
+	matrix->cpus[matrix->cpu_count++] = cpu;
 }
 
 /* An operand is a CPU, a glob or an architecture. */
 static void add_cpus(struct matrix *matrix, const char *operand)
 {
-	const struct pmudb_cpu *cpu = pmudb_find_cpu(matrix->db, operand);
-
-	if (cpu) {
-		add_cpu(matrix, cpu);
-		return;
+	VECTOR_EACH(cpu, matrix->known.cpus) {
+		if (pmudb_find_cpu(pmudb_of(*cpu), operand) == *cpu) {
+			add_cpu(matrix, *cpu);
+			return;
+		}
 	}
 
 	char *glob = heap_format("%s%s", operand, pattern_is_glob(operand) ? "" : "/*");
 	bool found = false;
 
-	for (size_t i = 0; i < matrix->db->cpu_count; i++) {
-		cpu = pmudb_cpu_at(matrix->db, i);
-		if (pattern_matches(glob, pmudb_text(cpu, cpu->id))) {
-			add_cpu(matrix, cpu);
+	VECTOR_EACH(cpu, matrix->known.cpus) {
+		if (pattern_matches(glob, pmudb_cpu_id(*cpu))) {
+			add_cpu(matrix, *cpu);
 			found = true;
 		}
 	}
 	free(glob);
 	if (!found)
-		loading_fail_unknown_cpu(matrix->db, operand);
+		loading_fail_unknown_cpu(matrix->known.cpus.count
+						 ? pmudb_of(matrix->known.cpus.items[0])
+						 : pmudb_tables(),
+					 operand);
 }
 
 static int compare_cells(const void *a, const void *b)
@@ -75,10 +76,10 @@ static void collect_cells(struct matrix *matrix)
 	size_t total = 0;
 
 	for (size_t column = 0; column < matrix->cpu_count; column++)
-		total += pmudb_cpu_at(matrix->db, matrix->cpus[column])->event_count;
+		total += matrix->cpus[column]->event_count;
 	matrix->cells = heap_zeroed(total, sizeof(struct cell));
 	for (size_t column = 0; column < matrix->cpu_count; column++) {
-		const struct pmudb_cpu *cpu = pmudb_cpu_at(matrix->db, matrix->cpus[column]);
+		const struct pmudb_cpu *cpu = matrix->cpus[column];
 
 		for (size_t i = 0; i < cpu->event_count; i++)
 			matrix->cells[matrix->cell_count++] =
@@ -124,12 +125,14 @@ static void print_markdown_cell(const char *text)
 	bool in_word = false;
 
 	fputs("| ", stdout);
-	for (; *text; text++) {
+	for (size_t length; *text; text += length) {
+		for (length = 1; text[length] & 0x80;)
+			length++;
 		if (strchr("\\`*[]<>|&~", *text) || (*text == '_' && !in_word))
 			putchar('\\');
 		if (*text != '_')
 			in_word = *text >= '0' && !strchr(":;<=>?@[\\]^`{|}~", *text);
-		putchar(*text);
+		printable_write(stdout, text, length);
 	}
 	putchar(' ');
 }
@@ -181,10 +184,10 @@ int command_matrix(const struct command_line *line)
 	else if (strcmp(format, "text") != 0)
 		cli_fail(CLI_TROUBLE, "--format is text, markdown or json, not '%s'", format);
 
-	struct matrix matrix = { .db = database_open_all(line->database.events_dir) };
+	struct matrix matrix = { .known = database_every_cpu(line->database.events_dir) };
 
-	matrix.cpus = heap_zeroed(matrix.db->cpu_count, sizeof(size_t));
-	matrix.has = heap_zeroed(matrix.db->cpu_count, sizeof(bool));
+	matrix.cpus = heap_zeroed(matrix.known.cpus.count, sizeof(void *));
+	matrix.has = heap_zeroed(matrix.known.cpus.count, sizeof(bool));
 	for (size_t i = 0; i < line->operand_count; i++)
 		add_cpus(&matrix, line->operands[i]);
 	collect_cells(&matrix);

@@ -10,6 +10,7 @@ pmudb_sources = convert_sources + files(
   'list.c',
   'main.c',
   'matrix.c',
+  'metrics.c',
   'other_tools.c',
   'pattern.c',
   'plan.c',

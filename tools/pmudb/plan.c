@@ -6,51 +6,33 @@
 #include "cli.h"
 #include "heap.h"
 #include "pattern.h"
+#include "printable.h"
 #include "runs.h"
 #include "verdict.h"
 
-#define NO_REQUEST UINT32_MAX
-
-/* The events to plan, each once. */
-struct selection {
+struct plan_job {
 	const struct command_line *line;
 	const struct pmudb_cpu *cpu;
-	struct spec_list list;
-	uint32_t *latest;  /* By row: its latest request. */
-	uint32_t *earlier; /* By request: the one before it for the same row. */
-	size_t capacity;
-	size_t simulated; /* Events that globs passed over. */
+	struct plan_input input;
+	struct spec_list pending; /* What the latest spec, glob or braces stand for. */
+	size_t simulated;	  /* Events that globs passed over. */
 };
 
-static bool add_spec(struct selection *selection, const char *spec, size_t length)
+static bool add_spec(struct plan_job *job, const char *spec, size_t length)
 {
-	struct spec_list *list = &selection->list;
-	size_t added = list->count;
+	struct pmudb_request request;
+	bool valid = verdict_parse_spec(job->line, job->cpu, spec, length, &request);
 
-	if (!verdict_add_spec(selection->line, selection->cpu, list, spec, length))
-		return false;
-
-	uint32_t *latest =
-		&selection->latest[list->requests[added].event - pmudb_event_at(selection->cpu, 0)];
-
-	selection->earlier =
-		cli_grow(selection->earlier, &selection->capacity, added, sizeof(uint32_t));
-	for (uint32_t i = *latest; i != NO_REQUEST; i = selection->earlier[i]) {
-		if (spec_same(&list->requests[i], &list->requests[added])) {
-			list->count--;
-			return true;
-		}
-	}
-	selection->earlier[added] = *latest;
-	*latest = (uint32_t)added;
-	return true;
+	if (valid)
+		spec_list_append(&job->pending, &request);
+	return valid;
 }
 
 /* Add the rows whose names match, each with the rest of the spec. Counts them in *@matches. */
-static bool add_rows(struct selection *selection, const char *glob, const char *settings,
-		     size_t first, size_t count, size_t *matches)
+static bool add_rows(struct plan_job *job, const char *glob, const char *settings, size_t first,
+		     size_t count, size_t *matches)
 {
-	const struct pmudb_cpu *cpu = selection->cpu;
+	const struct pmudb_cpu *cpu = job->cpu;
 	bool valid = true;
 
 	for (size_t i = first; valid && i < first + count; i++) {
@@ -60,22 +42,22 @@ static bool add_rows(struct selection *selection, const char *glob, const char *
 			continue;
 		++*matches;
 		if (pmudb_traits_of(cpu, event)->flags & PMUDB_EVENT_SIMULATOR &&
-		    !selection->line->options.simulator) {
-			selection->simulated++;
+		    !job->line->options.simulator) {
+			job->simulated++;
 			continue;
 		}
 
 		char *spec = heap_format("%s%s", spec_name(cpu, event), settings);
 
-		valid = add_spec(selection, spec, strlen(spec));
+		valid = add_spec(job, spec, strlen(spec));
 		free(spec);
 	}
 	return valid;
 }
 
-static bool add_glob(struct selection *selection, const char *spec, size_t length)
+static bool add_glob(struct plan_job *job, const char *spec, size_t length)
 {
-	const struct pmudb_cpu *cpu = selection->cpu;
+	const struct pmudb_cpu *cpu = job->cpu;
 	char *whole = heap_check(strndup(spec, length));
 	const char *settings = strchrnul(whole, ':');
 	char *glob = heap_check(strndup(whole, (size_t)(settings - whole)));
@@ -84,55 +66,124 @@ static bool add_glob(struct selection *selection, const char *spec, size_t lengt
 
 	/* A name may hold a bracket. */
 	if (pattern_is_glob(glob) && !pmudb_find_event(cpu, glob)) {
-		valid = add_rows(selection, glob, settings, 0, cpu->event_count, &matches);
+		valid = add_rows(job, glob, settings, 0, cpu->event_count, &matches);
 		if (!matches)
-			valid = add_rows(selection, glob, settings, cpu->event_count,
-					 cpu->member_count, &matches);
+			valid = add_rows(job, glob, settings, cpu->event_count, cpu->member_count,
+					 &matches);
 	}
 	if (!matches)
-		valid = add_spec(selection, spec, length);
+		valid = add_spec(job, spec, length);
 	free(glob);
 	free(whole);
 	return valid;
 }
 
-static bool add_texts(struct selection *selection, const char *const *texts, size_t count)
+static bool add_texts(struct plan_job *job, const char *const *texts, size_t count)
 {
-	for (size_t i = 0; i < count; i++) {
-		const char *text = texts[i];
-		const char *spec;
+	char *text = verdict_join(texts, count);
+	struct spec_reader reader = { .text = text };
+	struct spec_list *pending = &job->pending;
+	bool valid = true;
 
-		for (size_t length; (length = spec_next(&text, &spec));)
-			if (!add_glob(selection, spec, length))
-				return false;
+	while (spec_read(&reader) && (valid = add_glob(job, reader.spec, reader.length))) {
+		if (reader.ends_braces)
+			plan_input_add_set(&job->input, pending->requests, pending->count);
+		else if (reader.in_braces)
+			continue;
+		for (size_t i = 0; i < pending->count; i++)
+			plan_input_add(&job->input, &pending->requests[i]);
+		pending->count = 0;
 	}
-	return true;
+	free(text);
+	if (reader.problem)
+		cli_fail(CLI_TROUBLE, "%s", reader.problem);
+	return valid;
 }
 
-static void print_heading(const struct selection *selection, const struct pmudb_plan *plan)
+/* Which run has each metric; null, with the runs that it needs, for one that is spread. */
+static void print_metrics_json(const struct plan_job *job, const struct run_plan *plan)
 {
-	size_t events = selection->list.count;
+	struct json_out_array array = { .stream = stdout };
 
-	printf("%zu event%s on %s in %zu run%s", events, events == 1 ? "" : "s",
-	       pmudb_text(selection->cpu, selection->cpu->id), plan->run_count,
-	       plan->run_count == 1 ? "" : "s");
+	fputs(",\"metrics\":", stdout);
+	VECTOR_EACH(set, job->input.sets) {
+		if (!set->metric)
+			continue;
+
+		size_t run = run_plan_run_of(plan, (size_t)(set - job->input.sets.items));
+		json_object *object = json_object_new_object();
+
+		json_out_set(object, "name",
+			     json_out_text(pmudb_text(job->cpu, set->metric->name)));
+		json_out_set(object, "run",
+			     run == RUN_SEVERAL || !set->count ? NULL
+							       : json_object_new_uint64(run));
+		json_out_set(object, "runs",
+			     json_object_new_uint64(
+				     metric_runs(job->cpu, set->metric, &job->line->options)));
+		json_out_item(&array, object);
+	}
+	json_out_end(&array);
+}
+
+static void print_run_heading(const struct plan_job *job, const struct run_plan *plan, size_t run)
+{
+	const char *joint = ", for ";
+
+	printf("\nRun %zu", run + 1);
+	for (size_t i = 0; i < job->input.sets.count; i++) {
+		const struct pmudb_metric *metric = job->input.sets.items[i].metric;
+
+		if (metric && run_plan_run_of(plan, i) == run) {
+			printable_print(stdout, "%s%s", joint, pmudb_text(job->cpu, metric->name));
+			joint = ", ";
+		}
+	}
+	puts(":");
+}
+
+static void note_spread_metrics(const struct plan_job *job, const struct run_plan *plan,
+				FILE *stream)
+{
+	for (size_t i = 0; i < job->input.sets.count; i++) {
+		if (run_plan_run_of(plan, i) != RUN_SEVERAL)
+			continue;
+
+		const struct pmudb_metric *metric = job->input.sets.items[i].metric;
+		size_t runs = metric_runs(job->cpu, metric, &job->line->options);
+
+		printable_print(
+			stream,
+			"Note: %s needs %zu runs%s, so it holds only if they do the same work.\n",
+			pmudb_text(job->cpu, metric->name), runs > 1 ? runs : 2,
+			runs > 1 ? "" : " or more with these options");
+	}
+}
+
+static void print_heading(const struct plan_job *job, const struct pmudb_plan *plan)
+{
+	size_t events = job->input.requests.count;
+
+	printable_print(stdout, "%zu event%s on %s in %zu run%s", events, events == 1 ? "" : "s",
+			pmudb_text(job->cpu, job->cpu->id), plan->run_count,
+			plan->run_count == 1 ? "" : "s");
 	if (plan->run_count == plan->lower_bound)
 		puts(", proven to be the fewest.");
 	else
 		printf(", not proven to be the fewest: the lower bound is %zu.\n",
 		       plan->lower_bound);
-	if (selection->simulated)
+	if (job->simulated)
 		printf("%zu events that only the simulator counts are left out; --simulator adds them.\n",
-		       selection->simulated);
-	verdict_print_cpu_notes(selection->cpu);
+		       job->simulated);
+	verdict_print_cpu_notes(job->cpu);
 }
 
-static void print_plan(const struct selection *selection, const struct run_plan *plan)
+static void print_plan(const struct plan_job *job, const struct run_plan *plan)
 {
-	const struct command_line *line = selection->line;
+	const struct command_line *line = job->line;
 	struct json_out_array runs = { .stream = stdout };
 	struct run_members members;
-	struct verdict verdict = { .cpu = selection->cpu, .requests = members.requests };
+	struct verdict verdict = { .cpu = job->cpu, .requests = members.requests };
 
 	/* The runs are printed one by one, so that a long plan needs little memory. */
 	if (line->json)
@@ -140,7 +191,9 @@ static void print_plan(const struct selection *selection, const struct run_plan 
 		       plan->summary.lower_bound,
 		       plan->summary.run_count == plan->summary.lower_bound ? "true" : "false");
 	else if (!line->perf)
-		print_heading(selection, &plan->summary);
+		print_heading(job, &plan->summary);
+	if (!line->json)
+		note_spread_metrics(job, plan, line->perf ? stderr : stdout);
 	for (size_t i = 0; i < plan->summary.run_count; i++) {
 		run_plan_members(plan, i, &members);
 		if (pmudb_check(verdict.cpu, members.requests, members.count, &line->options,
@@ -151,42 +204,48 @@ static void print_plan(const struct selection *selection, const struct run_plan 
 		} else if (line->perf) {
 			verdict_print_perf(&verdict);
 		} else {
-			printf("\nRun %zu:\n", i + 1);
+			print_run_heading(job, plan, i);
 			verdict_print(&verdict);
 		}
 	}
 	if (line->json) {
 		json_out_end(&runs);
+		if (line->metrics.list.count)
+			print_metrics_json(job, plan);
 		puts("}");
 	}
 }
 
-static int plan_selection(struct selection *selection)
+static int make_plan(struct plan_job *job)
 {
-	const struct command_line *line = selection->line;
+	const struct command_line *line = job->line;
 	const char *everything = "*";
 
-	if (!add_texts(selection, line->always.list.items, line->always.list.count))
+	if (!add_texts(job, line->always.list.items, line->always.list.count))
 		return CLI_NO;
 
-	size_t always = selection->list.count;
-
-	if (!add_texts(selection, (const char *const *)line->operands, line->operand_count) ||
-	    !add_texts(selection, &everything, line->all && selection->cpu->event_count))
+	job->input.always = job->input.requests.count;
+	if (!add_texts(job, (const char *const *)line->operands, line->operand_count) ||
+	    !add_texts(job, &everything, line->all && job->cpu->event_count))
 		return CLI_NO;
-	if (!selection->list.count && selection->simulated)
+
+	struct metric_list metrics = chosen_metrics(line, job->cpu);
+
+	VECTOR_EACH(metric, metrics)
+		plan_input_add_metric(&job->input, *metric);
+	free(metrics.items);
+	if (!job->input.requests.count && job->simulated)
 		cli_fail(CLI_NO, "only the simulator counts these events; --simulator allows them");
-	chain_apply(line, selection->cpu, &selection->list);
+	chain_apply(line, job->cpu, &job->input.requests);
 
 	struct run_plan plan;
-	char *problem = run_plan_make(&plan, selection->cpu, selection->list.requests,
-				      selection->list.count, always, &line->options);
+	char *problem = run_plan_make_sets(&plan, &job->input, &line->options);
 	int status = problem ? CLI_NO : CLI_YES;
 
 	if (!problem)
-		print_plan(selection, &plan);
+		print_plan(job, &plan);
 	else if (plan.conflict.events)
-		verdict_refuse(line, selection->cpu, plan.refused.requests, &plan.conflict);
+		verdict_refuse(line, job->cpu, plan.refused.requests, &plan.conflict);
 	else
 		cli_message("%s", problem);
 	free(problem);
@@ -196,19 +255,14 @@ static int plan_selection(struct selection *selection)
 
 int command_plan(const struct command_line *line)
 {
-	if (!line->operand_count && !line->all)
-		cli_fail(CLI_TROUBLE, "name the events to plan, or give --all");
+	if (!line->operand_count && !line->all && !line->metrics.list.count)
+		cli_fail(CLI_TROUBLE, "name the events to plan, or give -M or --all");
 
-	struct selection selection = { .line = line, .cpu = database_open_cpu(&line->database) };
-	size_t rows = (size_t)selection.cpu->event_count + selection.cpu->member_count;
+	const struct pmudb_cpu *cpu = database_open_cpu(&line->database);
+	struct plan_job job = { .line = line, .cpu = cpu, .input = { .cpu = cpu } };
+	int status = make_plan(&job);
 
-	selection.latest =
-		memset(heap_zeroed(rows, sizeof(uint32_t)), 0xff, rows * sizeof(uint32_t));
-
-	int status = plan_selection(&selection);
-
-	spec_list_free(&selection.list);
-	free(selection.earlier);
-	free(selection.latest);
+	spec_list_free(&job.pending);
+	plan_input_free(&job.input);
 	return status;
 }

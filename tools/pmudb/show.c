@@ -8,6 +8,7 @@
 #include "counter_text.h"
 #include "describe.h"
 #include "phrase.h"
+#include "printable.h"
 #include "specs.h"
 #include "text_table.h"
 
@@ -100,7 +101,8 @@ static void print_event(const struct pmudb_cpu *cpu, const struct pmudb_event *e
 	struct counter_text counters;
 	struct pmudb_perf perf;
 
-	printf("%s on %s\n", pmudb_text(cpu, event->name), pmudb_text(cpu, cpu->id));
+	printable_print(stdout, "%s on %s\n", pmudb_text(cpu, event->name),
+			pmudb_text(cpu, cpu->id));
 	table_text(labelled(&table, "Counts"), pmudb_text(cpu, event->description));
 	table_hex(labelled(&table, "Code"), event->code);
 	table_text(labelled(&table, "Counters"),

@@ -9,6 +9,8 @@
 #include "describe.h"
 #include "heap.h"
 #include "other_tools.h"
+#include "phrase.h"
+#include "printable.h"
 #include "refusal.h"
 #include "text_table.h"
 
@@ -128,9 +130,10 @@ static void print_event_notes(const struct verdict *verdict)
 		struct notes notes = notes_on_event(verdict->cpu, event);
 
 		if (scale)
-			printf("  Note on %s: Multiply its counts by %u.\n", name, scale);
+			printable_print(stdout, "  Note on %s: Multiply its counts by %u.\n", name,
+					scale);
 		for (size_t j = 0; j < notes.count; j++)
-			printf("  Note on %s: %s\n", name, notes.texts[j]);
+			printable_print(stdout, "  Note on %s: %s\n", name, notes.texts[j]);
 	}
 }
 
@@ -161,7 +164,7 @@ void verdict_print_cpu_notes(const struct pmudb_cpu *cpu)
 	struct notes notes = notes_on_cpu(cpu);
 
 	for (size_t i = 0; i < notes.count; i++)
-		printf("Note: %s\n", notes.texts[i]);
+		printable_print(stdout, "Note: %s\n", notes.texts[i]);
 }
 
 void verdict_print_perf(const struct verdict *verdict)
@@ -202,24 +205,32 @@ int verdict_refuse(const struct command_line *line, const struct pmudb_cpu *cpu,
 	} else if (line->perf) {
 		cli_message("%s", reason);
 	} else {
-		printf("Does not fit on %s: %s\n", pmudb_text(cpu, cpu->id), reason);
+		printable_print(stdout, "Does not fit on %s: %s\n", pmudb_text(cpu, cpu->id),
+				reason);
 	}
 	free(reason);
 	return CLI_NO;
 }
 
-bool verdict_add_spec(const struct command_line *line, const struct pmudb_cpu *cpu,
-		      struct spec_list *list, const char *spec, size_t length)
+char *verdict_join(const char *const *texts, size_t count)
 {
-	struct pmudb_request request;
-	enum pmudb_status status = pmudb_parse_spec(cpu, spec, length, &request);
+	struct phrase all;
 
-	if (status == PMUDB_OK) {
-		spec_list_append(list, &request);
+	phrase_start(&all, 0, "");
+	for (size_t i = 0; i < count; i++)
+		phrase_add(&all, "%s ", texts[i]);
+	return phrase_finish(&all);
+}
+
+bool verdict_parse_spec(const struct command_line *line, const struct pmudb_cpu *cpu,
+			const char *spec, size_t length, struct pmudb_request *request)
+{
+	enum pmudb_status status = pmudb_parse_spec(cpu, spec, length, request);
+
+	if (status == PMUDB_OK)
 		return true;
-	}
 
-	char *problem = spec_problem(cpu, spec, length, status, &request);
+	char *problem = spec_problem(cpu, spec, length, status, request);
 
 	if (line->json) {
 		json_object *names = json_object_new_array();

@@ -25,8 +25,11 @@ void verdict_print_perf(const struct verdict *verdict);
 int verdict_refuse(const struct command_line *line, const struct pmudb_cpu *cpu,
 		   const struct pmudb_request *requests, const struct pmudb_conflict *conflict);
 
-/* Add one spec. Returns false after printing its refusal. */
-bool verdict_add_spec(const struct command_line *line, const struct pmudb_cpu *cpu,
-		      struct spec_list *list, const char *spec, size_t length);
+/* @texts as one, so that braces may span several. Free it. */
+char *verdict_join(const char *const *texts, size_t count);
+
+/* Returns false after printing the spec's refusal. */
+bool verdict_parse_spec(const struct command_line *line, const struct pmudb_cpu *cpu,
+			const char *spec, size_t length, struct pmudb_request *request);
 
 #endif
