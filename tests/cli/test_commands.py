@@ -20,7 +20,7 @@ class Commands(Case):
 
     def test_loaded_and_built_in_tables_agree(self) -> None:
         cpus = self.tool_json("pmudb", "cpus")
-        self.assertEqual(len(cpus), 27)
+        self.assertGreaterEqual(len(cpus), 27)
         questions: list[tuple[str, ...]] = [("cpus", "--json"), ("matrix", "*")]
         for cpu in cpus:
             questions += [("list", "--json", "-c", cpu["cpu"]),

@@ -142,7 +142,7 @@ static void cpus_are_detected(void **state)
 		{ "cpu model\t\t: SiByte SB1A V0.2\n", "mips/sb1" },
 		{ "cpu model\t\t: R16000 V2.1\n", "mips/r12000" },
 		{ "cpu model\t\t: ICT Loongson-2 V0.3  FPU V0.1\n", "mips/loongson2" },
-		{ "cpu model\t\t: MIPS 1074Kc V2.4\n", NULL },
+		{ "cpu model\t\t: MIPS M5150 V0.0\n", NULL },
 		{ "cpu model\t\t: MIPS 5KE V0.0\n", NULL },
 		{ "cpu\t\t: POWER60\nrevision : 3.1 (pvr 003e 0301)", NULL },
 		{ "cpu family\t: POWER6\nmodel\t: R10000\nrevision : 3.1 (pvr 003e 0301)", NULL },

@@ -42,6 +42,7 @@ int command_matrix(const struct command_line *line);
 int command_check(const struct command_line *line);
 int command_plan(const struct command_line *line);
 int command_metrics(const struct command_line *line);
+int command_eval(const struct command_line *line);
 int command_decode(const struct command_line *line);
 int command_lint(const struct command_line *line);
 int command_import(const struct command_line *line);

@@ -83,6 +83,9 @@ int command_list(const struct command_line *line)
 	if (line->json)
 		json_out_end(&listing.array);
 	table_print(&listing.table, stdout);
+	fflush(stdout);
+	if (cpu->note && listing.count && !line->json)
+		cli_message("%s", pmudb_text(cpu, cpu->note));
 	database_advise_import(&line->database, cpu);
 	if (!cpu->event_count)
 		cli_message("the files of %s define no event", pmudb_text(cpu, cpu->id));

@@ -113,6 +113,8 @@ static const struct command {
 	  { cpu_options, judging_options, OPTIONS(
 		CLI_FLAG("all", 0, "every event of the CPU", &command_line.all),
 		CLI_TEXTS("always", 0, "SPEC", "put this event in every run", &command_line.always)) } },
+	{ "eval", command_eval, 1, ANY_NUMBER, "FILE|EVENT=COUNT|#INPUT=VALUE...",
+	  "work out metrics from counts", { cpu_options, OPTIONS(JSON, METRICS) } },
 	{ "decode", command_decode, 1, ANY_NUMBER, "CODE|REGISTER=VALUE...",
 	  "name the events behind codes or register values", { cpu_options, OPTIONS(JSON) } },
 	{ "lint", command_lint, 0, ANY_NUMBER, "DIR...", "find mistakes in event files",
