@@ -26,6 +26,9 @@ foreach name, parts : {'pmud': [pmud, pmud_dep], 'pmucount': [pmucount, pmucount
     dependencies: parts[1], link_args: '-Wl,--wrap=syscall,--wrap=read,--wrap=close')
 endforeach
 
+fakes += executable('pmud_in_1970', 'early_clock.c', objects: pmud.extract_objects('main.c'),
+  dependencies: pmud_dep, link_args: '-Wl,--wrap=clock_gettime')
+
 foreach name : ['decoder', 'symbols', 'replay']
   test('profiler_' + name, executable('test_' + name, 'test_@0@.c'.format(name),
     dependencies: [pmud_dep, store_test_dep]),

@@ -145,6 +145,7 @@ static void samples_of_any_layout_and_byte_order(void **state)
 	}
 }
 
+/* It is mislabelled, as by some kernels while another profiler asks for build ids. */
 static struct perf_record make_mapping(uint64_t type, bool swapped, bool second_form)
 {
 	begin(type, swapped);
@@ -158,7 +159,8 @@ static struct perf_record make_mapping(uint64_t type, bool swapped, bool second_
 	put_text("/bin/sh");
 	put_origin(type & ~(uint64_t)PERF_SAMPLE_ADDR);
 	put_if(type & PERF_SAMPLE_IDENTIFIER, 77);
-	return finish(second_form ? PERF_RECORD_MMAP2 : PERF_RECORD_MMAP, PERF_RECORD_MISC_USER);
+	return finish(second_form ? PERF_RECORD_MMAP2 : PERF_RECORD_MMAP,
+		      PERF_RECORD_MISC_USER | PERF_RECORD_MISC_MMAP_BUILD_ID);
 }
 
 static void mappings_of_both_forms(void **state)
@@ -179,6 +181,19 @@ static void mappings_of_both_forms(void **state)
 		assert_int_equal(record.mapping.inode, second_form ? 4242 : 0);
 		assert_string_equal(record.mapping.path, "/bin/sh");
 	}
+}
+
+static void a_build_id_comes_to_the_event_that_asked(void **state)
+{
+	struct perf_record record;
+
+	(void)state;
+	make_mapping(PERF_SAMPLE_ID, true, true);
+	stream.decoder.events.items[1].build_id = 1;
+	*(uint8_t *)&stream.words[5] = 20;
+	assert_true(record_decode(&stream.decoder, stream.words, stream.size, &record));
+	assert_int_equal(record.mapping.build_id_size, 20);
+	assert_int_equal(record.mapping.inode, 0);
 }
 
 static void damage_never_points_outside_the_record(void **state)
@@ -207,6 +222,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(samples_of_any_layout_and_byte_order),
 		cmocka_unit_test(mappings_of_both_forms),
+		cmocka_unit_test(a_build_id_comes_to_the_event_that_asked),
 		cmocka_unit_test(damage_never_points_outside_the_record),
 	};
 

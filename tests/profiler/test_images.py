@@ -56,8 +56,6 @@ class ChangingFiles(ProfilerCase):
     def assert_both_programs(self) -> None:
         totals = self.samples()
         self.assertGreater(min(totals["spin"], totals["other_spin"]), 100, totals)
-        images = self.query("SELECT DISTINCT image FROM symbols WHERE name LIKE '%spin'")
-        self.assertEqual(len(images), 2)
         shutil.rmtree(self.store)
 
     def test_replaced_while_it_runs(self) -> None:
@@ -121,6 +119,14 @@ class ChangingFiles(ProfilerCase):
             self.assert_mostly("spin")
             self.assertNotIn("other_spin", self.samples())
 
+    def test_files_from_the_future(self) -> None:
+        # A file's change time cannot be set, so pmud's clock goes back instead.
+        workload = self.start(self.copy(WORKLOAD, "program"), "spin", 60000)
+        for target in ["--duration", "0.5", "-p", str(workload.pid)], [str(WORKLOAD), "spin", "200"]:
+            self.call(HERE / "pmud_in_1970", *self.pmud(*target)[1:])
+            self.assertLess(self.report()["recordings"][0]["started"], 10**9)
+            self.assert_mostly("spin")
+
     @needs_root
     def test_a_path_that_means_another_file_in_a_chroot(self) -> None:
         path = self.copy(HERE / "other", "program")
@@ -128,6 +134,28 @@ class ChangingFiles(ProfilerCase):
         self.record("chroot", self.scratch / "jail", path, "spin", 300)
         self.assert_mostly("spin")
         self.assertNotIn("other_spin", self.samples())
+
+
+@needs_perf_events
+class LostMappings(ProfilerCase):
+    def test_nothing_is_named_wrongly_and_names_come_back(self) -> None:
+        # The records of the exec find no room, and no later one brings the kernel's word of that.
+        daemon = self.start_recording(HERE / "fixed", "wait", 0, HERE / "fixed", "flood", 20000,
+                                      HERE / "other", "again", 300)
+        assert daemon.stdin
+        self.ready(daemon)
+        daemon.send_signal(signal.SIGSTOP)
+        os.waitpid(daemon.pid, os.WUNTRACED)
+        print(file=daemon.stdin, flush=True)
+        self.ready(daemon)
+        batches = self.rows_in("batches")
+        daemon.send_signal(signal.SIGCONT)
+        self.wait_for(lambda: self.rows_in("batches") > batches + 1)
+        self.finish(daemon)
+        totals = self.samples()
+        self.assertEqual(totals["spin"], 0)
+        self.assertGreater(totals["other_spin"], 200)
+        self.assertGreater(self.report()["unattributed"], 200)
 
 
 @needs_perf_events

@@ -38,12 +38,14 @@ static int start(void **state)
 	/* The first records cross the end of the ring, and of 32 bits. */
 	for (int i = 0; i < 2 * CPUS; i++) {
 		rig.controls[i].data_head = rig.controls[i].data_tail = UINT32_MAX - 23;
-		*VECTOR_ADD(HEAP, rig.rings) = (struct ring){ .control = &rig.controls[i],
-							      .data = (const uint8_t *)rig.data[i],
-							      .size = RING_SIZE,
-							      .cpu = i / 2,
-							      .tracking = i % 2,
-							      .tail = rig.controls[i].data_tail };
+		*VECTOR_ADD(HEAP, rig.rings) =
+			(struct ring){ .control = &rig.controls[i],
+				       .data = (const uint8_t *)rig.data[i],
+				       .size = RING_SIZE,
+				       .cpu = i / 2,
+				       .tracking = i % 2,
+				       .tail = rig.controls[i].data_tail,
+				       .released = rig.controls[i].data_tail };
 	}
 	*VECTOR_ADD(HEAP, rig.decoder.events) =
 		(struct perf_event_attr){ .sample_type = RECORD_SAMPLE_TYPE | PERF_SAMPLE_CALLCHAIN,
@@ -214,6 +216,23 @@ static void losses_and_throttling_are_kept_apart(void **state)
 	assert_store_query(".", "SELECT received || unattributed || throttled FROM tallies", "211");
 }
 
+static void a_crowded_ring_leaves_no_mapping_until_they_are_described(void **state)
+{
+	uint64_t time = 2;
+
+	(void)state;
+	put_map(0, 1, PARENT, 0x1000, 0x2000, "/no/first");
+	put_sample(1, time, PARENT, 0x1010);
+	while (rig.controls[1].data_head - rig.controls[1].data_tail < RING_SIZE - 128)
+		put_map(0, ++time, PARENT, 0x8000, 0x9000, "//anon");
+	put_map(3, ++time, PARENT, 0x1000, 0x2000, "/no/perhaps_replaced");
+	put_sample(1, ++time, PARENT, 0x1020);
+	commit();
+	assert_true(rig.rings.blind);
+	assert_store_counts(".", "E 5000000/5000000  cpu1 1 0 /no/first@10\n"
+				 "E 5000000/5000000  cpu1 1 0 @0\n");
+}
+
 static void ended_processes_and_their_files_are_forgotten(void **state)
 {
 	(void)state;
@@ -285,6 +304,7 @@ int main(void)
 		replay_test(a_first_record_without_a_pid_is_counted),
 		replay_test(a_mapping_replaces_only_what_it_covers),
 		replay_test(losses_and_throttling_are_kept_apart),
+		replay_test(a_crowded_ring_leaves_no_mapping_until_they_are_described),
 		replay_test(ended_processes_and_their_files_are_forgotten),
 		replay_test(kernel_frames_reach_modules_that_load_later),
 		replay_test(hidden_kernel_addresses_give_no_names),

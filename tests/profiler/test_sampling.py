@@ -2,6 +2,7 @@
 import os
 import resource
 import signal
+from pathlib import Path
 
 from profiling import (AS_NOBODY, HERE, WORKLOAD, ProfilerCase, needs_other_user,
                        needs_perf_events, needs_root)
@@ -35,6 +36,26 @@ class Targets(ProfilerCase):
                 for row in self.report("--by", "thread,symbol")["rows"]}
         for key in ("workload", "half"), ("second", "three_tenths"), ("third", "fifth"):
             self.assertAlmostEqual(rows[key], 400, delta=150)
+
+    def test_attach_after_the_main_thread_has_ended(self) -> None:
+        # Only /proc leads to the deleted file.
+        path = self.copy(WORKLOAD, "program")
+        workload = self.start(path, "headless", 300)
+        self.ready(workload)
+        self.wait_for(lambda: "zombie" in Path(f"/proc/{workload.pid}/status").read_text())
+        path.unlink()
+        daemon = self.start_recording("-p", workload.pid)
+        self.finish(workload)
+        self.finish(daemon)
+        self.assert_mostly("spin")
+
+    def test_attach_covers_a_servers_workers(self) -> None:
+        server = self.start("sh", "-c", '"$0" wait 300; exit', WORKLOAD)
+        self.ready(server)
+        daemon = self.start_recording("-p", server.pid)
+        self.finish(server)
+        self.finish(daemon)
+        self.assert_mostly("spin")
 
     def test_exec_changes_the_image(self) -> None:
         # Both are linked at the same address.

@@ -180,6 +180,61 @@ static void other_architectures_give_code_addresses(void **state)
 	}
 }
 
+static void a_power_debug_file_needs_its_programs_descriptors(void **state)
+{
+	struct symbol_table alone = { 0 };
+	struct symbol_table both = { 0 };
+	struct elf_file program;
+	struct elf_file debug;
+
+	(void)state;
+	scratch_append_text("f.c",
+			    "asm(\".text; label: nop\"); int first(int n) { return 3 * n; }\n");
+
+	int status =
+		system("p=powerpc64-linux-gnu; $p-gcc -nostdlib -static -efirst "
+		       "-Wl,-Ttext=0x500000 f.c && $p-objcopy --only-keep-debug a.out debug && "
+		       "$p-strip a.out");
+
+	if (WEXITSTATUS(status) == 127)
+		skip();
+	assert_true(elf_file_open(&program, open_regular_file("a.out")));
+	assert_true(elf_file_open(&debug, open_regular_file("debug")));
+	elf_file_functions_with(&debug, &program, &both);
+	assert_string_equal(name_of(&both, symbol_table_find(&both, 0x500000)), "label");
+	assert_string_equal(name_of(&both, symbol_table_find(&both, 0x500008)), "first");
+	elf_file_functions(&debug, &alone);
+	assert_null(symbol_table_find(&alone, 0x500008));
+	symbol_table_free(&both);
+	symbol_table_free(&alone);
+	elf_file_close(&program);
+	elf_file_close(&debug);
+}
+
+static uint64_t fingerprint_after(const char *command)
+{
+	struct elf_file file;
+
+	assert_int_equal(system(command), 0);
+	assert_true(elf_file_open(&file, open_regular_file("a.out")));
+
+	uint64_t fingerprint = elf_file_fingerprint(&file);
+
+	elf_file_close(&file);
+	return fingerprint;
+}
+
+static void a_fingerprint_follows_the_code_alone(void **state)
+{
+	(void)state;
+	scratch_append_text("f.c", "int main(int n, char **words) { return N * n; }\n");
+
+	uint64_t first = fingerprint_after("cc -g -DN=3 -Wl,-z,noseparate-code f.c");
+
+	assert_int_equal(fingerprint_after("strip a.out"), first);
+	assert_int_not_equal(fingerprint_after("cc -g -DN=7 -Wl,-z,noseparate-code f.c"), first);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -187,6 +242,8 @@ int main(void)
 		scratch_test(kallsyms_gives_every_function_and_reads_no_further_than_needed),
 		scratch_test(a_perf_map_is_followed_as_it_grows),
 		scratch_test(other_architectures_give_code_addresses),
+		scratch_test(a_power_debug_file_needs_its_programs_descriptors),
+		scratch_test(a_fingerprint_follows_the_code_alone),
 		scratch_test(damaged_elf_files_give_no_more_than_whole_ones),
 	};
 

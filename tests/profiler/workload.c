@@ -69,6 +69,38 @@ static void wait_then_spin(long milliseconds)
 	SPIN(milliseconds);
 }
 
+static void spin_wait_spin(long milliseconds)
+{
+	SPIN(milliseconds);
+	wait_then_spin(milliseconds);
+}
+
+static void *outlive_main(void *milliseconds)
+{
+	wait_then_spin(*(long *)milliseconds);
+	return NULL;
+}
+
+static void end_main_thread(long milliseconds)
+{
+	static long kept;
+	pthread_t worker;
+
+	kept = milliseconds;
+	pthread_create(&worker, NULL, outlive_main, &kept);
+	pthread_exit(NULL);
+}
+
+static void flood_with_mappings(long count)
+{
+	char *page = mmap(NULL, CODE_SIZE, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	while (count--) {
+		mprotect(page, CODE_SIZE, PROT_READ | PROT_EXEC);
+		mprotect(page, CODE_SIZE, PROT_READ);
+	}
+}
+
 static void children(long count)
 {
 	while (count--) {
@@ -182,9 +214,18 @@ static const struct {
 	const char *name;
 	void (*run)(long amount);
 } modes[] = {
-	{ "spin", SPIN },	  { "split", split },	    { "wait", wait_then_spin },
-	{ "threads", threads },	  { "steady", steady },	    { "children", children },
-	{ "vdso", ask_the_time }, { "pages", touch_pages }, { "jit", generated },
+	{ "spin", SPIN },
+	{ "split", split },
+	{ "wait", wait_then_spin },
+	{ "threads", threads },
+	{ "steady", steady },
+	{ "children", children },
+	{ "vdso", ask_the_time },
+	{ "pages", touch_pages },
+	{ "jit", generated },
+	{ "again", spin_wait_spin },
+	{ "headless", end_main_thread },
+	{ "flood", flood_with_mappings },
 };
 
 /* Usage: workload MODE AMOUNT [PROGRAM TO EXEC AFTERWARDS...] */

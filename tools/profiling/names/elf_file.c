@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "hash.h"
 #include "heap.h"
 
 /* Far above any real file; a sparse one could claim gigabytes. */
@@ -138,6 +139,32 @@ void elf_file_close(struct elf_file *file)
 		close(file->fd);
 	free(file->segments);
 	*file = (struct elf_file){ .fd = -1 };
+}
+
+uint64_t elf_file_fingerprint(const struct elf_file *file)
+{
+	enum { CHUNK = 32 << 10, MOST_CHUNKS = 1 << 15 };
+	uint8_t chunk[CHUNK];
+	uint64_t hash = 0;
+	int chunks = 0;
+
+	for (size_t i = 0; i < file->segment_count; i++) {
+		const uint64_t end = file->segments[i].offset + file->segments[i].size;
+		uint64_t at = file->segments[i].offset;
+
+		/* The file's header says where its sections are. */
+		for (at = at ? at : sizeof(Elf64_Ehdr); at < end && chunks++ < MOST_CHUNKS;
+		     at += CHUNK) {
+			ssize_t size =
+				pread(file->fd, chunk,
+				      end - at < CHUNK ? (size_t)(end - at) : CHUNK, (off_t)at);
+
+			if (size <= 0)
+				break;
+			hash = XXH3_64bits_withSeed(chunk, (size_t)size, hash);
+		}
+	}
+	return hash;
 }
 
 bool elf_segments_address(const struct elf_segment *segments, size_t count, uint64_t offset,

@@ -45,8 +45,16 @@ void elf_file_close(struct elf_file *file);
 bool elf_segments_address(const struct elf_segment *segments, size_t count, uint64_t offset,
 			  uint64_t *address);
 
+/* A hash of the code, which stripping leaves alone. 0 for a file in memory. */
+uint64_t elf_file_fingerprint(const struct elf_file *file);
+
 /* Add the functions in .symtab, or else in .dynsym, to @table by virtual address, and sort it. */
 void elf_file_functions(const struct elf_file *file, struct symbol_table *table);
+
+/* The same for a debug file. POWER's function descriptors are only in @program, which may be NULL.
+ */
+void elf_file_functions_with(const struct elf_file *file, const struct elf_file *program,
+			     struct symbol_table *table);
 
 /* Whether a note with this type and name holds a build id. */
 bool note_is_build_id(uint32_t type, const char *name, size_t name_size);

@@ -20,6 +20,7 @@ struct symbol_reader {
 	GElf_Ehdr header;
 	Elf_Data *symbols;
 	Elf_Data *names;
+	Elf *program;  /* The file with the contents that a debug file leaves out, or NULL. */
 	bool complete; /* The table has local symbols too, so a label runs to the next one. */
 };
 
@@ -51,12 +52,28 @@ static bool find_table(struct symbol_reader *reader, GElf_Word type)
 	return false;
 }
 
-/* In the first 64-bit PowerPC ABI, a function's symbol is at a descriptor that points to it. */
-static bool follow_descriptor(const struct symbol_reader *reader, Elf_Scn *section, uint64_t offset,
-			      uint64_t *start)
+static Elf_Scn *section_at(Elf *elf, uint64_t address)
 {
-	Elf_Data *data = section_data(section);
+	GElf_Shdr header;
 
+	for (Elf_Scn *section = NULL; elf && (section = elf_nextscn(elf, section));)
+		if (gelf_getshdr(section, &header) && header.sh_type == SHT_PROGBITS &&
+		    header.sh_addr == address && header.sh_size)
+			return section;
+	return NULL;
+}
+
+/* In the first 64-bit PowerPC ABI, a function's symbol is at a descriptor that points to it. */
+static bool follow_descriptor(struct symbol_reader *reader, Elf_Scn *section,
+			      const GElf_Shdr *header, uint64_t *start)
+{
+	const uint64_t offset = *start - header->sh_addr;
+	Elf_Data *data = section_data(header->sh_type == SHT_NOBITS
+					      ? section_at(reader->program, header->sh_addr)
+					      : section);
+
+	/* A label would run on over the functions that cannot be placed. */
+	reader->complete &= data != NULL;
 	if (!data || data->d_size < sizeof(*start) || offset > data->d_size - sizeof(*start))
 		return false;
 	memcpy(start, (const char *)data->d_buf + offset, sizeof(*start));
@@ -64,7 +81,7 @@ static bool follow_descriptor(const struct symbol_reader *reader, Elf_Scn *secti
 	return true;
 }
 
-static bool locate(const struct symbol_reader *reader, const GElf_Sym *symbol,
+static bool locate(struct symbol_reader *reader, const GElf_Sym *symbol,
 		   struct symbol_candidate *candidate)
 {
 	Elf_Scn *section = elf_getscn(reader->elf, symbol->st_shndx);
@@ -76,8 +93,7 @@ static bool locate(const struct symbol_reader *reader, const GElf_Sym *symbol,
 		return false;
 	if (!(header.sh_flags & SHF_EXECINSTR))
 		return function && machine == EM_PPC64 &&
-		       follow_descriptor(reader, section, symbol->st_value - header.sh_addr,
-					 &candidate->start);
+		       follow_descriptor(reader, section, &header, &candidate->start);
 
 	/* A module's sections all start at 0; its main code is the one that addresses refer to. */
 	if (reader->header.e_type == ET_REL) {
@@ -97,7 +113,7 @@ static bool locate(const struct symbol_reader *reader, const GElf_Sym *symbol,
 	return true;
 }
 
-static bool read_candidate(const struct symbol_reader *reader, const GElf_Sym *symbol,
+static bool read_candidate(struct symbol_reader *reader, const GElf_Sym *symbol,
 			   struct symbol_candidate *candidate)
 {
 	int type = GELF_ST_TYPE(symbol->st_info);
@@ -179,9 +195,11 @@ static void add_candidates(const struct symbol_reader *reader,
 	}
 }
 
-void elf_file_functions(const struct elf_file *file, struct symbol_table *table)
+void elf_file_functions_with(const struct elf_file *file, const struct elf_file *program,
+			     struct symbol_table *table)
 {
-	struct symbol_reader reader = { .elf = file->elf };
+	struct symbol_reader reader = { .elf = file->elf,
+					.program = program ? program->elf : NULL };
 	VECTOR(struct symbol_candidate) candidates = { 0 };
 	struct symbol_candidate candidate;
 	GElf_Sym symbol;
@@ -197,4 +215,9 @@ void elf_file_functions(const struct elf_file *file, struct symbol_table *table)
 	add_candidates(&reader, candidates.items, candidates.count, table);
 	free(candidates.items);
 	symbol_table_sort(table);
+}
+
+void elf_file_functions(const struct elf_file *file, struct symbol_table *table)
+{
+	elf_file_functions_with(file, NULL, table);
 }

@@ -72,6 +72,8 @@ static void close_elf(struct files *files, struct mapped_file *file)
 static void read_symbols(struct files *files, struct mapped_file *file)
 {
 	elf_file_functions(&file->elf, &file->symbols);
+	if (!*file->image.build_id && file->elf.fd >= 0)
+		file->image.fingerprint = elf_file_fingerprint(&file->elf);
 	if (!is_unchanged(file))
 		symbol_table_free(&file->symbols);
 	close_elf(files, file);
@@ -82,9 +84,10 @@ static void adopt_elf(struct files *files, struct mapped_file *file, const char 
 {
 	name_file(file, STORE_IMAGE_ELF, path, file->elf.build_id);
 	file->image.symbols = &file->symbols;
-	file->segments = file->elf.segments;
+	file->segments = heap_zeroed(file->elf.segment_count + 1, sizeof(*file->segments));
 	file->segment_count = file->elf.segment_count;
-	file->elf.segments = NULL;
+	for (size_t i = 0; i < file->segment_count; i++)
+		file->segments[i] = file->elf.segments[i];
 	files->open_count++;
 	if (file->size <= SMALL_FILE || files->open_count > MOST_OPEN_FILES)
 		read_symbols(files, file);

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "code_image.h"
+#include "kernel_identity.h"
 #include "map.h"
 
 /* What the kernel says of an executable mapping. */
@@ -13,7 +14,7 @@ struct mapping_report {
 	uint64_t start;
 	uint64_t end;
 	const char *path;
-	const char *build_id; /* Empty where the device and inode are given instead. */
+	const char *build_id; /* In a file of records, it may stand for the device and inode. */
 	uint64_t device;
 	uint64_t inode;
 	uint64_t time; /* By the records' clock: when the file was known to be mapped. */
@@ -29,8 +30,9 @@ struct mapped_file {
 	uint64_t inode;
 	uint64_t size;
 	int64_t modified;
-	size_t users;  /* Mappings of it. */
-	unsigned idle; /* Sweeps since it last had any. */
+	struct kernel_identity identity; /* Once it was needed. */
+	size_t users;			 /* Mappings of it. */
+	unsigned idle;			 /* Sweeps since it last had any. */
 };
 
 struct files;

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "heap.h"
+#include "live_machine.h"
 #include "measure/clock.h"
 #include "measure/system.h"
 
@@ -48,8 +49,9 @@ struct jit *jit_open(int pid)
 {
 	const int flags = O_PATH | O_DIRECTORY | O_CLOEXEC;
 	struct jit *jit = heap_zeroed(1, sizeof(*jit));
-	char *theirs = heap_format("/proc/%d/root/tmp", pid);
-	char *root = heap_format("/proc/%d/root", pid);
+	const int tid = live_thread_of(pid);
+	char *theirs = heap_format("/proc/%d/root/tmp", tid);
+	char *root = heap_format("/proc/%d/root", tid);
 	char *status = system_read("/proc/%d/status", pid);
 	const char *known = status ? status : "";
 

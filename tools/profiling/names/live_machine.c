@@ -4,52 +4,93 @@
 #include <link.h>
 #include <string.h>
 #include <sys/auxv.h>
+#include <unistd.h>
 
 #include "heap.h"
 #include "measure/clock.h"
+#include "measure/system.h"
 
 /* The ways to a mapped file. Most are at their path, and /proc is slow to walk. */
 enum route { ROUTE_OUR_PATH, ROUTE_MAPPING, ROUTE_PROGRAM, ROUTE_THEIR_PATH, ROUTE_COUNT };
 
-static char *location_of(const struct mapping_report *report, enum route route)
+int live_thread_of(int pid)
+{
+	char *root = heap_format("/proc/%d/root", pid);
+	char *directory = heap_format("/proc/%d/task", pid);
+	struct number_list threads = { 0 };
+
+	if (access(root, F_OK))
+		system_list_tasks(&threads, directory);
+
+	const int tid = threads.count > 1 ? threads.items[1] : pid;
+
+	free(threads.items);
+	free(directory);
+	free(root);
+	return tid;
+}
+
+static char *location_of(const struct mapping_report *report, int tid, enum route route)
 {
 	switch (route) {
 	case ROUTE_MAPPING:
-		return heap_format("/proc/%d/map_files/%" PRIx64 "-%" PRIx64, report->pid,
-				   report->start, report->end);
+		return heap_format("/proc/%d/map_files/%" PRIx64 "-%" PRIx64, tid, report->start,
+				   report->end);
 	case ROUTE_PROGRAM:
-		return heap_format("/proc/%d/exe", report->pid);
+		return heap_format("/proc/%d/exe", tid);
 	case ROUTE_THEIR_PATH:
-		return heap_format("/proc/%d/root%s", report->pid, report->path);
+		return heap_format("/proc/%d/root%s", tid, report->path);
 	default:
 		return heap_format("%s", report->path);
 	}
 }
 
 /*
- * Without a build id, the inode must match. Btrfs and overlayfs report another device to stat(), so
- * that is compared only outside the process's own view. Inodes are reused, so the file
- * must not have changed since it was mapped.
+ * A file may seem to come from the future, as on a board without a clock. Such a time was not
+ * written while we ran.
  */
-static bool may_be_mapped(const struct mapping_report *report, enum route route,
-			  const struct stat *status)
+static bool is_since(struct timespec stamp, uint64_t time)
 {
-	if (!S_ISREG(status->st_mode) || !status->st_size)
-		return false;
-	if (*report->build_id)
-		return true;
-	if (status->st_ino != report->inode ||
-	    (route == ROUTE_OUR_PATH && status->st_dev != report->device))
-		return false;
+	const int64_t then = clock_to_wall(CLOCK_MONOTONIC, (int64_t)time);
 
-	const int64_t mapped = clock_to_wall(CLOCK_MONOTONIC, (int64_t)report->time);
+	return nanoseconds_of(stamp) > then && nanoseconds_of(stamp) <= clock_now(CLOCK_REALTIME);
+}
 
-	if (nanoseconds_of(status->st_ctim) <= mapped)
+/* Files are overwritten and inodes reused, so the file must not have changed since it was mapped.
+ */
+static bool is_as_mapped(const struct mapping_report *report, enum route route,
+			 const struct stat *status)
+{
+	if (!is_since(status->st_ctim, report->time))
 		return true;
 
 	/* Renaming or deleting a file that is still mapped leaves its contents alone. */
 	return (route == ROUTE_MAPPING || route == ROUTE_PROGRAM) &&
-	       (!status->st_nlink || nanoseconds_of(status->st_mtim) <= mapped);
+	       (!status->st_nlink || !is_since(status->st_mtim, report->time));
+}
+
+/*
+ * In the process's own view, the same inode is enough. Otherwise, where stat() disagrees with the
+ * record, the kernel is asked; about another inode only if @thorough.
+ */
+static struct mapped_file *try_route(struct files *files, const struct mapping_report *report,
+				     const char *location, enum route route, bool thorough)
+{
+	struct stat status;
+
+	if (stat(location, &status) || !S_ISREG(status.st_mode) || !status.st_size ||
+	    (status.st_ino != report->inode) != thorough || !is_as_mapped(report, route, &status))
+		return NULL;
+
+	struct mapped_file *file = files_load(files, location, &status, report->path);
+
+	if (!file || (!thorough && (route != ROUTE_OUR_PATH || status.st_dev == report->device)))
+		return file;
+	if (!file->identity.inode)
+		file->identity = kernel_identity_of(location);
+	return file->identity.device == report->device && file->identity.inode == report->inode
+		       ? file
+		       : NULL;
 }
 
 static bool is_wide(uint64_t address)
@@ -74,18 +115,19 @@ static struct mapped_file *find_file(struct files *files, const struct mapping_r
 {
 	if (strcmp(report->path, "[vdso]") == 0)
 		return find_vdso(files, report);
-	for (enum route route = 0; *report->path == '/' && route < ROUTE_COUNT; route++) {
-		char *location = location_of(report, route);
-		struct mapped_file *file = NULL;
-		struct stat status;
+	if (*report->path != '/' || !report->inode)
+		return NULL;
 
-		if (stat(location, &status) == 0 && may_be_mapped(report, route, &status))
-			file = files_load(files, location, &status, report->path);
+	struct mapped_file *file = try_route(files, report, report->path, ROUTE_OUR_PATH, false);
+	const int tid = file ? 0 : live_thread_of(report->pid);
+
+	for (int turn = ROUTE_OUR_PATH + 1; !file && turn < 2 * ROUTE_COUNT; turn++) {
+		char *location = location_of(report, tid, turn % ROUTE_COUNT);
+
+		file = try_route(files, report, location, turn % ROUTE_COUNT, turn >= ROUTE_COUNT);
 		free(location);
-		if (file && (!*report->build_id || !strcmp(file->image.build_id, report->build_id)))
-			return file;
 	}
-	return NULL;
+	return file;
 }
 
 struct machine live_machine(void)

@@ -10,4 +10,7 @@
 /* Its records must be timed by CLOCK_MONOTONIC. */
 struct machine live_machine(void);
 
+/* The number under which /proc shows the files of @pid: a thread's, once the main one has ended. */
+int live_thread_of(int pid);
+
 #endif

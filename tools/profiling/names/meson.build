@@ -1,8 +1,8 @@
-names_needs = [elf_dep, measure_dep]
+names_needs = [elf_dep, measure_dep, records_dep]
 names_dep = declare_dependency(
   link_with: static_library('names', 'code_image.c', 'elf_file.c', 'elf_functions.c', 'files.c',
-    'jit.c', 'kallsyms.c', 'kernel.c', 'key_table.c', 'live_machine.c', 'modules.c', 'perf_map.c',
-    'symbol_table.c',
+    'jit.c', 'kallsyms.c', 'kernel.c', 'kernel_identity.c',
+    'key_table.c', 'live_machine.c', 'modules.c', 'perf_map.c', 'symbol_table.c',
     dependencies: names_needs, include_directories: profiling_include),
   include_directories: profiling_include,
   dependencies: names_needs,

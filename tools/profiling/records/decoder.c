@@ -152,7 +152,21 @@ static void take_sample(struct field_cursor *cursor, const struct perf_event_att
 	}
 }
 
-static void take_mapping(struct field_cursor *cursor, struct perf_record *record)
+/*
+ * Many kernels from 5.12 on set this flag for every listener once one has asked for build ids, so
+ * it counts only if our event asked. Older headers lack the flag, and that bit of the attr.
+ */
+static bool has_build_id(const struct perf_event_attr *attr, uint16_t misc)
+{
+	enum { MISC_BUILD_ID = 1 << 14, ATTR_BIT = 34 };
+	const uint8_t *bits = (const uint8_t *)&attr->read_format + WORD;
+	const int shift = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 7 - ATTR_BIT % 8 : ATTR_BIT % 8;
+
+	return misc & MISC_BUILD_ID && bits[ATTR_BIT / 8] >> shift & 1;
+}
+
+static void take_mapping(struct field_cursor *cursor, const struct perf_event_attr *attr,
+			 struct perf_record *record)
 {
 	struct record_mapping *mapping = &record->mapping;
 
@@ -161,7 +175,7 @@ static void take_mapping(struct field_cursor *cursor, struct perf_record *record
 	mapping->offset = take_word(cursor);
 	mapping->executable = !(record->header.misc & PERF_RECORD_MISC_MMAP_DATA);
 	if (record->header.type == PERF_RECORD_MMAP2) {
-		if (record->header.misc & MISC_HAS_BUILD_ID) {
+		if (has_build_id(attr, record->header.misc)) {
 			const uint8_t *field = take(cursor, 4 + BUILD_ID_ROOM);
 
 			mapping->build_id_size = *field <= BUILD_ID_ROOM ? *field : 0;
@@ -209,7 +223,7 @@ static void take_other(struct field_cursor *cursor, const struct perf_event_attr
 	case PERF_RECORD_MMAP:
 	case PERF_RECORD_MMAP2:
 		take_task(&body, record);
-		take_mapping(&body, record);
+		take_mapping(&body, attr, record);
 		break;
 	case PERF_RECORD_COMM:
 		take_task(&body, record);

@@ -11,8 +11,8 @@
 
 #define NO_EVENT UINT32_MAX
 
-/* PERF_FORMAT_LOST and PERF_RECORD_MISC_MMAP_BUILD_ID, which older headers lack. */
-enum { READ_FORMAT_LOST = 1 << 4, MISC_HAS_BUILD_ID = 1 << 14 };
+/* PERF_FORMAT_LOST, which older headers lack. */
+enum { READ_FORMAT_LOST = 1 << 4 };
 
 /* Start it zeroed, and add at least one event. */
 struct record_decoder {

@@ -1,10 +1,11 @@
 #include "rings.h"
 
+#include <limits.h>
 #include <string.h>
 
 #include "heap.h"
 
-enum { PORTIONS_IN_RING = 16, SAMPLE_TIME_OFFSET = 32 };
+enum { PORTIONS_IN_RING = 16, SAMPLE_TIME_OFFSET = 32, LONGEST_MAPPING = PATH_MAX + 256 };
 
 /* Records are multiples of eight bytes, so a header or a time never wraps around. */
 static const void *word_at(const struct ring *ring, uint64_t position)
@@ -37,17 +38,30 @@ static uint32_t *low_half(__u64 *position)
 	return (uint32_t *)position + (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
 }
 
+/* The kernel reports a loss late, with its next record, or never. A crowded ring tells at once. */
 static void read_head(struct ring *ring)
 {
 	uint32_t head = __atomic_load_n(low_half(&ring->control->data_head), __ATOMIC_ACQUIRE);
 
 	ring->head = ring->tail + (uint32_t)(head - (uint32_t)ring->tail);
+
+	const size_t margin = ring->size / 4 < LONGEST_MAPPING ? ring->size / 4 : LONGEST_MAPPING;
+	const uint64_t roomy = ring->released + ring->size - margin;
+
+	if (ring->head <= roomy)
+		return;
+	if (ring->tail >= ring->crowded_end)
+		ring->crowded_start = roomy;
+	ring->crowded_end = ring->head;
 }
 
 static void release_space(struct ring *ring)
 {
 	__atomic_thread_fence(__ATOMIC_SEQ_CST);
 	*(volatile __u64 *)&ring->control->data_tail = ring->tail;
+	__atomic_thread_fence(__ATOMIC_SEQ_CST);
+	read_head(ring);
+	ring->released = ring->tail;
 }
 
 /* The time of the latest record; with *@more, of one that leaves each ring about a portion. */
@@ -118,7 +132,10 @@ static void move_record(struct rings *rings, struct ring *ring, struct record_qu
 	if (!rings->blind || header->type != PERF_RECORD_MMAP2)
 		copy_record(ring, header->size, queue);
 	ring->tail += header->size;
-	if (ring->tracking && header->type == PERF_RECORD_LOST)
+
+	const bool crowded = ring->tail > ring->crowded_start && ring->tail <= ring->crowded_end;
+
+	if (ring->tracking && (crowded || header->type == PERF_RECORD_LOST))
 		rings_mark_gap(rings, queue, ring->time);
 }
 

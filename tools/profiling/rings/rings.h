@@ -18,7 +18,12 @@ struct ring {
 	bool tracking; /* It holds mappings and tasks, not samples. */
 	uint64_t head;
 	uint64_t tail;
-	uint64_t time; /* Of the record at the tail. */
+	uint64_t time;	   /* Of the record at the tail. */
+	uint64_t released; /* The tail, as the kernel knows it. */
+
+	/* After a record that ends in this range, the next may have found no room. */
+	uint64_t crowded_start;
+	uint64_t crowded_end;
 };
 
 struct rings {

@@ -19,7 +19,10 @@ struct counter_state {
 	struct reading last; /* As its last READ record left it. */
 };
 
-/* Build ids came with Linux 5.12, and counts of lost records with 6.0. */
+/*
+ * Counts of lost records came with Linux 6.0. Never ask for build ids: many kernels from 5.12 on
+ * then mislabel the records of every other profiler, which crashes perf.
+ */
 static struct perf_event_attr tracker_event(void)
 {
 	struct perf_event_attr attr = collector_dummy_event();
@@ -29,12 +32,9 @@ static struct perf_event_attr tracker_event(void)
 	attr.comm = 1;
 	attr.comm_exec = 1;
 	attr.task = 1;
-	attr.build_id = 1;
 	attr.read_format = COUNTER_READ_FORMAT | READ_FORMAT_LOST;
 	if (perf_probe(&attr) == EINVAL)
 		attr.read_format = COUNTER_READ_FORMAT;
-	if (perf_probe(&attr) == EINVAL)
-		attr.build_id = 0;
 	return attr;
 }
 
