@@ -122,7 +122,7 @@ class ChangingFiles(ProfilerCase):
     def test_files_from_the_future(self) -> None:
         # A file's change time cannot be set, so pmud's clock goes back instead.
         workload = self.start(self.copy(WORKLOAD, "program"), "spin", 60000)
-        for target in ["--duration", "0.5", "-p", str(workload.pid)], [str(WORKLOAD), "spin", "200"]:
+        for target in ("--duration", 0.5, "-p", workload.pid), (WORKLOAD, "spin", 200):
             self.call(HERE / "pmud_in_1970", *self.pmud(*target)[1:])
             self.assertLess(self.report()["recordings"][0]["started"], 10**9)
             self.assert_mostly("spin")

@@ -14,7 +14,6 @@ static struct {
 	struct perf_event_mmap_page controls[2 * CPUS];
 	uint64_t data[2 * CPUS][RING_SIZE / 8];
 	struct rings rings;
-	struct record_decoder decoder;
 	struct store_writer *writer;
 	struct pipeline pipeline;
 } rig;
@@ -30,7 +29,7 @@ static int start(void **state)
 	static const struct store_event event = { .name = "E", .period = 1 };
 	static const struct machine machine = { .find_file = find_no_file, .kernel_root = "." };
 	const struct record_source source = {
-		.decoder = &rig.decoder, .machine = &machine, .events = &event, .event_count = 1
+		.decoder = &rig.rings.decoder, .machine = &machine, .events = &event, .event_count = 1
 	};
 	int result = scratch_enter(state);
 
@@ -47,7 +46,7 @@ static int start(void **state)
 				       .tail = rig.controls[i].data_tail,
 				       .released = rig.controls[i].data_tail };
 	}
-	*VECTOR_ADD(HEAP, rig.decoder.events) =
+	*VECTOR_ADD(HEAP, rig.rings.decoder.events) =
 		(struct perf_event_attr){ .sample_type = RECORD_SAMPLE_TYPE | PERF_SAMPLE_CALLCHAIN,
 					  .sample_id_all = 1 };
 	rig.writer = store_writer_open(".");
@@ -60,7 +59,7 @@ static int stop(void **state)
 {
 	pipeline_free(&rig.pipeline);
 	store_writer_close(rig.writer);
-	record_decoder_free(&rig.decoder);
+	record_decoder_free(&rig.rings.decoder);
 	free(rig.rings.items);
 	return scratch_leave(state);
 }

@@ -97,7 +97,7 @@ class Targets(ProfilerCase):
         self.record("--duration", 0.2, "sleep", 600, timeout=60)
 
     def test_bad_usage(self) -> None:
-        for args in (["-g"], ["-s", "true"], ["-p", "1", "-s"], ["-p", "x"], ["-p", "2147483647"],
+        for args in (["-g"], ["-p", "1", "-s"], ["-p", "x"], ["-p", "2147483647"],
                      ["--max-size", "1", "-s"], ["--max-size", "5X", "-s"],
                      ["--duration", "nan", "-s"]):
             self.assertTrue(self.record(*args, status=2).stderr)

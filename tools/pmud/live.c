@@ -102,7 +102,7 @@ static char *record_from(struct sampler *sampler, const struct recording_options
 {
 	const struct machine machine = live_machine();
 	struct store_event *events = heap_zeroed(selection->count, sizeof(*events));
-	const struct record_source source = { &sampler->decoder, &machine, events,
+	const struct record_source source = { sampler->decoder, &machine, events,
 					      selection->count };
 	struct recording recording;
 

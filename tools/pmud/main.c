@@ -9,7 +9,7 @@
 #include "live.h"
 #include "measure/measure_options.h"
 
-static const char usage[] = "Usage: pmud [OPTION]... (-s | -p PID | [--] COMMAND...)\n"
+static const char usage[] = "Usage: pmud [OPTION]... [-s | -p PID,... | --cgroup PATH] [[--] COMMAND...]\n"
 			    "Sample performance events into a store, for pmureport to read.\n";
 
 enum { LARGE_TABLE = 64 << 10 };

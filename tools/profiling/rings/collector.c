@@ -4,16 +4,16 @@
 #include <poll.h>
 #include <string.h>
 #include <sys/eventfd.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "heap.h"
+#include "measure/clock.h"
 
 enum {
-	SAMPLE_RING_SIZE = 512 << 10,
-	TRACKING_RING_SIZE = 256 << 10,
+	LARGEST_TRACKING_RING = 256 << 10,
 	LONGEST_QUEUE =
 		64 << 20, /* Beyond this the rings overflow, and the kernel counts losses. */
 	LARGEST_IDLE_QUEUE = 1 << 20,
@@ -41,10 +41,13 @@ static size_t page_size(void)
 }
 
 /* An event on pmud itself holds the ring, which so outlasts any of the target's threads. */
-static int add_ring(struct collector *collector, int cpu, bool tracking, size_t size)
+static int add_ring(struct collector *collector, int cpu, bool tracking)
 {
 	struct perf_event_attr attr = collector_dummy_event();
+	size_t size = collector->ring_size >> tracking;
 
+	if (tracking && size > LARGEST_TRACKING_RING)
+		size = LARGEST_TRACKING_RING;
 	if (size < page_size())
 		size = page_size();
 	attr.watermark = 1;
@@ -69,6 +72,8 @@ static int add_ring(struct collector *collector, int cpu, bool tracking, size_t 
 							     .fd = fd,
 							     .cpu = cpu,
 							     .tracking = tracking };
+	if (tracking)
+		*VECTOR_ADD(HEAP, collector->news) = fd;
 	return 0;
 }
 
@@ -79,6 +84,7 @@ static void remove_rings(struct collector *collector)
 		close(ring->fd);
 	}
 	collector->rings.count = 0;
+	collector->news.count = 0;
 }
 
 static char *explain_memory_limit(size_t cpu_count)
@@ -94,18 +100,17 @@ static char *explain_memory_limit(size_t cpu_count)
 			   system_setting("perf_event_mlock_kb"));
 }
 
-static char *add_rings(struct collector *collector, const struct number_list *cpus)
+static char *add_rings(struct collector *collector, const struct number_list *cpus, size_t size)
 {
 	int error = ENOMEM;
 
-	for (int halvings = 0;
-	     error == ENOMEM && (size_t)SAMPLE_RING_SIZE >> halvings >= page_size(); halvings++) {
+	for (size = size < page_size() ? page_size() : size; error == ENOMEM && size >= page_size();
+	     size /= 2) {
 		remove_rings(collector);
+		collector->ring_size = size;
 		error = 0;
 		for (size_t i = 0; !error && i < 2 * cpus->count; i++)
-			error = add_ring(collector, cpus->items[i / 2], i % 2,
-					 (size_t)(i % 2 ? TRACKING_RING_SIZE : SAMPLE_RING_SIZE) >>
-						 halvings);
+			error = add_ring(collector, cpus->items[i / 2], i % 2);
 	}
 	if (error == ENOMEM)
 		return explain_memory_limit(cpus->count);
@@ -115,25 +120,26 @@ static char *add_rings(struct collector *collector, const struct number_list *cp
 static void *keep_rings_empty(void *argument)
 {
 	struct collector *collector = argument;
-	struct pollfd *watched = heap_zeroed(collector->rings.count + 1, sizeof(*watched));
-	nfds_t count = 0;
+	VECTOR(struct pollfd) watched = { 0 };
 
-	watched[count++] = (struct pollfd){ collector->stop, POLLIN, 0 };
-	VECTOR_EACH(ring, collector->rings)
-		if (!ring->tracking)
-			watched[count++] = (struct pollfd){ ring->fd, POLLIN, 0 };
-	while (poll(watched, count, LOOK_MILLISECONDS) < 0 || !watched[0].revents) {
+	do {
+		watched.count = 0;
+		*VECTOR_ADD(HEAP, watched) = (struct pollfd){ collector->stop, POLLIN, 0 };
 		pthread_mutex_lock(&collector->lock);
 		while (collector->filling.count < LONGEST_QUEUE &&
 		       rings_are_filling(&collector->rings))
 			rings_drain(&collector->rings, &collector->filling);
+		VECTOR_EACH(ring, collector->rings)
+			if (!ring->tracking)
+				*VECTOR_ADD(HEAP, watched) = (struct pollfd){ ring->fd, POLLIN, 0 };
 		pthread_mutex_unlock(&collector->lock);
-	}
-	free(watched);
+	} while (poll(watched.items, watched.count, LOOK_MILLISECONDS) < 0 ||
+		 !watched.items->revents);
+	free(watched.items);
 	return NULL;
 }
 
-char *collector_open(struct collector *collector, const struct number_list *cpus)
+char *collector_open(struct collector *collector, const struct number_list *cpus, size_t ring_size)
 {
 	*collector = (struct collector){
 		.stop = eventfd(0, EFD_CLOEXEC),
@@ -142,12 +148,10 @@ char *collector_open(struct collector *collector, const struct number_list *cpus
 	if (collector->stop < 0)
 		return heap_format("cannot wait for samples: %s", strerror(errno));
 
-	char *message = add_rings(collector, cpus);
+	char *message = add_rings(collector, cpus, ring_size);
 
 	if (message)
 		return message;
-	VECTOR_EACH(cpu, *cpus)
-		*VECTOR_ADD(HEAP, collector->news) = collector_ring_fd(collector, *cpu, true);
 
 	int error = pthread_create(&collector->thread, NULL, keep_rings_empty, collector);
 
@@ -155,23 +159,49 @@ char *collector_open(struct collector *collector, const struct number_list *cpus
 	return error ? heap_format("cannot start a thread: %s", strerror(error)) : NULL;
 }
 
-int collector_ring_fd(const struct collector *collector, int cpu, bool tracking)
+/* A CPU that has come online has no ring yet. Returns -1 with errno if it cannot have one. */
+static int ring_for(struct collector *collector, int cpu, bool tracking)
 {
 	VECTOR_EACH(ring, collector->rings)
 		if (ring->cpu == cpu && ring->tracking == tracking)
 			return ring->fd;
-	return -1;
+	errno = add_ring(collector, cpu, tracking);
+	return errno ? -1 : collector->rings.items[collector->rings.count - 1].fd;
+}
+
+int collector_connect(struct collector *collector, int fd, int cpu, uint32_t event, uint64_t *id)
+{
+	struct record_decoder *decoder = &collector->rings.decoder;
+	int error = 0;
+
+	pthread_mutex_lock(&collector->lock);
+
+	const int ring = ring_for(collector, cpu, decoder->events.items[event].mmap);
+
+	if (ring < 0 || ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, ring) || ioctl(fd, PERF_EVENT_IOC_ID, id))
+		error = errno;
+	else
+		record_decoder_add_id(decoder, *id, event);
+	pthread_mutex_unlock(&collector->lock);
+	return error;
+}
+
+void collector_mark_gap(struct collector *collector)
+{
+	pthread_mutex_lock(&collector->lock);
+	rings_mark_gap(&collector->rings, &collector->filling, (uint64_t)clock_now(CLOCK_MONOTONIC));
+	pthread_mutex_unlock(&collector->lock);
 }
 
 struct record_queue *collector_take(struct collector *collector, bool *more, bool *describe)
 {
 	struct record_queue spare = collector->taken;
 
-	spare.count = 0;
-	if (spare.capacity > LARGEST_IDLE_QUEUE) {
+	if (spare.capacity > LARGEST_IDLE_QUEUE + 4 * collector->ring_size / PORTIONS_IN_RING) {
 		free(spare.items);
 		spare = (struct record_queue){ 0 };
 	}
+	spare.count = 0;
 	pthread_mutex_lock(&collector->lock);
 	*more = rings_drain(&collector->rings, &collector->filling);
 	*describe = collector->rings.blind && !*more;
@@ -204,6 +234,7 @@ void collector_close(struct collector *collector)
 	if (collector->stop > 0)
 		close(collector->stop);
 	free(collector->rings.items);
+	record_decoder_free(&collector->rings.decoder);
 	free(collector->filling.items);
 	free(collector->taken.items);
 }

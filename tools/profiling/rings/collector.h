@@ -15,6 +15,7 @@
 
 struct collector {
 	struct rings rings;
+	size_t ring_size;	 /* Of each ring for samples. */
 	struct number_list news; /* Descriptors to poll for mapping and task records. */
 	int stop;
 	bool running;
@@ -27,11 +28,20 @@ struct collector {
 /* An event that counts nothing, with the clock and record layout that all of ours share. */
 struct perf_event_attr collector_dummy_event(void);
 
-/* Map the largest rings that the limits allow. Returns NULL or a message; close it either way. */
-char *collector_open(struct collector *collector, const struct number_list *cpus);
+/*
+ * Map rings of @ring_size, a power of two, or the largest that the limits allow. Returns NULL or a
+ * message; close it either way.
+ */
+char *collector_open(struct collector *collector, const struct number_list *cpus, size_t ring_size);
 
-/* The descriptor to give to PERF_EVENT_IOC_SET_OUTPUT. */
-int collector_ring_fd(const struct collector *collector, int cpu, bool tracking);
+/*
+ * Send the records of @fd, which is the decoder's @event on @cpu, to a ring, and give its *@id.
+ * Returns 0 or the errno.
+ */
+int collector_connect(struct collector *collector, int fd, int cpu, uint32_t event, uint64_t *id);
+
+/* Records of mappings and tasks were missed. */
+void collector_mark_gap(struct collector *collector);
 
 /*
  * The next records, in order, which last until the next call. Sets *@more if others are waiting,

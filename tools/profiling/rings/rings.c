@@ -5,7 +5,7 @@
 
 #include "heap.h"
 
-enum { PORTIONS_IN_RING = 16, SAMPLE_TIME_OFFSET = 32, LONGEST_MAPPING = PATH_MAX + 256 };
+enum { LEAST_WITH_STACK = 512, SAMPLE_TIME_OFFSET = 32, LONGEST_MAPPING = PATH_MAX + 256 };
 
 /* Records are multiples of eight bytes, so a header or a time never wraps around. */
 static const void *word_at(const struct ring *ring, uint64_t position)
@@ -115,14 +115,46 @@ void rings_mark_gap(struct rings *rings, struct record_queue *queue, uint64_t ti
 	rings->blind = true;
 }
 
-static void copy_record(const struct ring *ring, size_t size, struct record_queue *queue)
+/* The record at the tail: in the ring or, if it wraps around, in the room after @queue's end. */
+static const uint8_t *whole_record(const struct ring *ring, size_t size, struct record_queue *queue)
 {
-	const size_t room = ring->size - (size_t)(ring->tail & (ring->size - 1));
-	uint8_t *place = VECTOR_EXTEND(HEAP, *queue, size);
+	const size_t first = ring->size - (size_t)(ring->tail & (ring->size - 1));
 
-	memcpy(place, word_at(ring, ring->tail), size < room ? size : room);
-	if (size > room)
-		memcpy(place + room, ring->data, size - room);
+	VECTOR_EXPECT(HEAP, *queue, size);
+	if (size <= first)
+		return word_at(ring, ring->tail);
+	memcpy(mempcpy(queue->items + queue->count, word_at(ring, ring->tail), first), ring->data,
+	       size - first);
+	return queue->items + queue->count;
+}
+
+/* The stack copy comes last, between the words that give its room and how much was filled. */
+static void copy_record(struct rings *rings, const struct ring *ring, size_t size,
+			struct record_queue *queue)
+{
+	const uint8_t *bytes = whole_record(ring, size, queue);
+	uint8_t *copy = queue->items + queue->count;
+	struct perf_record record;
+
+	if (ring->tracking || size < LEAST_WITH_STACK ||
+	    !record_decode(&rings->decoder, bytes, size, &record) ||
+	    record.header.type != PERF_RECORD_SAMPLE || record.event == NO_EVENT ||
+	    !record.sample.stack) {
+		memmove(copy, bytes, size);
+		queue->count += size;
+		return;
+	}
+
+	const size_t start = (size_t)(record.sample.stack - bytes);
+	const uint64_t filled = record.sample.stack_size;
+	const uint64_t room = filled ? (filled + 7) & ~(uint64_t)7 : 8;
+
+	record.header.size = (uint16_t)(start + room + sizeof(filled));
+	memmove(copy, bytes, start + (size_t)room);
+	memcpy(copy, &record.header, sizeof(record.header));
+	memcpy(copy + start - sizeof(room), &room, sizeof(room));
+	memcpy(copy + start + room, &filled, sizeof(filled));
+	queue->count += record.header.size;
 }
 
 static void move_record(struct rings *rings, struct ring *ring, struct record_queue *queue)
@@ -130,7 +162,7 @@ static void move_record(struct rings *rings, struct ring *ring, struct record_qu
 	const struct perf_event_header *header = word_at(ring, ring->tail);
 
 	if (!rings->blind || header->type != PERF_RECORD_MMAP2)
-		copy_record(ring, header->size, queue);
+		copy_record(rings, ring, header->size, queue);
 	ring->tail += header->size;
 
 	const bool crowded = ring->tail > ring->crowded_start && ring->tail <= ring->crowded_end;

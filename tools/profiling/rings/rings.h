@@ -1,6 +1,8 @@
 /*
  * Emptying the kernel's rings into one queue, in order of time.
  *
+ * A sample keeps only the part of its stack copy that the kernel filled.
+ *
  * Where records of mappings and tasks may be missing, the queue gets a LOST record with a count of
  * 0: what was said of the processes no longer holds.
  */
@@ -8,6 +10,8 @@
 #define RINGS_RINGS_H
 
 #include "records/queue.h"
+
+enum { PORTIONS_IN_RING = 16 };
 
 struct ring {
 	struct perf_event_mmap_page *control;
@@ -28,12 +32,13 @@ struct ring {
 
 struct rings {
 	VECTOR(struct ring);
+	struct record_decoder decoder;
 	bool blind; /* Mappings are left out after a gap, until the caller has described them anew.
 		     */
 };
 
 /*
- * Move the earliest records to @queue: few enough to stay in the cache. Returns false if that was
+ * Move the earliest records to @queue: a portion of each ring, which stays in the cache. Returns false if that was
  * all that the rings held.
  */
 bool rings_drain(struct rings *rings, struct record_queue *queue);

@@ -2,17 +2,17 @@
 
 #include <errno.h>
 #include <string.h>
-#include <sys/ioctl.h>
 
+#include "cli.h"
 #include "describe.h"
 #include "heap.h"
 #include "measure/clock.h"
+#include "sizes.h"
+#include "unwind/request.h"
 
 /* How long samples wait, and how long mappings wait when they come in a burst. */
 #define SAMPLE_DELAY   (50 * MILLISECOND)
 #define TRACKING_DELAY (10 * MILLISECOND)
-
-enum { TRACKER, FIRST_EVENT };
 
 struct counter_state {
 	uint64_t id;	     /* Of any one of its places. */
@@ -44,103 +44,173 @@ static void add_counters(struct sampler *sampler, const struct selection *select
 	const struct counter tracker = { .name = "the events",
 					 .attr = tracker_event(),
 					 .number = selection->count };
-	struct counters *counters = &sampler->counters;
+	const size_t ring_size = sampler->collector.ring_size;
+	const uint32_t stack_size = call_graph ? sizes_choose_stack(ring_size) : 0;
+	struct perf_event_attr *events =
+		VECTOR_EXTEND(HEAP, sampler->decoder->events, selection->count + 1);
 
-	counters_add(counters, &tracker);
+	events[tracker.number] = counters_add(&sampler->tracker, &tracker)->attr;
 	for (size_t i = 0; i < selection->count; i++) {
-		struct perf_event_attr *attr =
-			&counters_add_selected(counters, selection, selection->open_order[i])->attr;
+		struct counter *counter =
+			counters_add_selected(&sampler->counters, selection, selection->open_order[i]);
+		struct perf_event_attr *attr = &counter->attr;
 
 		/* Asked for its period, a software event with a count would sample every time. */
-		attr->sample_type = RECORD_SAMPLE_TYPE | (attr->freq ? PERF_SAMPLE_PERIOD : 0) |
-				    (call_graph ? PERF_SAMPLE_CALLCHAIN : 0);
+		attr->sample_type = RECORD_SAMPLE_TYPE | (attr->freq ? PERF_SAMPLE_PERIOD : 0);
+		if (call_graph)
+			unwind_request(attr, stack_size);
 		attr->exclude_callchain_kernel = attr->exclude_kernel;
 		attr->read_format = tracker.attr.read_format;
 		attr->sample_id_all = 1;
 		attr->use_clockid = 1;
 		attr->clockid = tracker.attr.clockid;
+		events[counter->number] = *attr;
 	}
-
-	struct perf_event_attr *events =
-		VECTOR_EXTEND(HEAP, sampler->decoder.events, counters->count);
-
-	VECTOR_EACH(counter, *counters)
-		events[counter->number] = counter->attr;
-	sampler->states = heap_zeroed(counters->count, sizeof(*sampler->states));
+	sampler->states = heap_zeroed(selection->count + 1, sizeof(*sampler->states));
+	sampler->patience = earlier_of(SAMPLE_DELAY, sizes_time_to_fill(selection, ring_size, stack_size) / 4);
 }
 
-static char *connect_rings(struct sampler *sampler)
+static char *connect_places(struct sampler *sampler, const struct counters *counters, size_t first)
 {
-	const struct counters *counters = &sampler->counters;
-
-	for (size_t place = 0; place < counters->cpus.count; place++) {
+	for (size_t place = first; place < counters->cpus.count; place++) {
 		for (size_t i = 0; i < counters->count; i++) {
-			int fd = counters_fd(counters, place, i);
-			int ring = collector_ring_fd(&sampler->collector,
-						     counters->cpus.items[place], i == TRACKER);
+			const struct counter *counter = &counters->items[i];
+			const int cpu = counters->cpus.items[place];
+			const int error = collector_connect(
+				&sampler->collector, counters_fd(counters, place, i), cpu,
+				(uint32_t)counter->number, &sampler->states[counter->number].id);
 
-			if (ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, ring) ||
-			    ioctl(fd, PERF_EVENT_IOC_ID, &sampler->states[i].id))
-				return heap_format("cannot give %s a ring: %s",
-						   counters->items[i].name, strerror(errno));
-			record_decoder_add_id(&sampler->decoder, sampler->states[i].id,
-					      (uint32_t)counters->items[i].number);
+			if (error)
+				return heap_format("cannot give %s a ring on CPU %d: %s",
+						   counter->name, cpu, strerror(error));
 		}
 	}
 	return NULL;
 }
 
+/* A process may map its code on a CPU, or in a cgroup, where it is not sampled. */
+static struct target widen(const struct target *target, struct target_request *request)
+{
+	struct target wide = *target;
+
+	*request = *target->request;
+	request->cpus = request->cgroup = NULL;
+	wide.request = request;
+	wide.cgroup = -1;
+	return wide;
+}
+
+static char *open_counters(struct sampler *sampler, struct counters *counters,
+			   const struct target *target)
+{
+	struct number_list cpus = { 0 };
+	char *error = target_list_cpus(target, &cpus);
+
+	if (!error)
+		error = counters_open(counters, target, &cpus);
+	free(cpus.items);
+	return error ? error : connect_places(sampler, counters, 0);
+}
+
 char *sampler_open(struct sampler *sampler, const struct selection *selection,
 		   const struct target *target, bool call_graph)
 {
+	struct target_request request;
+	const struct target wide = widen(target, &request);
 	struct number_list cpus = { 0 };
-	char *error = system_online_cpus(&cpus);
+	char *error = target_list_cpus(&wide, &cpus);
 
 	sampler->target = target;
-	add_counters(sampler, selection, call_graph);
+	sampler->decoder = &sampler->collector.rings.decoder;
 	if (!error)
-		error = collector_open(&sampler->collector, &cpus);
-	if (!error)
-		error = counters_open(&sampler->counters, target, &cpus);
+		error = collector_open(&sampler->collector, &cpus,
+				       sizes_choose_ring(selection, cpus.count, call_graph));
 	free(cpus.items);
-	return error ? error : connect_rings(sampler);
+	if (error)
+		return error;
+	add_counters(sampler, selection, call_graph);
+	error = open_counters(sampler, &sampler->tracker, &wide);
+	return error ? error : open_counters(sampler, &sampler->counters, target);
 }
 
 static void describe_target(const struct target *target, struct record_queue *queue)
 {
 	struct number_list pids = { 0 };
 
-	if (target->request->kind == TARGET_SYSTEM)
-		system_list_tasks(&pids, "/proc");
-	else
-		*VECTOR_ADD(HEAP, pids) = target->pid;
+	target_list_processes(target, &pids);
 	VECTOR_EACH(pid, pids)
 		describe_process(queue, *pid);
 	free(pids.items);
 }
 
+/*
+ * A task's event for one CPU counts as enabled while the task runs on any other. The tracker never
+ * waits for a counter, so its running time on @counter's CPUs is what that could have had.
+ */
+static struct reading read_counter(const struct sampler *sampler, size_t index)
+{
+	const struct counter *counter = &sampler->counters.items[index];
+	const struct number_list *tracked = &sampler->tracker.cpus;
+	struct reading total = counters_read(&sampler->counters, index);
+
+	if (sampler->target->request->kind == TARGET_SYSTEM)
+		return total;
+	total.enabled = 0;
+	for (size_t place = 0; counter->attr.type != PERF_TYPE_SOFTWARE && place < tracked->count; place++)
+		if (counter_is_on(counter, tracked->items[place]) &&
+		    number_list_has(&sampler->counters.cpus, tracked->items[place]))
+			total.enabled += counters_read_place(&sampler->tracker, place, 0).running;
+	return total;
+}
+
 const struct record_queue *sampler_start(struct sampler *sampler)
 {
-	const struct counters *counters = &sampler->counters;
+	struct record_queue *queue = &sampler->collector.taken;
+
+	if (sampler->target->request->kind == TARGET_COMMAND)
+		return queue;
 
 	/* In this order, whatever changes during the scan is replayed before the first sample. */
-	if (sampler->target->request->kind != TARGET_COMMAND) {
-		counters_switch(counters, TRACKER, FIRST_EVENT, true);
-		describe_target(sampler->target, &sampler->collector.taken);
-		counters_switch(counters, FIRST_EVENT, counters->count, true);
-		sampler->states[TRACKER].last = counters_read(counters, TRACKER);
-	}
-	return &sampler->collector.taken;
+	counters_switch(&sampler->tracker, 0, 1, true);
+	describe_target(sampler->target, queue);
+	for (size_t i = 0; i < sampler->counters.count; i++)
+		sampler->states[sampler->counters.items[i].number].last = read_counter(sampler, i);
+	counters_switch(&sampler->counters, 0, sampler->counters.count, true);
+	return queue;
+}
+
+static bool follow_cpus(struct sampler *sampler, struct counters *counters,
+			const struct target *target)
+{
+	const size_t known = counters->cpus.count;
+
+	if (!counters_follow_cpus(counters, target))
+		return false;
+
+	char *error = connect_places(sampler, counters, known);
+
+	if (error)
+		cli_message("%s", error);
+	free(error);
+	counters_switch(counters, 0, counters->count, true);
+	return true;
 }
 
 void sampler_wait(struct sampler *sampler, struct target *target, int64_t until)
 {
 	const int64_t now = clock_now(CLOCK_MONOTONIC);
+	struct target_request request;
+	const struct target wide = widen(target, &request);
 
+	if (follow_cpus(sampler, &sampler->tracker, &wide))
+		collector_mark_gap(&sampler->collector);
+	follow_cpus(sampler, &sampler->counters, target);
+
+	until = earlier_of(until, now + (sampler->busy ? sampler->patience : SAMPLE_DELAY));
+	sampler->busy = false;
 	if (now < sampler->news_due)
 		target_wait(target, earlier_of(until, sampler->news_due), NULL);
-	else if (target_wait(target, earlier_of(until, now + SAMPLE_DELAY),
-			     &sampler->collector.news))
+	else if (target_wait(target, until, &sampler->collector.news))
 		sampler->news_due = clock_now(CLOCK_MONOTONIC) + TRACKING_DELAY;
 }
 
@@ -151,50 +221,36 @@ const struct record_queue *sampler_take(struct sampler *sampler, bool *more)
 
 	if (describe)
 		describe_target(sampler->target, queue);
+	sampler->busy |= queue->count > 0;
 	return queue;
 }
 
-static struct reading advance(struct sampler *sampler, size_t index)
+static void add_reading(struct sampler *sampler, const struct counter *counter, struct reading total,
+			struct record_queue *queue)
 {
-	struct reading before = sampler->states[index].last;
+	struct counter_state *state = &sampler->states[counter->number];
+	const struct reading gain = reading_since(total, state->last);
+	const struct record_trailer trailer = { -1, -1, (uint64_t)clock_now(CLOCK_MONOTONIC),
+						.id = state->id };
 
-	sampler->states[index].last = counters_read(&sampler->counters, index);
-	return reading_since(sampler->states[index].last, before);
-}
+	/* The two times are read a moment apart, so a small difference means nothing. */
+	const bool waited = gain.running < gain.enabled - gain.enabled / 100;
+	const uint64_t fields[] = { gain.count, waited ? gain.enabled : gain.running, gain.running,
+				    gain.lost };
 
-/*
- * A task's event for one CPU counts as enabled while the task runs on any other. The tracker never
- * waits for a counter, so its running time is what the events could have had. It is read a moment
- * apart from them, so a small difference means nothing.
- */
-static uint64_t time_wanted(const struct counter *counter, uint64_t running, uint64_t tracked)
-{
-	bool waited = counter->attr.type != PERF_TYPE_SOFTWARE && running < tracked - tracked / 100;
-
-	return waited ? tracked : running;
+	record_queue_add(queue, (struct perf_event_header){ .type = PERF_RECORD_READ }, fields,
+			 sizeof(*fields) * (counter->attr.read_format & READ_FORMAT_LOST ? 4 : 3), NULL,
+			 &trailer);
+	state->last = total;
 }
 
 void sampler_queue_readings(struct sampler *sampler)
 {
-	struct record_trailer trailer = { -1, -1, .time = (uint64_t)clock_now(CLOCK_MONOTONIC) };
 	struct record_queue readings = { 0 };
-	uint64_t tracked = 0;
 
-	for (size_t i = 0; i < sampler->counters.count; i++) {
-		const struct counter *counter = &sampler->counters.items[i];
-		const struct reading gain = advance(sampler, i);
-
-		if (i == TRACKER)
-			tracked = gain.running;
-
-		const uint64_t fields[] = { gain.count, time_wanted(counter, gain.running, tracked),
-					    gain.running, gain.lost };
-		const size_t count = counter->attr.read_format & READ_FORMAT_LOST ? 4 : 3;
-
-		trailer.id = sampler->states[i].id;
-		record_queue_add(&readings, (struct perf_event_header){ .type = PERF_RECORD_READ },
-				 fields, count * sizeof(*fields), NULL, &trailer);
-	}
+	add_reading(sampler, sampler->tracker.items, counters_read(&sampler->tracker, 0), &readings);
+	for (size_t i = 0; i < sampler->counters.count; i++)
+		add_reading(sampler, &sampler->counters.items[i], read_counter(sampler, i), &readings);
 	collector_append(&sampler->collector, &readings);
 	free(readings.items);
 }
@@ -202,12 +258,13 @@ void sampler_queue_readings(struct sampler *sampler)
 void sampler_stop(struct sampler *sampler)
 {
 	counters_switch(&sampler->counters, 0, sampler->counters.count, false);
+	counters_switch(&sampler->tracker, 0, 1, false);
 }
 
 void sampler_close(struct sampler *sampler)
 {
 	counters_close(&sampler->counters);
+	counters_close(&sampler->tracker);
 	collector_close(&sampler->collector);
-	record_decoder_free(&sampler->decoder);
 	free(sampler->states);
 }

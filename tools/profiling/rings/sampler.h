@@ -12,10 +12,13 @@
 struct sampler {
 	const struct target *target;
 	struct collector collector;
-	struct counters counters;      /* The tracker of mappings and tasks, then the events. */
-	struct record_decoder decoder; /* The events in the user's order, then the tracker. */
-	struct counter_state *states;  /* By counter. */
-	int64_t news_due;	       /* Until then, mappings and tasks do not wake us. */
+	struct record_decoder *decoder; /* The events in the user's order, then the tracker. */
+	struct counters counters;
+	struct counters tracker;      /* Of mappings and tasks, on every CPU and in every cgroup. */
+	struct counter_state *states; /* As the decoder's events. */
+	int64_t patience;	      /* How long samples may wait while they keep coming. */
+	int64_t news_due;	      /* Until then, mappings and tasks do not wake us. */
+	bool busy;		      /* Records were taken since the last wait. */
 };
 
 /* Returns NULL, or a message to free. Close @sampler either way. */
@@ -25,7 +28,7 @@ char *sampler_open(struct sampler *sampler, const struct selection *selection,
 /* Start sampling, and give the records that describe what already runs. */
 const struct record_queue *sampler_start(struct sampler *sampler);
 
-/* Sleep until there may be records to take, @target ends or CLOCK_MONOTONIC shows @until. */
+/* Take on new CPUs. Then sleep until there may be records to take, @target ends or CLOCK_MONOTONIC shows @until. */
 void sampler_wait(struct sampler *sampler, struct target *target, int64_t until);
 
 /* The next records, in order, which last until the next call. Sets *@more if others are waiting. */
