@@ -27,10 +27,11 @@ static struct mapped_file *find_no_file(struct files *files, const struct mappin
 static int start(void **state)
 {
 	static const struct store_event event = { .name = "E", .period = 1 };
-	static const struct machine machine = { .find_file = find_no_file, .kernel_root = "." };
-	const struct record_source source = {
-		.decoder = &rig.rings.decoder, .machine = &machine, .events = &event, .event_count = 1
-	};
+	static const struct machine machine = { .find_file = find_no_file, .root = "." };
+	const struct record_source source = { .decoder = &rig.rings.decoder,
+					      .machine = &machine,
+					      .events = &event,
+					      .event_count = 1 };
 	int result = scratch_enter(state);
 
 	memset(&rig, 0, sizeof(rig));
@@ -47,8 +48,7 @@ static int start(void **state)
 				       .released = rig.controls[i].data_tail };
 	}
 	*VECTOR_ADD(HEAP, rig.rings.decoder.events) =
-		(struct perf_event_attr){ .sample_type = RECORD_SAMPLE_TYPE | PERF_SAMPLE_CALLCHAIN,
-					  .sample_id_all = 1 };
+		(struct perf_event_attr){ .sample_type = RECORD_SAMPLE_TYPE, .sample_id_all = 1 };
 	rig.writer = store_writer_open(".");
 	store_begin_recording(rig.writer, &(struct store_recording){ 0 });
 	pipeline_init(&rig.pipeline, &source, rig.writer);
@@ -139,6 +139,12 @@ static void put_chain(int cpu, uint64_t time, int pid, const uint64_t *chain, si
 	put_bytes(2 * cpu, chain, 8 * length);
 }
 
+/* Until this is called, the chains are spare bytes. */
+static void ask_for_chains(void)
+{
+	rig.rings.decoder.events.items->sample_type |= PERF_SAMPLE_CALLCHAIN;
+}
+
 static void put_sample(int cpu, uint64_t time, int pid, uint64_t address)
 {
 	put_chain(cpu, time, pid, (const uint64_t[]){ PERF_CONTEXT_USER, address }, 2);
@@ -189,6 +195,7 @@ static void a_first_record_without_a_pid_is_counted(void **state)
 static void a_mapping_replaces_only_what_it_covers(void **state)
 {
 	(void)state;
+	ask_for_chains();
 	put_map(0, 1, PARENT, 0x1000, 0x4000, "/no/outer");
 	put_map(0, 2, PARENT, 0x2000, 0x3000, "/no/inner (deleted)");
 	put_chain(0, 3, PARENT,
@@ -196,7 +203,7 @@ static void a_mapping_replaces_only_what_it_covers(void **state)
 		  6);
 	commit();
 	assert_store_counts(".", "E 5000000/5000000  cpu0 1 0 /no/inner@0 /no/outer@fff "
-				 "/no/outer@2000\n");
+				 "/no/outer@2000 [truncated]@0\n");
 }
 
 static void losses_and_throttling_are_kept_apart(void **state)
@@ -253,6 +260,7 @@ static void kernel_frames_reach_modules_that_load_later(void **state)
 					  PERF_CONTEXT_USER, 0x1010 };
 
 	(void)state;
+	ask_for_chains();
 	scratch_append_text("proc/kallsyms",
 			    "80000000 T _stext\n80000010 T vfs_read\n80000020 T _etext\n");
 	put_map(0, 1, PARENT, 0x1000, 0x2000, "/no/app");
@@ -266,9 +274,90 @@ static void kernel_frames_reach_modules_that_load_later(void **state)
 	commit();
 	assert_store_counts(
 		".",
-		"E 5000000/5000000  cpu0 1 0 [kernel]@c0000110 [kernel]:vfs_read@1f /no/app@10\n"
-		"E 5000000/5000000  cpu0 1 0 [ext4]:read@110 [kernel]:vfs_read@1f /no/app@10\n");
+		"E 5000000/5000000  cpu0 1 0 [kernel]@c0000110 [kernel]:vfs_read@1f /no/app@10 "
+		"[truncated]@0\n"
+		"E 5000000/5000000  cpu0 1 0 [ext4]:read@110 [kernel]:vfs_read@1f /no/app@10 "
+		"[truncated]@0\n");
 	assert_store_query(".", "SELECT build_id FROM images WHERE kind = 4", "010203ff");
+}
+
+static void a_stale_link_register_is_no_kernel_frame(void **state)
+{
+	const struct machine power = { find_no_file, ".", .elf_machine = EM_PPC64 };
+
+	(void)state;
+	ask_for_chains();
+	rig.pipeline.tasks.files.machine = &power;
+	scratch_append_text("proc/kallsyms", "1000 T _stext\n1100 T leaf\n1200 T caller\n"
+					     "1300 T root\n1400 T _etext\n");
+	put_chain(0, 1, PARENT, (const uint64_t[]){ PERF_CONTEXT_KERNEL, 0x1180, 0x1140, 0x1211 },
+		  4);
+	put_chain(0, 2, PARENT, (const uint64_t[]){ PERF_CONTEXT_KERNEL, 0x1180, 0x1211, 0x1211 },
+		  4);
+	put_chain(0, 3, PARENT, (const uint64_t[]){ PERF_CONTEXT_KERNEL, 0x1100, 0x1211, 0x1311 },
+		  4);
+	commit();
+	assert_store_counts(".",
+			    "E 5000000/5000000  cpu0 2 0 [kernel]:leaf@180 [kernel]:caller@210\n"
+			    "E 5000000/5000000  cpu0 1 0 [kernel]:leaf@100 [kernel]:caller@210 "
+			    "[kernel]:root@310\n");
+}
+
+static void only_the_filled_part_of_a_stack_copy_is_queued(void **state)
+{
+	enum { FIXED = 6, ROOM = 120, WORDS = FIXED + 1 + ROOM + 1 };
+	const struct perf_event_header header = { PERF_RECORD_SAMPLE, 0, 8 * WORDS };
+	uint64_t words[WORDS] = { [FIXED] = 8 * (uint64_t)ROOM, 11, 22, 33, [WORDS - 1] = 13 };
+	struct record_queue queue = { 0 };
+	struct perf_record record;
+
+	(void)state;
+	rig.rings.decoder.events.items->sample_type |= PERF_SAMPLE_STACK_USER;
+	memcpy(words, &header, sizeof(header));
+	/* The first wraps around the ring's end. */
+	for (int round = 0; round < 2; round++, queue.count = 0) {
+		put_bytes(0, words, sizeof(words));
+		rings_drain(&rig.rings, &queue);
+		assert_int_equal(queue.count, 8 * (FIXED + 4));
+		assert_true(record_decode(&rig.rings.decoder, queue.items, queue.count, &record));
+		assert_int_equal(record.sample.stack_size, 13);
+		assert_memory_equal(record.sample.stack, &words[FIXED + 1], 13);
+	}
+	free(queue.items);
+}
+
+static uint64_t unsampled_after(struct unsampled *state, const struct perf_event_attr *attr,
+				int samples, struct record_reading reading)
+{
+	while (samples--)
+		unsampled_note_sample(state, 1000);
+	return unsampled_take(state, attr, &reading, false);
+}
+
+static void what_got_no_sample_is_told_from_noise_and_losses(void **state)
+{
+	struct perf_event_attr clock = { PERF_TYPE_SOFTWARE, .sample_period = 1000, .inherit = 1 };
+	struct unsampled both = { 0 };
+	struct unsampled user = { .tasks = 30 };
+
+	(void)state;
+	assert_int_equal(
+		unsampled_after(&both, &clock, 100, (struct record_reading){ .count = 900000 }),
+		800000);
+	assert_int_equal(
+		unsampled_after(&both, &clock, 500, (struct record_reading){ 900000, .lost = 400 }),
+		0);
+	for (int second = 0; second < 100; second++)
+		assert_int_equal(unsampled_after(&both, &clock, 990,
+						 (struct record_reading){ .count = 1000000 }),
+				 0);
+	clock.exclude_kernel = 1;
+	assert_int_equal(
+		unsampled_after(&user, &clock, 100, (struct record_reading){ .count = 900000 }),
+		30000);
+	clock.inherit = 0;
+	assert_int_equal(
+		unsampled_after(&both, &clock, 0, (struct record_reading){ .count = 900000 }), 0);
 }
 
 static void hidden_kernel_addresses_give_no_names(void **state)
@@ -306,6 +395,9 @@ int main(void)
 		replay_test(a_crowded_ring_leaves_no_mapping_until_they_are_described),
 		replay_test(ended_processes_and_their_files_are_forgotten),
 		replay_test(kernel_frames_reach_modules_that_load_later),
+		replay_test(a_stale_link_register_is_no_kernel_frame),
+		replay_test(only_the_filled_part_of_a_stack_copy_is_queued),
+		cmocka_unit_test(what_got_no_sample_is_told_from_noise_and_losses),
 		replay_test(hidden_kernel_addresses_give_no_names),
 		cmocka_unit_test(online_cpus_may_have_gaps),
 	};

@@ -102,8 +102,8 @@ static char *record_from(struct sampler *sampler, const struct recording_options
 {
 	const struct machine machine = live_machine();
 	struct store_event *events = heap_zeroed(selection->count, sizeof(*events));
-	const struct record_source source = { sampler->decoder, &machine, events,
-					      selection->count };
+	const struct record_source source = { sampler->decoder, &machine, events, selection->count,
+					      selection->narrowed };
 	struct recording recording;
 
 	for (size_t i = 0; i < selection->count; i++)

@@ -9,8 +9,9 @@
 #include "live.h"
 #include "measure/measure_options.h"
 
-static const char usage[] = "Usage: pmud [OPTION]... [-s | -p PID,... | --cgroup PATH] [[--] COMMAND...]\n"
-			    "Sample performance events into a store, for pmureport to read.\n";
+static const char usage[] =
+	"Usage: pmud [OPTION]... [-s | -p PID,... | --cgroup PATH] [[--] COMMAND...]\n"
+	"Sample performance events into a store, for pmureport to read.\n";
 
 enum { LARGE_TABLE = 64 << 10 };
 enum { DEFAULT_WINDOW = 60, LONGEST_WINDOW = 86400, SMALLEST_CAP = 128 << 10 };

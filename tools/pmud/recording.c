@@ -14,7 +14,8 @@ enum {
 char *recording_open(struct recording *recording, const struct recording_options *options,
 		     const struct store_recording *row, const struct record_source *source)
 {
-	struct store_writer *writer = store_writer_open(options->directory);
+	struct store_writer *writer =
+		store_writer_open_capped(options->directory, options->max_size);
 
 	*recording = (struct recording){
 		.options = options,
@@ -78,12 +79,20 @@ static void summarize(const struct recording *recording)
 
 	for (size_t i = 0; i < pipeline->source.event_count; i++) {
 		const struct store_tally *total = &recording->totals[i];
+		const struct unsampled *unsampled = &pipeline->unsampled[i];
 		const char *name = pipeline->source.events[i].name;
 
 		all.received += total->received;
 		all.unattributed += total->unattributed;
 		if (total->time_enabled && !total->time_running)
 			cli_message("%s was never scheduled: it found no free counter", name);
+		if (!recording->options->quiet && unsampled->taken > unsampled->sampled / 9)
+			cli_message(
+				"%.0f%% of %s got no sample: it was in tasks shorter than a period%s",
+				100 * unsampled->taken / (unsampled->taken + unsampled->sampled),
+				name,
+				pipeline->source.kernel_forbidden ? ", or in the kernel"
+								  : "; try -s or a higher rate");
 		if (total->throttled)
 			cli_message("the kernel throttled %s %" PRIu64 " times; sample less often",
 				    name, total->throttled);

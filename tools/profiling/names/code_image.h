@@ -30,6 +30,9 @@ struct code_place {
 /* Start @image, with a copy of @path. */
 void code_image_init(struct code_image *image, enum store_image_kind kind, const char *path);
 
+/* Whether they are in one function, or in one image that has a name for neither. */
+bool code_places_share_a_function(struct code_place a, struct code_place b);
+
 /* Give @image a new serial. */
 void code_image_renew(struct code_image *image);
 

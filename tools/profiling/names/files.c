@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "hash.h"
 #include "heap.h"
@@ -20,10 +21,14 @@ enum {
 /* The file under @key, which is freed. A new one has no path yet. */
 static struct mapped_file *intern(struct files *files, char *key)
 {
+	bool added;
 	struct mapped_file *file =
-		map_obtain(HEAP, &files->known, key, strlen(key), sizeof(*file), NULL);
+		map_obtain(HEAP, &files->known, key, strlen(key), sizeof(*file), &added);
 
 	free(key);
+	if (added)
+		file->unwinder_fd = -1;
+	file->machine = files->machine;
 	file->idle = 0;
 	return file;
 }
@@ -51,14 +56,13 @@ struct mapped_file *files_unread(struct files *files, const struct mapping_repor
 	return file;
 }
 
-static bool is_unchanged(const struct mapped_file *file)
+static bool is_unchanged(const struct mapped_file *file, int fd)
 {
 	struct stat status;
 
-	return file->elf.fd < 0 ||
-	       (fstat(file->elf.fd, &status) == 0 && (uint64_t)status.st_size == file->size &&
-		nanoseconds_of(status.st_mtim) == file->modified && status.st_ino == file->inode &&
-		status.st_dev == file->device);
+	return fd < 0 || (fstat(fd, &status) == 0 && (uint64_t)status.st_size == file->size &&
+			  nanoseconds_of(status.st_mtim) == file->modified &&
+			  status.st_ino == file->inode && status.st_dev == file->device);
 }
 
 static void close_elf(struct files *files, struct mapped_file *file)
@@ -74,7 +78,7 @@ static void read_symbols(struct files *files, struct mapped_file *file)
 	elf_file_functions(&file->elf, &file->symbols);
 	if (!*file->image.build_id && file->elf.fd >= 0)
 		file->image.fingerprint = elf_file_fingerprint(&file->elf);
-	if (!is_unchanged(file))
+	if (!is_unchanged(file, file->elf.fd))
 		symbol_table_free(&file->symbols);
 	close_elf(files, file);
 }
@@ -93,9 +97,41 @@ static void adopt_elf(struct files *files, struct mapped_file *file, const char 
 		read_symbols(files, file);
 }
 
+static int open_debug_file(void *owner)
+{
+	const struct mapped_file *file = owner;
+	const char *id = file->image.build_id;
+	char *path = heap_format("%s/usr/lib/debug/.build-id/%.2s/%s.debug", file->machine->root,
+				 id, *id ? id + 2 : id);
+	int fd = *id ? open_regular_file(path) : -1;
+
+	free(path);
+	return fd;
+}
+
+static bool find_function(void *owner, uint64_t address, uint64_t *start)
+{
+	const struct mapped_file *file = owner;
+	const struct symbol *symbol = symbol_table_find(&file->symbols, address);
+
+	if (symbol)
+		*start = symbol->start;
+	return symbol;
+}
+
+static void close_unwinder(struct mapped_file *file)
+{
+	unwind_file_close(file->unwinder);
+	if (file->unwinder_fd >= 0)
+		close(file->unwinder_fd);
+	file->unwinder = NULL;
+	file->unwinder_fd = -1;
+}
+
 static void forget(struct files *files, struct mapped_file *file)
 {
 	close_elf(files, file);
+	close_unwinder(file);
 	symbol_table_free(&file->symbols);
 	free(file->segments);
 	free(file->image.path);
@@ -109,8 +145,8 @@ static char *key_for(const struct stat *status, const char *path)
 			   nanoseconds_of(status->st_mtim), nanoseconds_of(status->st_ctim), path);
 }
 
-struct mapped_file *files_load(struct files *files, const char *location, const struct stat *status,
-			       const char *path)
+static struct mapped_file *load(struct files *files, const char *location,
+				const struct stat *status, const char *path)
 {
 	struct mapped_file *file = intern(files, key_for(status, path));
 
@@ -121,7 +157,7 @@ struct mapped_file *files_load(struct files *files, const char *location, const 
 	file->size = (uint64_t)status->st_size;
 	file->modified = nanoseconds_of(status->st_mtim);
 	if (elf_file_open(&file->elf, open_regular_file(location))) {
-		if (file->elf.segment_count && is_unchanged(file)) {
+		if (file->elf.segment_count && is_unchanged(file, file->elf.fd)) {
 			adopt_elf(files, file, path);
 			return file;
 		}
@@ -129,6 +165,16 @@ struct mapped_file *files_load(struct files *files, const char *location, const 
 	}
 	forget(files, file);
 	return NULL;
+}
+
+struct mapped_file *files_load(struct files *files, const char *location, const struct stat *status,
+			       const char *path)
+{
+	struct mapped_file *file = load(files, location, status, path);
+
+	if (file && files->unwinding && !file->unwinder && file->unwinder_fd < 0)
+		file->unwinder_fd = open_regular_file(location);
+	return file;
 }
 
 struct mapped_file *files_load_memory(struct files *files, const void *bytes, size_t size,
@@ -145,6 +191,9 @@ struct mapped_file *files_load_memory(struct files *files, const void *bytes, si
 			name_file(file, STORE_IMAGE_UNREAD, path, "");
 		free(copy);
 	}
+	if (files->unwinding && !file->unwinder)
+		file->unwinder = unwind_file_open_memory(
+			bytes, size, &(struct unwind_helpers){ file, NULL, find_function });
 	return file;
 }
 
@@ -167,6 +216,24 @@ struct code_place files_place(struct files *files, struct mapped_file *file, uin
 	return place;
 }
 
+struct unwind_file *files_unwinder(struct files *files, struct mapped_file *file)
+{
+	if (file->unwinder_fd < 0)
+		return file->unwinder;
+	if (file->elf.elf)
+		read_symbols(files, file);
+	if (is_unchanged(file, file->unwinder_fd)) {
+		file->unwinder = unwind_file_open(
+			file->unwinder_fd,
+			&(struct unwind_helpers){ file, open_debug_file, find_function });
+		file->unwinder_fd = -1;
+	} else {
+		close_unwinder(file);
+	}
+	return file->unwinder;
+}
+
+/* An unused file is not held open: that would keep its file system busy. */
 void files_sweep(struct files *files)
 {
 	for (size_t i = files->known.values.count; i--;) {
@@ -177,6 +244,8 @@ void files_sweep(struct files *files)
 		else if (file->elf.elf || ++file->idle > SWEEPS_TO_KEEP ||
 			 files->known.values.count > MOST_KEPT_FILES)
 			forget(files, file);
+		else
+			close_unwinder(file);
 	}
 }
 

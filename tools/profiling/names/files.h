@@ -7,6 +7,7 @@
 #include "code_image.h"
 #include "kernel_identity.h"
 #include "map.h"
+#include "unwind/unwind.h"
 
 /* What the kernel says of an executable mapping. */
 struct mapping_report {
@@ -26,6 +27,9 @@ struct mapped_file {
 	struct elf_segment *segments;
 	size_t segment_count;
 	struct symbol_table symbols;
+	struct unwind_file *unwinder;
+	int unwinder_fd; /* Kept for it until its first stack; else -1. */
+	const struct machine *machine;
 	uint64_t device;
 	uint64_t inode;
 	uint64_t size;
@@ -41,14 +45,17 @@ struct files;
 struct machine {
 	/* The file that @report describes, from files_load(); NULL unless it is surely that one. */
 	struct mapped_file *(*find_file)(struct files *files, const struct mapping_report *report);
-	const char *kernel_root; /* What comes before its /proc and /sys. */
-	const char *idle_name;	 /* For pid 0. */
-	bool live;		 /* Its processes are in our /proc. */
+	const char *root;      /* What comes before its /proc, /sys and /usr/lib/debug. */
+	const char *idle_name; /* For pid 0. */
+	uint16_t elf_machine;  /* Such as EM_MIPS. */
+	bool big_endian;
+	bool live; /* Its processes are in our /proc. */
 };
 
-/* Start it zeroed, but for the machine. */
+/* Start it zeroed, but for the first two. */
 struct files {
 	const struct machine *machine;
+	bool unwinding;
 	struct map known;
 	struct code_image anonymous; /* All code that has neither a file nor names. */
 	size_t open_count;
@@ -70,6 +77,9 @@ struct mapped_file *files_load_memory(struct files *files, const void *bytes, si
 
 /* Where the code at @offset in @file lies. */
 struct code_place files_place(struct files *files, struct mapped_file *file, uint64_t offset);
+
+/* What unwinds through @file, or NULL. */
+struct unwind_file *files_unwinder(struct files *files, struct mapped_file *file);
 
 /* Forget the files that nothing has mapped for some sweeps. */
 void files_sweep(struct files *files);

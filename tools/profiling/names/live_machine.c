@@ -9,6 +9,7 @@
 #include "heap.h"
 #include "measure/clock.h"
 #include "measure/system.h"
+#include "unwind/request.h"
 
 /* The ways to a mapped file. Most are at their path, and /proc is slow to walk. */
 enum route { ROUTE_OUR_PATH, ROUTE_MAPPING, ROUTE_PROGRAM, ROUTE_THEIR_PATH, ROUTE_COUNT };
@@ -138,5 +139,23 @@ struct machine live_machine(void)
 	/* Inside a pid namespace, every task outside it has pid 0 too. */
 	bool inside = stat("/proc/self/ns/pid", &status) == 0 && status.st_ino != first_namespace;
 
-	return (struct machine){ find_file, "", inside ? "idle or outside" : "idle", true };
+	return (struct machine){ .find_file = find_file,
+				 .root = "",
+				 .idle_name = inside ? "idle or outside" : "idle",
+				 .elf_machine = UNWIND_HOST_MACHINE,
+				 .big_endian = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__,
+				 .live = true };
+}
+
+/* The line of the unified hierarchy is "0::PATH". */
+char *live_cgroup_of(int pid)
+{
+	char *text = system_read("/proc/%d/cgroup", pid);
+	char *path = NULL;
+
+	for (char *rest = text, *line; !path && (line = strsep(&rest, "\n"));)
+		if (strncmp(line, "0::", 3) == 0)
+			path = heap_copy(line + 3);
+	free(text);
+	return path;
 }

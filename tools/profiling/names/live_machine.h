@@ -13,4 +13,7 @@ struct machine live_machine(void);
 /* The number under which /proc shows the files of @pid: a thread's, once the main one has ended. */
 int live_thread_of(int pid);
 
+/* The path of the cgroup of @pid, to be freed; or NULL. */
+char *live_cgroup_of(int pid);
+
 #endif

@@ -1,4 +1,4 @@
-names_needs = [elf_dep, measure_dep, records_dep]
+names_needs = [elf_dep, measure_dep, records_dep, unwind_dep]
 names_dep = declare_dependency(
   link_with: static_library('names', 'code_image.c', 'elf_file.c', 'elf_functions.c', 'files.c',
     'jit.c', 'kallsyms.c', 'kernel.c', 'kernel_identity.c',

@@ -178,7 +178,8 @@ int collector_connect(struct collector *collector, int fd, int cpu, uint32_t eve
 
 	const int ring = ring_for(collector, cpu, decoder->events.items[event].mmap);
 
-	if (ring < 0 || ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, ring) || ioctl(fd, PERF_EVENT_IOC_ID, id))
+	if (ring < 0 || ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, ring) ||
+	    ioctl(fd, PERF_EVENT_IOC_ID, id))
 		error = errno;
 	else
 		record_decoder_add_id(decoder, *id, event);
@@ -189,7 +190,8 @@ int collector_connect(struct collector *collector, int fd, int cpu, uint32_t eve
 void collector_mark_gap(struct collector *collector)
 {
 	pthread_mutex_lock(&collector->lock);
-	rings_mark_gap(&collector->rings, &collector->filling, (uint64_t)clock_now(CLOCK_MONOTONIC));
+	rings_mark_gap(&collector->rings, &collector->filling,
+		       (uint64_t)clock_now(CLOCK_MONOTONIC));
 	pthread_mutex_unlock(&collector->lock);
 }
 

@@ -38,8 +38,8 @@ struct rings {
 };
 
 /*
- * Move the earliest records to @queue: a portion of each ring, which stays in the cache. Returns false if that was
- * all that the rings held.
+ * Move the earliest records to @queue: a portion of each ring, which stays in the cache. Returns
+ * false if that was all that the rings held.
  */
 bool rings_drain(struct rings *rings, struct record_queue *queue);
 

@@ -51,8 +51,8 @@ static void add_counters(struct sampler *sampler, const struct selection *select
 
 	events[tracker.number] = counters_add(&sampler->tracker, &tracker)->attr;
 	for (size_t i = 0; i < selection->count; i++) {
-		struct counter *counter =
-			counters_add_selected(&sampler->counters, selection, selection->open_order[i]);
+		struct counter *counter = counters_add_selected(&sampler->counters, selection,
+								selection->open_order[i]);
 		struct perf_event_attr *attr = &counter->attr;
 
 		/* Asked for its period, a software event with a count would sample every time. */
@@ -61,13 +61,15 @@ static void add_counters(struct sampler *sampler, const struct selection *select
 			unwind_request(attr, stack_size);
 		attr->exclude_callchain_kernel = attr->exclude_kernel;
 		attr->read_format = tracker.attr.read_format;
+		attr->inherit = sampler->target->request->kind != TARGET_SYSTEM;
 		attr->sample_id_all = 1;
 		attr->use_clockid = 1;
 		attr->clockid = tracker.attr.clockid;
 		events[counter->number] = *attr;
 	}
 	sampler->states = heap_zeroed(selection->count + 1, sizeof(*sampler->states));
-	sampler->patience = earlier_of(SAMPLE_DELAY, sizes_time_to_fill(selection, ring_size, stack_size) / 4);
+	sampler->patience =
+		earlier_of(SAMPLE_DELAY, sizes_time_to_fill(selection, ring_size, stack_size) / 4);
 }
 
 static char *connect_places(struct sampler *sampler, const struct counters *counters, size_t first)
@@ -156,7 +158,8 @@ static struct reading read_counter(const struct sampler *sampler, size_t index)
 	if (sampler->target->request->kind == TARGET_SYSTEM)
 		return total;
 	total.enabled = 0;
-	for (size_t place = 0; counter->attr.type != PERF_TYPE_SOFTWARE && place < tracked->count; place++)
+	for (size_t place = 0; counter->attr.type != PERF_TYPE_SOFTWARE && place < tracked->count;
+	     place++)
 		if (counter_is_on(counter, tracked->items[place]) &&
 		    number_list_has(&sampler->counters.cpus, tracked->items[place]))
 			total.enabled += counters_read_place(&sampler->tracker, place, 0).running;
@@ -225,8 +228,8 @@ const struct record_queue *sampler_take(struct sampler *sampler, bool *more)
 	return queue;
 }
 
-static void add_reading(struct sampler *sampler, const struct counter *counter, struct reading total,
-			struct record_queue *queue)
+static void add_reading(struct sampler *sampler, const struct counter *counter,
+			struct reading total, struct record_queue *queue)
 {
 	struct counter_state *state = &sampler->states[counter->number];
 	const struct reading gain = reading_since(total, state->last);
@@ -239,8 +242,8 @@ static void add_reading(struct sampler *sampler, const struct counter *counter, 
 				    gain.lost };
 
 	record_queue_add(queue, (struct perf_event_header){ .type = PERF_RECORD_READ }, fields,
-			 sizeof(*fields) * (counter->attr.read_format & READ_FORMAT_LOST ? 4 : 3), NULL,
-			 &trailer);
+			 sizeof(*fields) * (counter->attr.read_format & READ_FORMAT_LOST ? 4 : 3),
+			 NULL, &trailer);
 	state->last = total;
 }
 
@@ -248,9 +251,11 @@ void sampler_queue_readings(struct sampler *sampler)
 {
 	struct record_queue readings = { 0 };
 
-	add_reading(sampler, sampler->tracker.items, counters_read(&sampler->tracker, 0), &readings);
+	add_reading(sampler, sampler->tracker.items, counters_read(&sampler->tracker, 0),
+		    &readings);
 	for (size_t i = 0; i < sampler->counters.count; i++)
-		add_reading(sampler, &sampler->counters.items[i], read_counter(sampler, i), &readings);
+		add_reading(sampler, &sampler->counters.items[i], read_counter(sampler, i),
+			    &readings);
 	collector_append(&sampler->collector, &readings);
 	free(readings.items);
 }

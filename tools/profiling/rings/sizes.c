@@ -25,7 +25,7 @@ static uint64_t stack_bytes_per_second(const struct selection *selection, uint32
 	for (size_t i = 0; i < selection->count; i++) {
 		const struct selected_event *event = &selection->events[i];
 
-		rate += event->attr.freq	       ? event->attr.sample_freq
+		rate += event->attr.freq		 ? event->attr.sample_freq
 			: selected_event_is_clock(event) ? SECOND / event->attr.sample_period + 1
 							 : ASSUMED_RATE;
 	}
@@ -39,7 +39,8 @@ size_t sizes_choose_ring(const struct selection *selection, size_t cpu_count, bo
 		stack_bytes_per_second(selection, UNWIND_STACK_SIZE) * RING_MILLISECONDS / 1000;
 	size_t size = PLAIN_RING;
 
-	while (call_graph && size < LARGEST_RING && 2 * size * cpu_count <= memory / MEMORY_PER_RING_BYTE &&
+	while (call_graph && size < LARGEST_RING &&
+	       2 * size * cpu_count <= memory / MEMORY_PER_RING_BYTE &&
 	       (size < wanted || size / FEWEST_STACKS_IN_RING < UNWIND_STACK_SIZE))
 		size *= 2;
 	return size;

@@ -11,6 +11,7 @@ size_t sizes_choose_ring(const struct selection *selection, size_t cpu_count, bo
 uint32_t sizes_choose_stack(size_t ring_size);
 
 /* The nanoseconds in which a busy CPU fills its ring with copies. */
-int64_t sizes_time_to_fill(const struct selection *selection, size_t ring_size, uint32_t stack_size);
+int64_t sizes_time_to_fill(const struct selection *selection, size_t ring_size,
+			   uint32_t stack_size);
 
 #endif

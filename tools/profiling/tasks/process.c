@@ -69,26 +69,47 @@ void process_map(struct process *process, struct files *files, const struct perf
 	mappings_add(&process->mappings, &mapping);
 }
 
-static void look_for_file(const struct process *process, struct files *files,
-			  struct code_mapping *mapping)
+static const struct code_mapping *settled_mapping(const struct process *process,
+						  struct files *files, uint64_t address)
 {
+	struct code_mapping *mapping = mappings_find(&process->mappings, address);
+
+	if (!mapping || !mapping->pending)
+		return mapping;
+
 	const struct mapped_file *file = mapping->file;
 	const struct mapping_report report = { process->pid,	 mapping->start,       mapping->end,
 					       file->image.path, file->image.build_id, file->device,
 					       file->inode,	 mapping->time };
 
 	mapping_settle(mapping, files_find(files, &report));
+	return mapping;
+}
+
+bool process_find_code(struct process *process, struct files *files, uint64_t address,
+		       struct unwind_mapping *found)
+{
+	const struct code_mapping *mapping = settled_mapping(process, files, address);
+
+	if (!mapping)
+		return false;
+	*found = (struct unwind_mapping){ .start = mapping->start,
+					  .end = mapping->end,
+					  .offset = mapping->offset };
+	if (!is_generated(mapping->file)) {
+		found->file = files_unwinder(files, mapping->file);
+		found->unread = !found->file;
+	}
+	return true;
 }
 
 struct code_place process_place(struct process *process, struct files *files, uint64_t address,
 				uint64_t time)
 {
-	struct code_mapping *mapping = mappings_find(&process->mappings, address);
+	const struct code_mapping *mapping = settled_mapping(process, files, address);
 
 	if (!mapping)
 		return (struct code_place){ 0 };
-	if (mapping->pending)
-		look_for_file(process, files, mapping);
 	if (!is_generated(mapping->file))
 		return files_place(files, mapping->file,
 				   address - mapping->start + mapping->offset);
@@ -104,5 +125,6 @@ void process_free(struct process *process)
 {
 	mappings_free(&process->mappings);
 	jit_close(process->jit);
+	free(process->cgroup);
 	free(process);
 }

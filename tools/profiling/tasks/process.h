@@ -11,6 +11,9 @@ enum { TASK_NAME_SIZE = 16 };
 struct process {
 	int pid;
 	char name[TASK_NAME_SIZE];
+	char *cgroup;	       /* Or NULL. */
+	uint64_t cgroup_sweep; /* The sweep in which that was last looked up. */
+	uint32_t version;      /* Raised when the name or the cgroup changes. */
 	struct mappings mappings;
 	struct jit *jit;
 	size_t thread_count;
@@ -23,6 +26,10 @@ void process_map(struct process *process, struct files *files, const struct perf
 /* Where @address lay at the sample time @time. */
 struct code_place process_place(struct process *process, struct files *files, uint64_t address,
 				uint64_t time);
+
+/* The mapping that holds @address, for the unwinder. False if there is none. */
+bool process_find_code(struct process *process, struct files *files, uint64_t address,
+		       struct unwind_mapping *found);
 
 void process_free(struct process *process);
 

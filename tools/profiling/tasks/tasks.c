@@ -1,6 +1,9 @@
 #include "tasks.h"
 
+#include <string.h>
+
 #include "heap.h"
+#include "names/live_machine.h"
 
 /* A task is still sampled for a moment after its exit record. */
 enum { SWEEPS_AFTER_EXIT = 2 };
@@ -10,15 +13,37 @@ static void set_name(char name[TASK_NAME_SIZE], const char *text)
 	snprintf(name, TASK_NAME_SIZE, "%s", text);
 }
 
+void tasks_update_cgroup(const struct tasks *tasks, struct process *process)
+{
+	if (process->cgroup_sweep > tasks->sweeps || !tasks->files.machine->live)
+		return;
+
+	char *path = live_cgroup_of(process->pid);
+
+	process->cgroup_sweep = tasks->sweeps + 1;
+	if (path) {
+		process->version += !process->cgroup || strcmp(path, process->cgroup) != 0;
+		free(process->cgroup);
+		process->cgroup = path;
+	}
+}
+
 /* It must be given a thread at once: a process goes when its last thread does. */
-static struct process *add_process(struct tasks *tasks, int pid, const char *name)
+static struct process *add_process(struct tasks *tasks, int pid, const char *name,
+				   const struct process *parent)
 {
 	struct process **current = map_obtain(HEAP, &tasks->processes, &pid, sizeof(pid),
 					      sizeof(struct process *), NULL);
 
-	if (*current)
-		(*current)->replaced = true;
+	struct process *earlier = *current;
+
+	if (earlier)
+		earlier->replaced = true;
 	*current = heap_zeroed(1, sizeof(**current));
+	if (!parent)
+		parent = earlier;
+	if (parent && parent->cgroup)
+		(*current)->cgroup = heap_copy(parent->cgroup);
 	(*current)->pid = pid;
 	set_name((*current)->name, name);
 	return *current;
@@ -63,7 +88,7 @@ struct thread *tasks_thread(struct tasks *tasks, int pid, int tid)
 	struct process **known = map_find(&tasks->processes, &pid, sizeof(pid));
 	struct process *process =
 		known ? *known
-		      : add_process(tasks, pid, pid ? "" : tasks->files.machine->idle_name);
+		      : add_process(tasks, pid, pid ? "" : tasks->files.machine->idle_name, NULL);
 
 	thread = add_thread(tasks, process, tid, process->name);
 	thread->sweeps_left = pid > 0 ? SWEEPS_AFTER_EXIT : 0;
@@ -85,7 +110,8 @@ static void follow_fork(struct tasks *tasks, const struct perf_record *record)
 	struct process *process = parent->process;
 
 	if (record->pid != record->parent.pid) {
-		process = add_process(tasks, record->pid, parent->name);
+		tasks_update_cgroup(tasks, process);
+		process = add_process(tasks, record->pid, parent->name, process);
 		mappings_copy(&process->mappings, &parent->process->mappings);
 	}
 	add_thread(tasks, process, record->tid, parent->name);
@@ -94,7 +120,7 @@ static void follow_fork(struct tasks *tasks, const struct perf_record *record)
 static void follow_name(struct tasks *tasks, const struct perf_record *record)
 {
 	if (record->header.misc & PERF_RECORD_MISC_COMM_EXEC) {
-		add_thread(tasks, add_process(tasks, record->pid, record->name), record->tid,
+		add_thread(tasks, add_process(tasks, record->pid, record->name, NULL), record->tid,
 			   record->name);
 		return;
 	}
@@ -103,8 +129,10 @@ static void follow_name(struct tasks *tasks, const struct perf_record *record)
 
 	set_name(thread->name, record->name);
 	thread->window = 0;
-	if (record->tid == record->pid)
+	if (record->tid == record->pid) {
 		set_name(thread->process->name, record->name);
+		thread->process->version++;
+	}
 }
 
 void tasks_follow(struct tasks *tasks, const struct perf_record *record)
@@ -140,6 +168,7 @@ void tasks_sweep(struct tasks *tasks)
 {
 	drop_threads(tasks, false);
 	files_sweep(&tasks->files);
+	tasks->sweeps++;
 }
 
 void tasks_forget(struct tasks *tasks)

@@ -11,10 +11,10 @@ struct thread {
 	struct process *process;
 	unsigned sweeps_left; /* Once it has exited, or while no record has told of it; else 0. */
 
-	/* Its row in the store, if these are still the window and the process's name. */
+	/* Its row in the store, if these are still the window and the process's version. */
 	uint32_t number;
 	uint32_t window;
-	char stored_process[TASK_NAME_SIZE];
+	uint32_t version;
 };
 
 /* Start it zeroed, but for the files' machine. */
@@ -22,6 +22,7 @@ struct tasks {
 	struct map threads;   /* By tid. */
 	struct map processes; /* By pid: pointers, since an exec leaves the old one its threads. */
 	struct files files;
+	uint64_t sweeps;
 };
 
 /* Follow a record of a mapping, a name, a fork or an exit. */
@@ -29,6 +30,9 @@ void tasks_follow(struct tasks *tasks, const struct perf_record *record);
 
 /* Thread @tid of process @pid, which is added if no record has told of it. */
 struct thread *tasks_thread(struct tasks *tasks, int pid, int tid);
+
+/* Look up the cgroup of @process, once between sweeps. One that has ended keeps what it had. */
+void tasks_update_cgroup(const struct tasks *tasks, struct process *process);
 
 /* Drop the threads that exited before the last sweep, and what only they used. */
 void tasks_sweep(struct tasks *tasks);

@@ -10,15 +10,19 @@ void pipeline_init(struct pipeline *pipeline, const struct record_source *source
 	*pipeline = (struct pipeline){
 		.source = *source,
 		.tasks = { .files = { .machine = source->machine } },
-		.kernel = { .root = source->machine->kernel_root },
+		.kernel = { .root = source->machine->root },
 		.tree = { .writer = writer },
 		.stacks = { .tree = &pipeline->tree,
 			    .kernel = &pipeline->kernel,
 			    .files = &pipeline->tasks.files },
 		.tallies = heap_zeroed(source->event_count, sizeof(*pipeline->tallies)),
+		.unsampled = heap_zeroed(source->event_count, sizeof(*pipeline->unsampled)),
 	};
-	for (size_t i = 0; i < source->event_count; i++)
+	code_image_init(&pipeline->unsampled_image, STORE_IMAGE_UNSAMPLED, "[unsampled]");
+	for (size_t i = 0; i < source->event_count; i++) {
 		store_add_event(writer, &source->events[i]);
+		pipeline->tasks.files.unwinding |= stacks_are_in(&source->decoder->events.items[i]);
+	}
 	pipeline_begin_window(pipeline);
 }
 
@@ -32,27 +36,31 @@ static uint32_t thread_number(const struct call_tree *tree, struct thread *threa
 {
 	const struct process *process = thread->process;
 
-	if (thread->window != tree->window ||
-	    memcmp(thread->stored_process, process->name, TASK_NAME_SIZE) != 0) {
+	if (thread->window != tree->window || thread->version != process->version) {
 		const struct store_thread row = { .pid = process->pid,
 						  .tid = thread->tid,
 						  .process = process->name,
-						  .name = thread->name };
+						  .name = thread->name,
+						  .cgroup = process->cgroup };
 
 		thread->number = store_add_thread(tree->writer, &row);
 		thread->window = tree->window;
-		memcpy(thread->stored_process, process->name, TASK_NAME_SIZE);
+		thread->version = process->version;
 	}
 	return thread->number;
 }
 
 static void add_sample(struct pipeline *pipeline, const struct perf_record *record)
 {
+	const struct perf_event_attr *attr = &pipeline->source.decoder->events.items[record->event];
+	const uint64_t period = pipeline->source.events[record->event].period;
 	struct thread *thread = tasks_thread(&pipeline->tasks, record->pid, record->tid);
-	struct stack_frame *leaf = stacks_walk(&pipeline->stacks, record, thread->process);
+	struct stack_frame *leaf = stacks_walk(&pipeline->stacks, record, attr, thread->process);
 	struct store_count count = { .samples = 1, .event = record->event, .cpu = record->cpu };
 
-	count.weight = pipeline->source.events[count.event].period ? 0 : record->sample.period;
+	count.weight = period ? 0 : record->sample.period;
+	unsampled_note_sample(&pipeline->unsampled[count.event], period + count.weight);
+	tasks_update_cgroup(&pipeline->tasks, thread->process);
 	count.thread = thread_number(&pipeline->tree, thread);
 	count.frame = call_tree_add(&pipeline->tree, leaf);
 	counts_add(&pipeline->counts, &count);
@@ -60,13 +68,38 @@ static void add_sample(struct pipeline *pipeline, const struct perf_record *reco
 	pipeline->tallies[count.event].unattributed += !leaf->place.image;
 }
 
+/* The kernel adds up the counts of all tasks, so we cannot tell whose this was. */
+static void add_unsampled(struct pipeline *pipeline, uint32_t event, uint64_t weight)
+{
+	struct call_tree *tree = &pipeline->tree;
+	const char *name = pipeline->unsampled_image.path;
+	const struct store_thread nobody = { .pid = -1, .tid = -1, .process = name, .name = name };
+	struct stack_frame frame =
+		call_tree_descend(tree, NULL, (struct code_place){ &pipeline->unsampled_image, 0 });
+	const struct store_count count = { .weight = weight,
+					   .frame = call_tree_add(tree, &frame),
+					   .thread = store_add_thread(tree->writer, &nobody),
+					   .event = event };
+
+	counts_add(&pipeline->counts, &count);
+}
+
 static void add_reading(struct pipeline *pipeline, const struct perf_record *record)
 {
+	const uint32_t event = record->event;
+
 	pipeline->lost_counted += record->reading.lost;
-	if (record->event < pipeline->source.event_count) {
-		pipeline->tallies[record->event].time_enabled += record->reading.enabled;
-		pipeline->tallies[record->event].time_running += record->reading.running;
-	}
+	if (event >= pipeline->source.event_count)
+		return;
+	pipeline->tallies[event].time_enabled += record->reading.enabled;
+	pipeline->tallies[event].time_running += record->reading.running;
+
+	const uint64_t weight = unsampled_take(&pipeline->unsampled[event],
+					       &pipeline->source.decoder->events.items[event],
+					       &record->reading, pipeline->source.kernel_forbidden);
+
+	if (weight)
+		add_unsampled(pipeline, event, weight);
 }
 
 static void add_record(struct pipeline *pipeline, const struct perf_record *record)
@@ -91,9 +124,13 @@ static void add_record(struct pipeline *pipeline, const struct perf_record *reco
 		if (!record->lost)
 			tasks_forget(&pipeline->tasks);
 		break;
+	case PERF_RECORD_FORK:
+		for (size_t i = 0; i < pipeline->source.event_count; i++)
+			pipeline->unsampled[i].tasks++;
+		tasks_follow(&pipeline->tasks, record);
+		break;
 	case PERF_RECORD_MMAP2:
 	case PERF_RECORD_COMM:
-	case PERF_RECORD_FORK:
 	case PERF_RECORD_EXIT:
 		tasks_follow(&pipeline->tasks, record);
 		break;
@@ -142,4 +179,6 @@ void pipeline_free(struct pipeline *pipeline)
 	tasks_free(&pipeline->tasks);
 	counts_free(&pipeline->counts);
 	free(pipeline->tallies);
+	free(pipeline->unsampled);
+	free(pipeline->unsampled_image.path);
 }

@@ -5,12 +5,14 @@
 #include "counts.h"
 #include "stacks.h"
 #include "tasks/tasks.h"
+#include "unsampled.h"
 
 struct record_source {
 	struct record_decoder *decoder;
 	const struct machine *machine;
 	const struct store_event *events; /* The decoder's first ones; any others only track. */
 	size_t event_count;
+	bool kernel_forbidden; /* The events leave out kernel mode, but not by choice. */
 };
 
 struct pipeline {
@@ -19,6 +21,8 @@ struct pipeline {
 	struct kernel kernel;
 	struct call_tree tree;
 	struct stacks stacks;
+	struct unsampled *unsampled; /* By event. */
+	struct code_image unsampled_image;
 
 	/* The batch so far. */
 	struct store_tally *tallies;

@@ -1,4 +1,4 @@
-/* From a sample's addresses to its frames. */
+/* From a sample to its frames: the unwinder's for user code, then the kernel's own chain. */
 #ifndef TOTALS_STACKS_H
 #define TOTALS_STACKS_H
 
@@ -24,12 +24,19 @@ struct stacks {
 	struct kernel *kernel;
 	struct files *files;
 	uint64_t epoch; /* Raise it whenever an address may have changed its meaning. */
+	struct unwind_stack *user;
+	struct code_image truncated;
 	struct stack_walk walks[STACKS_REMEMBERED]; /* By CPU, whose stacks mostly begin alike. */
 };
 
+static inline bool stacks_are_in(const struct perf_event_attr *attr)
+{
+	return attr->sample_type & (PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_STACK_USER);
+}
+
 /* The innermost frame of the sample @record, for call_tree_add(). It lasts until the next call. */
 struct stack_frame *stacks_walk(struct stacks *stacks, const struct perf_record *record,
-				struct process *process);
+				const struct perf_event_attr *attr, struct process *process);
 
 void stacks_free(struct stacks *stacks);
 
