@@ -3,13 +3,13 @@
 
 enum { R0, SP, NIP = 32, CTR = 35, LINK = 36, DWARF_LINK = 65 };
 
-#define MFLR_R0		 0x7c0802a6U
-#define BLR		 0x4e800020U
-#define BCTRL		 0x4e800421U
-#define POP_SIGNAL_FRAME 0x38210080U
-#define SAVE_R0_AS_LINK	 0xf8010010U
-#define SYSTEM_CALL	 0x44000002U
-#define LOAD_R0		 0x38000000U
+#define MFLR_R0		0x7c0802a6U
+#define BLR		0x4e800020U
+#define BCTRL		0x4e800421U
+#define ADD_TO_SP	0x38210000U
+#define SAVE_R0_AS_LINK 0xf8010010U
+#define SYSTEM_CALL	0x44000002U
+#define LOAD_R0		0x38000000U
 
 enum { EXIT = 1, SIGRETURN = 119, RT_SIGRETURN = 172 };
 
@@ -75,13 +75,14 @@ static void recognise_signal(struct unwind_file *file, uint64_t address, bool ex
 		return;
 	}
 
-	/* The trampoline calls the handler, pops 128 bytes, and makes the system call. */
+	/* The trampoline calls the handler, pops its frame, and makes the system call. */
 	for (int back = exact ? -4 : 0; back <= (exact ? 12 : 0); back += 4) {
 		const uint64_t pop = address - (uint64_t)back;
+		const uint32_t size = word_at(file, pop) - ADD_TO_SP;
 
-		if (word_at(file, pop) == POP_SIGNAL_FRAME &&
-		    makes_system_call(file, pop + 4, RT_SIGRETURN))
-			rule_set_signal(rule, value_plus(value_of(SP), back > 0 ? 232 : 360));
+		if (size <= INT16_MAX && makes_system_call(file, pop + 4, RT_SIGRETURN))
+			rule_set_signal(rule,
+					value_plus(value_of(SP), 232 + (back > 0 ? 0 : size)));
 	}
 }
 

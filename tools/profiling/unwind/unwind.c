@@ -5,6 +5,7 @@
 
 #include "file.h"
 #include "length.h"
+#include "request.h"
 
 enum step { STEP_FAILED, STEP_TAKEN, STEP_AT_ROOT };
 
@@ -13,6 +14,7 @@ struct walk {
 	const struct arch *arch;
 	uint64_t address_mask;
 	uint64_t stack_start;
+	bool ran_out;	      /* Something was missed that a full copy would have had. */
 	uint64_t chain_start; /* What the kernel began its chain with. */
 
 	uint64_t registers[REGISTER_LIMIT];
@@ -38,15 +40,16 @@ static bool knows(const struct walk *walk, unsigned number)
 	return walk->known >> number & 1;
 }
 
-static inline bool read_stack(const struct walk *walk, uint64_t address, unsigned size,
-			      uint64_t *value)
+static inline bool read_stack(struct walk *walk, uint64_t address, unsigned size, uint64_t *value)
 {
 	const struct unwind_sample *sample = walk->sample;
 	const uint64_t offset = (address & walk->address_mask) - walk->stack_start;
 	uint32_t half;
 
-	if (offset >= sample->stack_size || sample->stack_size - offset < size)
+	if (offset >= sample->stack_size || sample->stack_size - offset < size) {
+		walk->ran_out |= offset < UNWIND_STACK_SIZE;
 		return false;
+	}
 	if (size == 8) {
 		memcpy(value, sample->stack + offset, 8);
 		*value = sample->big_endian ? be64toh(*value) : le64toh(*value);
@@ -57,7 +60,7 @@ static inline bool read_stack(const struct walk *walk, uint64_t address, unsigne
 	return true;
 }
 
-static inline bool evaluate(const struct walk *walk, const struct value *value, uint64_t *result)
+static inline bool evaluate(struct walk *walk, const struct value *value, uint64_t *result)
 {
 	if (!knows(walk, value->base))
 		return false;
@@ -408,6 +411,7 @@ void unwind(const struct unwind_sample *sample, struct unwind_stack *stack)
 
 	stack->count = 0;
 	stack->whole = false;
+	stack->gap = 0;
 	if (!arch) {
 		copy_chain(&walk, stack);
 		return;
@@ -426,4 +430,7 @@ void unwind(const struct unwind_sample *sample, struct unwind_stack *stack)
 		return;
 	}
 	walk_frames(&walk, stack);
+	if (!stack->whole && walk.ran_out && sample->stack_size &&
+	    (walk.stack_start + sample->stack_size) % 4096 == 0)
+		stack->gap = walk.stack_start + sample->stack_size;
 }

@@ -66,6 +66,7 @@ struct unwind_sample {
 struct unwind_stack {
 	size_t count; /* 0 if the sample has no user part, as in a kernel thread. */
 	bool whole;   /* The last frame is the root of its thread. */
+	uint64_t gap; /* Where the copy ended before the stack did, though it had room; or 0. */
 	/*
 	 * Innermost first, from where the task was interrupted. They are ready to be named: a
 	 * caller's address lies inside its call, and has no signature.
@@ -75,5 +76,11 @@ struct unwind_stack {
 
 /* Files learn as they are used, so two threads must not unwind with the same ones. */
 void unwind(const struct unwind_sample *sample, struct unwind_stack *stack);
+
+/*
+ * The kernel's copy ends at a page that was never used, as in a large buffer. If @stack has such a
+ * gap, let later copies from the running process @pid get past it. This may wait for its memory.
+ */
+void unwind_page_in(int pid, const struct unwind_stack *stack);
 
 #endif
