@@ -1,0 +1,58 @@
+"""pmud -g on other machines' kernels. Usage: test_guests.py [-k arm64|power|mips]"""
+import shutil
+from pathlib import Path
+
+from guest import Guest
+from known_calls import from_folded, judge, matrix
+from packages import run
+from support import Case, main
+
+# The guest's clock counts instructions, so a loaded host changes nothing.
+CLOCK = "-icount shift=1,sleep=off"
+MILLISECONDS = 700
+EVENT = "CPU_CLOCK:250000:0:0:1"
+
+
+class Guests(Case):
+    def check(self, guest: Guest, flavour: str) -> None:
+        for tool in (f"{guest.triplet}-gcc", "clang", guest.qemu.split()[0], "apt-get", "cpio"):
+            if not shutil.which(tool):
+                self.skipTest(f"it needs {tool}")
+        builds = matrix(f"{guest.triplet}-gcc", f"clang --target={guest.triplet}", share=12)
+        programs = [self.scratch / f"calls{index}" for index in range(len(builds))]
+        for build, program in zip(builds, programs):
+            run(*build.command(program))
+        libraries = self.scratch / "lib"
+        libraries.mkdir()
+        (self.scratch / "lib64").symlink_to("lib")
+        for pattern in ("libc.so.6", "ld*.so.?"):
+            for library in Path("/usr", guest.triplet, "lib").glob(pattern):
+                shutil.copy(library, libraries)
+        script = "".join(f"pmud -g -e {EVENT} -d {program.name} -- /{program.name} "
+                         f"{MILLISECONDS} 1000\n" for program in programs)
+        out = guest.boot(guest.debian_kernel(flavour),
+                         [*guest.cross_build("pmud"), *self.scratch.iterdir()], script)
+        for build, program in zip(builds, programs):
+            with self.subTest(str(build)):
+                folded = self.tool("pmureport", "-d", out / program.name, "--format", "folded")
+                judge(self, build, from_folded(folded.stdout))
+
+    def test_arm64(self) -> None:
+        self.check(Guest("arm64", "aarch64-linux-gnu",
+                         f"qemu-system-aarch64 -M virt -cpu cortex-a57 {CLOCK} -m 512", "ttyAMA0"),
+                   "cloud-arm64")
+
+    def test_power(self) -> None:
+        self.check(Guest("ppc64el", "powerpc64le-linux-gnu",
+                         f"qemu-system-ppc64 -M pseries,x-vof=on -cpu power9 {CLOCK} -m 1G",
+                         "hvc0"),
+                   "powerpc64le")
+
+    def test_mips(self) -> None:
+        self.check(Guest("mipsel", "mipsel-linux-gnu",
+                         f"qemu-system-mipsel -M malta -cpu 74Kf {CLOCK} -m 256", "ttyS0"),
+                   "4kc-malta")
+
+
+if __name__ == "__main__":
+    main()
