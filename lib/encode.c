@@ -2,8 +2,6 @@
 #include "name.h"
 #include "pmu.h"
 
-#define PERF_TYPE_RAW 4
-
 void pmudb__register_name(const struct pmu_field *field, struct pmudb_register *target)
 {
 	*target = (struct pmudb_register){ .number = (uint8_t)field->number };
@@ -100,7 +98,7 @@ enum pmudb_status pmudb_encode_perf(const struct pmudb_cpu *cpu,
 		.config = placement ? placement->code : request->code,
 		.config1 = traits->config1,
 		.sample_period = request->count,
-		.type = PERF_TYPE_RAW,
+		.type = PMU_PERF_TYPE_RAW,
 		.exclude_user = !request->user,
 		.exclude_kernel = !request->kernel,
 	};
@@ -109,6 +107,14 @@ enum pmudb_status pmudb_encode_perf(const struct pmudb_cpu *cpu,
 		perf->config = group->codes[lowest_bit(traits->counters)];
 
 	pmudb__kind_of(cpu, &kind);
+	/* Without a rule for raw configs, the code is the config; the kind may still choose the
+	 * type. */
+	if (!request->event->name && !kind.raw) {
+		kind.perf(cpu, request, perf);
+		perf->config = request->code;
+		perf->type = pmu_has(&kind, PMUDB_HAS_PERF_TYPES) ? PMU_PERF_TYPE_RAW : perf->type;
+		return PMUDB_OK;
+	}
 	if (!kind.perf || traits->ext || !pmu_code_fits(cpu, &kind, perf->config) ||
 	    !kind.perf(cpu, request, perf))
 		return PMUDB_ERR_UNSUPPORTED;

@@ -29,6 +29,7 @@ lib_sources = files(
   'pmu_s390.c',
   'pmu_x86.c',
   'poll.c',
+  'raw.c',
   'rows.c',
   'spec.c',
   'texts.c',

@@ -28,6 +28,8 @@ uint64_t pmudb_allowed_counters(const struct pmudb_cpu *cpu, const struct pmudb_
 {
 	uint64_t counters = 0;
 
+	if (!request->event->name)
+		return pmudb__raw_counters(cpu, request);
 	for (const struct pmudb_event *row = request->event; row; row = pmudb_next_choice(row))
 		counters |= choice_counters(cpu, request->event, row);
 	return counters;
@@ -75,7 +77,7 @@ static void choose_row(const struct pmudb_cpu *cpu, const struct pmudb_request *
 {
 	const struct pmudb_event *row = request->event;
 
-	while (!(choice_counters(cpu, request->event, row) & placement->counters))
+	while (row->link && !(choice_counters(cpu, request->event, row) & placement->counters))
 		row += row->link;
 	placement->event = row;
 	placement->code = row == request->event ? request->code : row->code;

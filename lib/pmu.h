@@ -85,6 +85,8 @@ void pmudb__power_groups(struct pmu_kind *kind);
 void pmudb__s390(struct pmu_kind *kind);
 void pmudb__x86(struct pmu_kind *kind);
 
+#define PMU_PERF_TYPE_RAW 4
+
 /* What nearly every kind has. */
 #define PMU_USUAL_ABILITIES (PMUDB_HAS_RULES | PMUDB_HAS_INTERRUPTS)
 
@@ -110,6 +112,9 @@ enum pmudb_rule pmudb__refuse_alone(const struct pmu_set *set, const struct pmud
 /* Place requests that pmudb__refuse_alone() accepts. */
 enum pmudb_rule pmudb__place(const struct pmu_set *set, struct pmudb_placement *placements);
 enum pmudb_rule pmudb__place_by_mask(const struct pmu_set *set, struct pmudb_placement *placements);
+
+/* The counters for a request whose event has no name. */
+uint64_t pmudb__raw_counters(const struct pmudb_cpu *cpu, const struct pmudb_request *request);
 
 /* The counters that @request might get. */
 uint64_t pmudb__reach(const struct pmu_set *set, const struct pmudb_request *request);

@@ -103,7 +103,8 @@ static void list_codes(const struct pmu_set *set, const struct pmudb_request *re
 
 	const struct pmudb_traits *traits = pmudb_traits_of(cpu, event);
 
-	add_code(codes, (uint32_t)event->code);
+	if (event->name)
+		add_code(codes, (uint32_t)event->code);
 	for (size_t i = 0; i < traits->alternative_count; i++)
 		add_code(codes, (uint32_t)pmudb_words_of(cpu, traits)[i]);
 	for (size_t i = 0, known = codes->count; set->options.per_task && i < known; i++)
@@ -346,6 +347,16 @@ static uint64_t power6_variant(const struct pmudb_event *event, uint64_t code)
 		       : 0;
 }
 
+static uint64_t power6_raw(const struct pmudb_cpu *cpu, uint64_t config, uint64_t *code)
+{
+	(void)cpu;
+	*code = config;
+	if (config >> EVENT_BITS ||
+	    (PMC(config) > PROGRAMMABLE && config != RUN_INSTRUCTIONS && config != RUN_CYCLES))
+		return 0;
+	return code_counters(config);
+}
+
 static bool power6_perf(const struct pmudb_cpu *cpu, const struct pmudb_request *request,
 			struct pmudb_perf *perf)
 {
@@ -373,6 +384,7 @@ void pmudb__power6(struct pmu_kind *kind)
 	kind->fields = power6_fields;
 	kind->variant = power6_variant;
 	kind->counters = code_counters;
+	kind->raw = power6_raw;
 	kind->perf = power6_perf;
 	kind->overflow_bit = 31;
 	kind->filtered_first = true;

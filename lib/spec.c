@@ -57,6 +57,19 @@ static enum pmudb_status parse_number(struct field field, uint64_t highest, uint
 	return status == PMUDB_OK && *value > highest ? PMUDB_ERR_RANGE : status;
 }
 
+enum pmudb_status pmudb_request_match(const struct pmudb_cpu *cpu, const struct pmudb_match *match,
+				      struct pmudb_request *request)
+{
+	enum pmudb_status status = pmudb_request_event(cpu, match->event, request);
+
+	request->code = match->code;
+	if (!match->entry && !match->unit_mask)
+		return status;
+	request->entry = match->entry;
+	request->unit_mask = match->unit_mask;
+	return PMUDB_OK;
+}
+
 /* A code stands for an event only where it has one meaning. */
 static enum pmudb_status request_code(const struct pmudb_cpu *cpu, struct field name,
 				      struct pmudb_request *request)
@@ -71,14 +84,7 @@ static enum pmudb_status request_code(const struct pmudb_cpu *cpu, struct field 
 		return PMUDB_ERR_UNKNOWN_EVENT;
 	}
 
-	enum pmudb_status status = pmudb_request_event(cpu, match.event, request);
-
-	request->code = match.code;
-	if (!match.entry && !match.unit_mask)
-		return status;
-	request->entry = match.entry;
-	request->unit_mask = match.unit_mask;
-	return PMUDB_OK;
+	return pmudb_request_match(cpu, &match, request);
 }
 
 static enum pmudb_status parse_mask(const struct pmudb_cpu *cpu, struct field field,
@@ -136,4 +142,19 @@ enum pmudb_status pmudb_parse_spec(const struct pmudb_cpu *cpu, const char *spec
 		event ? pmudb_request_event(cpu, event, request) : request_code(cpu, name, request);
 
 	return request->event && rest.length ? parse_settings(cpu, rest, status, request) : status;
+}
+
+enum pmudb_status pmudb_parse_raw_spec(const struct pmudb_cpu *cpu, const char *spec, size_t length,
+				       struct pmudb_request *request)
+{
+	struct field rest = { spec, length };
+	struct field name = next_field(&rest);
+	uint64_t config;
+
+	if (name.length < 2 || *name.text != 'r' ||
+	    parse_digits(name, 1, 16, &config) != PMUDB_OK || memchr(spec, '\0', length) ||
+	    pmudb__find_name(cpu, name.text, name.length) ||
+	    pmudb_request_raw(cpu, config, request) != PMUDB_OK)
+		return pmudb_parse_spec(cpu, spec, length, request);
+	return parse_settings(cpu, rest, PMUDB_OK, request);
 }

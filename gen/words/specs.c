@@ -60,7 +60,7 @@ char *spec_list_add(struct spec_list *list, const struct pmudb_cpu *cpu, const c
 
 	for (size_t length; (length = spec_next(&text, &spec));) {
 		struct pmudb_request request;
-		enum pmudb_status status = pmudb_parse_spec(cpu, spec, length, &request);
+		enum pmudb_status status = pmudb_parse_raw_spec(cpu, spec, length, &request);
 
 		if (status != PMUDB_OK)
 			return spec_problem(cpu, spec, length, status, &request);
@@ -91,7 +91,7 @@ const struct pmudb_event *spec_next_alias(const struct pmudb_cpu *cpu,
 const char *spec_name(const struct pmudb_cpu *cpu, const struct pmudb_event *event)
 {
 	const char *name = pmudb_text(cpu, event->name);
-	bool is_first = pmudb_find_event(cpu, name) == event;
+	bool is_first = !*name || pmudb_find_event(cpu, name) == event;
 	const struct pmudb_event *alias = is_first ? NULL : spec_next_alias(cpu, event, NULL);
 
 	return alias ? pmudb_text(cpu, alias->name) : name;
@@ -117,8 +117,14 @@ char *spec_text(const struct pmudb_cpu *cpu, const struct pmudb_request *request
 	char code[24];
 	const char *name = spec_name(cpu, request->event);
 
-	/* No name stands for one of an event's alternative codes. */
-	if (request->code != request->event->code) {
+	/* No name stands for a raw config, or for one of an event's alternative codes. */
+	if (!request->event->name) {
+		struct pmudb_perf perf;
+
+		pmudb_encode_perf(cpu, request, NULL, &perf);
+		snprintf(code, sizeof(code), "r%" PRIx64, perf.config);
+		name = code;
+	} else if (request->code != request->event->code) {
 		snprintf(code, sizeof(code), "0x%" PRIx64, request->code);
 		name = code;
 	}
@@ -134,7 +140,8 @@ char *spec_label(const struct pmudb_cpu *cpu, const struct pmudb_request *reques
 {
 	struct pmudb_request bare = *request;
 
-	bare.code = bare.event->code;
+	if (bare.event->name)
+		bare.code = bare.event->code;
 	bare.count = 0;
 	bare.kernel = bare.user = true;
 	return spec_text(cpu, &bare);
@@ -276,17 +283,4 @@ char *spec_problem(const struct pmudb_cpu *cpu, const char *spec, size_t length,
 
 	free(copy);
 	return problem;
-}
-
-struct pmudb_request spec_of_match(const struct pmudb_cpu *cpu, const struct pmudb_match *match)
-{
-	struct pmudb_request request;
-
-	pmudb_request_event(cpu, match->event, &request);
-	request.code = match->code;
-	if (match->entry || match->unit_mask) {
-		request.entry = match->entry;
-		request.unit_mask = match->unit_mask;
-	}
-	return request;
 }

@@ -54,9 +54,6 @@ char *spec_unknown_name(const struct pmudb_cpu *cpu, const char *name);
 /* A spec that gives @request again. Free it. */
 char *spec_text(const struct pmudb_cpu *cpu, const struct pmudb_request *request);
 
-/* The request for what a decoder found. */
-struct pmudb_request spec_of_match(const struct pmudb_cpu *cpu, const struct pmudb_match *match);
-
 bool spec_same(const struct pmudb_request *a, const struct pmudb_request *b);
 
 /* An alias of @event after @previous, which is NULL at first; or NULL. */

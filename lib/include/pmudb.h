@@ -110,6 +110,19 @@ enum pmudb_status pmudb_parse_spec(const struct pmudb_cpu *cpu, const char *spec
 				   struct pmudb_request *request);
 
 /**
+ * Fill @request to count perf's raw @config, under the counter rules of the CPU's kind.
+ *
+ * Unless just one event has that config, request->event is a row with an empty name that is in no
+ * table. Returns PMUDB_OK, or PMUDB_ERR_UNKNOWN_EVENT where Linux would not take the config.
+ */
+enum pmudb_status pmudb_request_raw(const struct pmudb_cpu *cpu, uint64_t config,
+				    struct pmudb_request *request);
+
+/** Like pmudb_parse_spec(), but a NAME such as r86 is first tried as pmudb_request_raw() does. */
+enum pmudb_status pmudb_parse_raw_spec(const struct pmudb_cpu *cpu, const char *spec, size_t length,
+				       struct pmudb_request *request);
+
+/**
  * Give @request the unit mask with this number, or with the name in @length bytes at @name.
  *
  * Where rows of one name have different tables, request->event moves to the first that allows the
@@ -312,6 +325,10 @@ struct pmudb_match {
 /** Find the events with @code as their code, an alternative or their perf config. */
 size_t pmudb_decode_code(const struct pmudb_cpu *cpu, uint64_t code, struct pmudb_match *matches,
 			 size_t capacity);
+
+/** Fill @request to count what @match found. Returns what pmudb_request_event() does. */
+enum pmudb_status pmudb_request_match(const struct pmudb_cpu *cpu, const struct pmudb_match *match,
+				      struct pmudb_request *request);
 
 struct pmudb_decoding {
 	size_t match_count;

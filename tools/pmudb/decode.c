@@ -45,8 +45,11 @@ static uint64_t parse_value(const char *text)
 static void print_match(struct decoding *decoding, const struct pmudb_match *match)
 {
 	const struct pmudb_cpu *cpu = decoding->cpu;
-	struct pmudb_request request = spec_of_match(cpu, match);
+	struct pmudb_request request;
 	struct counter_text counters;
+
+	pmudb_request_match(cpu, match, &request);
+
 	char *label = spec_label(cpu, &request);
 
 	if (decoding->json) {
@@ -71,9 +74,10 @@ static void print_match(struct decoding *decoding, const struct pmudb_match *mat
 /* Whoever gave perf an event file's code as rNNN did not count that event. */
 static bool refuse_as_raw(struct decoding *decoding, const struct pmudb_match *match, uint64_t code)
 {
-	struct pmudb_request request = spec_of_match(decoding->cpu, match);
+	struct pmudb_request request;
 	struct pmudb_perf perf;
 
+	pmudb_request_match(decoding->cpu, match, &request);
 	if (pmudb_encode_perf(decoding->cpu, &request, NULL, &perf) != PMUDB_OK ||
 	    (perf.config == code &&
 	     (perf.type == PERF_TYPE_RAW || perf.type == PMUDB_PERF_TYPE_OF_DEVICE)))

@@ -33,6 +33,16 @@ static void set_owned_text(json_object *object, const char *key, char *text)
 	free(text);
 }
 
+/* A raw config that has no name goes by its own. */
+static json_object *name_json(const struct pmudb_cpu *cpu, const struct pmudb_request *request)
+{
+	char *label = request->event->name ? NULL : spec_label(cpu, request);
+	json_object *name = json_out_text(label ? label : pmudb_event_name(cpu, request->event));
+
+	free(label);
+	return name;
+}
+
 static json_object *notes_json(struct notes notes)
 {
 	json_object *array = json_object_new_array();
@@ -53,7 +63,7 @@ static json_object *event_json(const struct verdict *verdict, size_t index)
 	struct pmudb_perf perf;
 	uint64_t preload;
 
-	json_out_set(object, "name", json_out_text(pmudb_text(cpu, request->event->name)));
+	json_out_set(object, "name", name_json(cpu, request));
 	json_out_set(object, "counters", describe_counters(placement->counters));
 	describe_add_perf(object, encode_perf(verdict, index, &perf) ? &perf : NULL);
 	json_out_set(object, "code", json_out_hex(placement->code));
@@ -198,9 +208,7 @@ int verdict_refuse(const struct command_line *line, const struct pmudb_cpu *cpu,
 		json_object *names = json_object_new_array();
 
 		for (uint64_t left = conflict->events; left; left &= left - 1)
-			json_out_add(names,
-				     json_out_text(pmudb_text(
-					     cpu, requests[__builtin_ctzll(left)].event->name)));
+			json_out_add(names, name_json(cpu, &requests[__builtin_ctzll(left)]));
 		print_refusal_json(names, reason, pmudb_rule_name(conflict->rule));
 	} else if (line->perf) {
 		cli_message("%s", reason);
@@ -225,7 +233,7 @@ char *verdict_join(const char *const *texts, size_t count)
 bool verdict_parse_spec(const struct command_line *line, const struct pmudb_cpu *cpu,
 			const char *spec, size_t length, struct pmudb_request *request)
 {
-	enum pmudb_status status = pmudb_parse_spec(cpu, spec, length, request);
+	enum pmudb_status status = pmudb_parse_raw_spec(cpu, spec, length, request);
 
 	if (status == PMUDB_OK)
 		return true;

@@ -8,6 +8,7 @@
 #include "cli.h"
 #include "heap.h"
 #include "json_out.h"
+#include "printable.h"
 #include "readers.h"
 #include "results.h"
 #include "text_file.h"
@@ -23,6 +24,8 @@ struct evaluation {
 	struct json_out_array array;
 	struct text_table table;
 	size_t printed;
+	size_t spoilt; /* Metrics that the table leaves out, and why it does the first. */
+	char *first_flaw;
 };
 
 /* A file may have '=' in its name too. */
@@ -85,7 +88,8 @@ static void read_assignment(struct evaluation *evaluation, const char *operand)
 		column = counts_input_column(
 			counts, arena_format(&counts->arena, "%.*s", (int)length, operand));
 	} else {
-		enum pmudb_status status = pmudb_parse_spec(counts->cpu, operand, length, &request);
+		enum pmudb_status status =
+			pmudb_parse_raw_spec(counts->cpu, operand, length, &request);
 
 		if (status != PMUDB_OK)
 			cli_fail(CLI_NO, "%s",
@@ -196,9 +200,14 @@ static void print_result(struct evaluation *evaluation, const struct count_regio
 				     result.flaw);
 	else if (result.value.reason)
 		reason = metric_reason(cpu, metric, result.value);
-	(evaluation->line->json ? add_json : add_row)(evaluation, map_key(region), metric, &result,
-						      reason);
 	evaluation->printed++;
+	if (evaluation->line->json)
+		add_json(evaluation, map_key(region), metric, &result, reason);
+	else if (!result.flaw || evaluation->line->metrics.list.count)
+		add_row(evaluation, map_key(region), metric, &result, reason);
+	else if (!evaluation->spoilt++)
+		evaluation->first_flaw = arena_format(&evaluation->counts.arena, "%s, as %s",
+						      pmudb_text(cpu, metric->name), reason);
 	free(reason);
 }
 
@@ -238,6 +247,9 @@ static void print_results(struct evaluation *evaluation, const struct metric_lis
 	if (evaluation->line->json)
 		json_out_end(&evaluation->array);
 	table_print(&evaluation->table, stdout);
+	if (evaluation->spoilt)
+		printable_print(stdout, "%zu more have no value, such as %s.\n", evaluation->spoilt,
+				evaluation->first_flaw);
 }
 
 int command_eval(const struct command_line *line)

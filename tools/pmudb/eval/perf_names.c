@@ -15,9 +15,10 @@ static void add_config(const struct pmudb_cpu *cpu, uint64_t config, uint64_t co
 
 	pmudb_decode_code(cpu, config, matches, count);
 	for (size_t i = 0; i < count; i++) {
-		struct pmudb_request request = spec_of_match(cpu, &matches[i]);
+		struct pmudb_request request;
 		struct pmudb_perf perf;
 
+		pmudb_request_match(cpu, &matches[i], &request);
 		if (pmudb_encode_perf(cpu, &request, NULL, &perf) == PMUDB_OK &&
 		    perf.config == config && perf.config1 == config1 &&
 		    (perf.type == PERF_TYPE_RAW || perf.type == PMUDB_PERF_TYPE_OF_DEVICE))

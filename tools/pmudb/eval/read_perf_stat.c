@@ -188,7 +188,7 @@ static void join_words(char *line)
 			      strspn(from + 1, DIGITS) == 3;
 
 		if (*from != ' ' || !(groups || (to - line >= 4 && memcmp(to - 4, "<not", 4) == 0)))
-			*to++ = *from == '\t' ? ' ' : *from;
+			*to++ = (char)(*from == '\t' ? ' ' : *from);
 	}
 	*to = '\0';
 }

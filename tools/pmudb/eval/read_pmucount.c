@@ -42,7 +42,7 @@ static void read_row(struct counts *counts, struct count_file *file, json_object
 				name);
 	if (column == NO_COLUMN) {
 		/* pmucount also has Linux's own events, which no metric of this CPU uses. */
-		if (pmudb_parse_spec(counts->cpu, name, strlen(name), &request) != PMUDB_OK)
+		if (pmudb_parse_raw_spec(counts->cpu, name, strlen(name), &request) != PMUDB_OK)
 			return;
 		request.kernel &= strcmp(mode, "user") != 0;
 		request.user &= strcmp(mode, "kernel") != 0;
