@@ -68,7 +68,6 @@ static uint32_t prepare(struct planner *planner, uint32_t *workspace, size_t siz
 	planner->shares = planner->causes + size;
 	planner->room =
 		count_bits(pmu_general_counters(&planner->set)) - planner->set.options.reserve;
-	pmudb__plan_order(planner);
 	return pmudb__plan_bound(planner);
 }
 

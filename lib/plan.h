@@ -84,12 +84,11 @@ static inline uint32_t plan_open_run(struct planner *planner)
 /* Sort planner->order by @keys, which are by item, the highest first. */
 void pmudb__plan_sort(struct planner *planner, const uint32_t *keys);
 
-/* While the items are requests: fill the order and the needs, then give a number of runs that no
+/* While the items are requests: fill the order and the needs, and give a number of runs that no
  * plan can beat. */
-void pmudb__plan_order(struct planner *planner);
 uint32_t pmudb__plan_bound(struct planner *planner);
 
-/* After those, make @sets the items. Returns another such bound. */
+/* After that, make @sets the items. Returns another such bound. */
 uint32_t pmudb__plan_take_sets(struct planner *planner, const struct pmudb_sets *sets);
 
 /* The run that @item fits and adds the fewest requests to, if those are below @most; or NO_ITEM. */

@@ -2,6 +2,7 @@
 #include "plan.h"
 
 #define ALL_SUBSETS_UP_TO 12
+#define MAX_REGISTER_SETS 16
 #define MAX_CLASSES	  1024
 
 /* The counters that an item might get, and how many it keeps from others. */
@@ -18,9 +19,10 @@ static unsigned claim_of(const struct planner *planner, const struct pmudb_reque
 	return planner->room;
 }
 
-/* Wide and choosy items sort first. Similar codes, which tend to fit together, stay adjacent. */
+/* Wide and choosy items sort first. Those of one @family, which tend to fit together, stay
+ * adjacent. */
 static uint32_t hardness(const struct pmudb_cpu *cpu, const struct pmudb_request *item,
-			 uint64_t reach, unsigned width)
+			 uint64_t reach, unsigned width, uint32_t family)
 {
 	unsigned extra_registers = pmudb_traits_of(cpu, item->event)->msr_count;
 	unsigned choices = extra_registers ? extra_registers : count_bits(reach);
@@ -28,7 +30,7 @@ static uint32_t hardness(const struct pmudb_cpu *cpu, const struct pmudb_request
 
 	counters ^= counters >> 16;
 	return (width < 7 ? width : 7) << 29 | (63 - ((choices - 1) & 63)) << 23 |
-	       ((counters ^ counters >> 11) & 0x7ff) << 12 | ((uint32_t)item->code >> 8 & 0xfff);
+	       ((counters ^ counters >> 11) & 0x7ff) << 12 | (family & 0xfff);
 }
 
 static bool goes_later(const uint32_t *keys, uint32_t a, uint32_t b)
@@ -65,21 +67,114 @@ void pmudb__plan_sort(struct planner *planner, const uint32_t *keys)
 	}
 }
 
-void pmudb__plan_order(struct planner *planner)
+static const struct pmudb_traits *item_traits(const struct planner *planner, uint32_t item)
+{
+	return pmudb_traits_of(planner->set.cpu, planner->requests[planner->always + item].event);
+}
+
+/*
+ * Number the values that items need in extra registers, in @families. Items with one value share
+ * a register. Two values with one hash pass for one, which costs a bound nothing but its strength.
+ */
+static void number_values(struct planner *planner, uint32_t *families)
+{
+	uint32_t *keys = planner->queue;
+	uint32_t number = 0;
+	bool any = false;
+
+	for (uint32_t i = 0; i < planner->count; i++) {
+		const struct pmudb_traits *traits = item_traits(planner, i);
+
+		keys[i] = traits->msr_count ? (uint32_t)((traits->config1 ^ traits->config1 >> 31) *
+								 0x9e3779b97f4a7c15U >>
+							 32) |
+						      1
+					    : 0;
+		families[i] = (uint32_t)planner->requests[planner->always + i].code >> 8;
+		planner->order[i] = i;
+		any |= keys[i];
+	}
+	if (!any)
+		return;
+	pmudb__plan_sort(planner, keys);
+	for (uint32_t i = 0; i < planner->count && keys[planner->order[i]]; i++) {
+		number += i && keys[planner->order[i]] != keys[planner->order[i - 1]];
+		families[planner->order[i]] = number;
+	}
+}
+
+/* The runs that the values confined to @registers need, beside the runs that one item fills. */
+static uint32_t runs_for_values(const struct planner *planner, const uint32_t *families,
+				uint64_t registers)
+{
+	uint32_t latest = NO_ITEM;
+	uint32_t runs = 0;
+	unsigned free = 0;
+
+	for (uint32_t i = 0; i < planner->count; i++) {
+		uint32_t item = planner->order[i];
+		uint64_t own = pmu_extra_registers(planner->set.cpu, item_traits(planner, item));
+
+		if (!own)
+			break;
+		if (own & ~registers || !planner->needs[item] ||
+		    planner->needs[item] == planner->room || families[item] == latest)
+			continue;
+		latest = families[item];
+		runs += !free;
+		free = (free ? free : count_bits(registers)) - 1;
+	}
+	return runs;
+}
+
+/* Needs the order that number_values() leaves. */
+static uint32_t bound_by_values(const struct planner *planner, const uint32_t *families)
+{
+	uint64_t tried[MAX_REGISTER_SETS];
+	size_t count = 0;
+	uint32_t most = 0;
+
+	for (uint32_t i = 0; i < planner->count && count < MAX_REGISTER_SETS; i++) {
+		size_t known = 0;
+
+		tried[count] = pmu_extra_registers(planner->set.cpu,
+						   item_traits(planner, planner->order[i]));
+		if (!tried[count])
+			break;
+		while (tried[known] != tried[count])
+			known++;
+		if (known < count)
+			continue;
+
+		uint32_t runs = runs_for_values(planner, families, tried[count++]);
+
+		most = runs > most ? runs : most;
+	}
+	return most;
+}
+
+/* Fill the order and the needs. Returns a bound from what is not counters. */
+static uint32_t order_items(struct planner *planner, uint32_t *whole)
 {
 	const struct pmu_set *set = &planner->set;
 	const struct pmudb_request *items = planner->requests + planner->always;
+	uint32_t *families = planner->causes;
 	uint32_t *keys = planner->queue;
 
+	number_values(planner, families);
 	for (uint32_t i = 0; i < planner->count; i++) {
 		uint64_t reach;
 		unsigned width = claim_of(planner, &items[i], &reach);
 
-		keys[i] = hardness(set->cpu, &items[i], reach, width);
+		keys[i] = hardness(set->cpu, &items[i], reach, width, families[i]);
 		planner->needs[i] = reach & set->cpu->fixed_counters ? 0 : width;
-		planner->order[i] = i;
+		*whole += planner->needs[i] && planner->needs[i] == planner->room;
 	}
+
+	uint32_t bound = *whole + bound_by_values(planner, families);
+
 	pmudb__plan_sort(planner, keys);
+	return bound;
 }
 
 /* Items with one set of counters: that set in two halves, and how many they need in all. */
@@ -88,6 +183,8 @@ struct classes {
 	uint32_t *high;
 	uint32_t *demand;
 	uint32_t count;
+	uint32_t whole; /* Items that leave no general-purpose counter to others. They are in no
+			   class. */
 };
 
 static uint64_t class_counters(const struct classes *classes, uint32_t index)
@@ -102,6 +199,7 @@ static uint32_t raise_bound(const struct planner *planner, const struct classes 
 	const struct pmu_set *set = &planner->set;
 	unsigned elsewhere = count_bits(pmu_general_counters(set) & ~counters);
 	int room = (int)count_bits(counters);
+	int fixed = (int)count_bits(counters & set->cpu->fixed_counters);
 	uint64_t demand = 0;
 
 	if (set->options.reserve > elsewhere)
@@ -112,6 +210,9 @@ static uint32_t raise_bound(const struct planner *planner, const struct classes 
 	for (uint32_t i = 0; i < classes->count; i++)
 		if (!(class_counters(classes, i) & ~counters))
 			demand += classes->demand[i];
+	/* A run that one item fills still has its fixed counters to give. */
+	if (room > fixed)
+		demand += (uint64_t)classes->whole * (unsigned)(room - fixed);
 	while (room > 0 && (uint64_t)bound * (unsigned)room < demand)
 		bound++;
 	return bound;
@@ -119,7 +220,8 @@ static uint32_t raise_bound(const struct planner *planner, const struct classes 
 
 uint32_t pmudb__plan_bound(struct planner *planner)
 {
-	struct classes classes = { planner->first, planner->loads, planner->queue, 0 };
+	struct classes classes = { planner->first, planner->loads, planner->queue, 0, 0 };
+	uint32_t bound = order_items(planner, &classes.whole);
 	uint64_t all = 0;
 
 	for (uint32_t i = 0; i < planner->count; i++) {
@@ -127,16 +229,18 @@ uint32_t pmudb__plan_bound(struct planner *planner)
 		unsigned width = claim_of(
 			planner, &planner->requests[planner->always + planner->order[i]], &reach);
 
+		all |= reach;
+		if (planner->needs[planner->order[i]] && width == planner->room)
+			continue;
 		if (!classes.count || reach != class_counters(&classes, classes.count - 1)) {
 			classes.low[classes.count] = (uint32_t)reach;
 			classes.high[classes.count] = (uint32_t)(reach >> 32);
 			classes.demand[classes.count++] = 0;
 		}
 		classes.demand[classes.count - 1] += width;
-		all |= reach;
 	}
 
-	uint32_t bound = raise_bound(planner, &classes, all, 1);
+	bound = raise_bound(planner, &classes, all, bound ? bound : 1);
 
 	/* Where masks are the only rule, the best of all subsets is the true minimum. */
 	if (count_bits(all) <= ALL_SUBSETS_UP_TO) {

@@ -124,6 +124,21 @@ static inline uint64_t pmu_general_counters(const struct pmu_set *set)
 	return set->cpu->counters & ~set->cpu->fixed_counters & ~set->options.avoid;
 }
 
+/* A bit for each extra register that can hold config1. Those that exist differ in their low six
+ * bits. */
+static inline uint64_t pmu_extra_registers(const struct pmudb_cpu *cpu,
+					   const struct pmudb_traits *traits)
+{
+	const uint64_t *numbers = pmudb_words_of(cpu, traits) + traits->alternative_count +
+				  traits->other_code_count +
+				  (size_t)traits->part_count * PMUDB_PART_WORDS;
+	uint64_t registers = 0;
+
+	for (size_t i = 0; i < traits->msr_count; i++)
+		registers |= BIT(numbers[i] & 63);
+	return registers;
+}
+
 static inline bool pmu_same_modes(const struct pmudb_request *a, const struct pmudb_request *b)
 {
 	return a->kernel == b->kernel && a->user == b->user;
