@@ -63,6 +63,8 @@ static bool encode_registers(const struct pmu_set *set, struct pmudb_run *run)
 
 static bool opens_late(const struct pmu_set *set, const struct pmudb_request *request)
 {
+	if (set->kind.leads)
+		return !set->kind.leads(request);
 	if (set->kind.filtered_first)
 		return request->kernel && request->user;
 	return set->kind.restricted_first &&

@@ -50,6 +50,8 @@ struct pmu_kind {
 	uint64_t (*variant)(const struct pmudb_event *event, uint64_t code);
 	/* The counters that can count @code, where a code says so itself. */
 	uint64_t (*counters)(uint64_t code);
+	/* Whether Linux needs @request first in its group. */
+	bool (*leads)(const struct pmudb_request *request);
 	/* The counters that can count perf's raw @config, and its code as a file gives it; or 0. */
 	uint64_t (*raw)(const struct pmudb_cpu *cpu, uint64_t config, uint64_t *code);
 	/* Turn perf->config, which holds the code, into what Linux takes; false if it cannot. */
