@@ -137,12 +137,12 @@ class Store:
                         event.running)
 
     def record(self, *batches: list[Sample], events: list[Event] | None = None, lost: int = 0,
-               target: str = "./app", note: str = "") -> Path:
+               target: str = "./app", note: str = "", machine: str = "x86_64") -> Path:
         """Add a recording whose batches last a second each, two to a window."""
         events = events or [Event()]
         recording = self.insert("recordings", None, START * SECOND,
                                 (START + len(batches)) * SECOND, 1, 0, "mips/74K", "board",
-                                "6.1.0", "mips", target, 1, note)
+                                "6.1.0", machine, target, 1, note)
         for number, event in enumerate(events):
             self.insert("events", recording, number, event.name, "count", event.period,
                         event.frequency, event.kernel, event.user, 0, 4, 0)

@@ -37,15 +37,15 @@ class Formats(BinaryCase):
 
     def test_pprof_totals(self) -> None:
         self.record()
-        top = self.pprof("-top")
+        self.assertRegex(self.pprof("-top"), r"Type: CYCLES_total\n(.|\n)* of 61000 total")
+        top = self.pprof("-top", "-sample_index=CYCLES")
         self.assertRegex(top, r"Type: CYCLES\n(.|\n)*Duration: 3s(.|\n)* of 61 total")
         self.assertRegex(top, r"\n +50 .* 50 .* work\(\)\n")
         self.assertRegex(top, r"\n +0 .* 58 .* main\n")
         self.assertIn("File: app\nBuild ID: aa11\n", top)
         self.assertIn("68 received, 0 lost, 2 unattributed", top)
         self.assertIn("of 7 total", self.pprof("-top", "-sample_index=MISSES_0x3"))
-        self.assertIn("of 61000 total", self.pprof("-top", "-sample_index=CYCLES_total"))
-        self.assertIn("for 60, ", self.pprof("-top", "-tagfocus=process=app"))
+        self.assertIn("for 60000, ", self.pprof("-top", "-tagfocus=process=app"))
 
     def test_pprof_names_the_busiest_program(self) -> None:
         self.new_store().record([Sample(stack("spin", Image("/bin/other")), 3),

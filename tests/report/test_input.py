@@ -28,7 +28,7 @@ class Filters(ReportCase):
             (4, "-i", "libc.so.6"), (4, "-i", "/lib/*"), (4, "-i", "0c"), (8, "-i", "[kernel]"),
             (12, "-i", "libc*", "-i", "[kernel]"), (17, "-i", "app", "-p", "app"),
             (6, "--since=+1s", "--until=+3"), (30, "--since=+600ms"), (1, "--until=+600ms"),
-            (24, f"--since=@{START + 3}"), (3, "--until=2030-03-17T17:46:42Z"),
+            (24, f"--since=@{START + 3}"), (103, "--until=2030-03-17T17:46:42Z"),
             (28, "--since=2030-03-17 19:46:42 +0200"), (0, "--since=2030-03-19"),
         ]:
             with self.subTest(args):
@@ -41,7 +41,7 @@ class Filters(ReportCase):
                          env={"TZ": "EST5"})
         self.assertIn("16 received, 1 lost", done.stdout)
         self.assertIn("1.00 s from 2030-03-17 12:46:44 -0500", done.stdout)
-        self.assertEqual(self.report("--since=-36500d")["samples"], 31)
+        self.assertEqual(self.report("--since=-36500d")["samples"], 131)
         self.assertEqual(self.report("--until=-36500d")["samples"], 0)
 
     def test_heading_tells_what_was_left_out(self) -> None:

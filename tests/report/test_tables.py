@@ -54,7 +54,7 @@ class Keys(ReportCase):
     def test_text(self) -> None:
         self.assertEqual(self.tool("pmureport", "-n3", cwd=self.scratch, env={"TZ": "UTC"}).stdout,
                          "Recording  1 in pmud_data: ./app\n"
-                         "CPU        mips/74K (mips)\n"
+                         "CPU        mips/74K (x86_64)\n"
                          "Event      CYCLES every 1000 events, 100 samples\n"
                          "Duration   3.00 s from 2030-03-17 17:46:40 +0000\n"
                          "Samples    100 received, 6 lost, 5 unattributed\n"

@@ -13,6 +13,9 @@ struct image {
 	const char *path;
 	const char *name; /* The last part of the path. */
 	const char *build_id;
+	const char *fingerprint;
+	const char *file; /* Where pmud found it, if not at its path; or empty. */
+	uint64_t address_mask;
 	const char *kernel_release; /* Of the machine that it ran on. */
 	bool has_namesake;	    /* Another image has the same name. */
 	uint64_t samples;	    /* Those that fell in it. */

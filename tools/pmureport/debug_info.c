@@ -105,23 +105,22 @@ static void read_symbols(struct debug_info *info, const struct image *image)
 	elf_file_close(&file);
 }
 
-const char *debug_info_symbol(struct debug_search *search, struct image *image, uint64_t address,
-			      uint64_t *start)
+void debug_info_symbol(struct debug_search *search, struct image *image, uint64_t address,
+		       struct store_symbol *symbol)
 {
 	struct debug_info *info = info_of(search, image);
 	uint64_t in_file;
 
 	if (!address_in_file(image, address, &in_file))
-		return NULL;
+		return;
 	if (!info->symbols_read)
 		read_symbols(info, image);
 
-	const struct symbol *symbol = symbol_table_find(&info->symbols, in_file);
+	const struct symbol *found = symbol_table_find(&info->symbols, in_file);
 
-	if (!symbol)
-		return NULL;
-	*start = address - (in_file - symbol->start);
-	return symbol_name(&info->symbols, symbol);
+	if (found)
+		*symbol = (struct store_symbol){ address - (in_file - found->start), found->size,
+						 symbol_name(&info->symbols, found) };
 }
 
 /*
@@ -148,7 +147,9 @@ static bool attach_shared_part(struct debug_search *search, struct debug_info *i
 		free(real);
 	}
 
-	struct image part = { .path = path, .name = basename(path), .build_id = build_id };
+	struct image part = {
+		.path = path, .name = basename(path), .build_id = build_id, .file = ""
+	};
 	const char *found = debug_files_find(search, &part).dwarf;
 	Dwarf *shared = found ? dwarf_begin(open_regular_file(found), DWARF_C_READ) : NULL;
 

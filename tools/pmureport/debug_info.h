@@ -5,9 +5,9 @@
 #include "debug_files.h"
 #include "source_lines.h"
 
-/* The symbol that covers @address, with its *@start in the image's addresses; or NULL. */
-const char *debug_info_symbol(struct debug_search *search, struct image *image, uint64_t address,
-			      uint64_t *start);
+/* Set *@symbol, in the image's addresses, if one covers @address. */
+void debug_info_symbol(struct debug_search *search, struct image *image, uint64_t address,
+		       struct store_symbol *symbol);
 
 /* The innermost source frame at @address, or NULL. */
 struct source_frame *debug_info_source(struct debug_search *search, struct image *image,

@@ -1,4 +1,4 @@
-/* One line for each stack: its names, joined by semicolons, then its samples. */
+/* One line for each stack: its names, joined by semicolons, then its weight. */
 #include <inttypes.h>
 #include <string.h>
 
@@ -18,6 +18,7 @@ static const char *folded_name(const char *name)
 void flame_print_folded(FILE *stream, const struct flame *flame)
 {
 	VECTOR(const char *) names = { 0 };
+	uint64_t left_over = 0;
 
 	VECTOR_EACH(box, flame->boxes.values)
 		*VECTOR_ADD(&pool, names) = folded_name(((struct box *)*box)->name);
@@ -26,12 +27,22 @@ void flame_print_folded(FILE *stream, const struct flame *flame)
 
 		if (stack->event->index)
 			continue;
+
+		/* Only what got no sample can leave a remainder, and that goes to the next such
+		 * stack. */
+		uint64_t unit = stack->event->tallies[SIDE_CURRENT].sample_weight;
+		uint64_t weight = stack->amount.weight + left_over;
+
+		unit = unit ? unit : 1;
+		left_over = weight % unit;
+		if (weight < unit)
+			continue;
 		for (size_t depth = 0; depth < stack->depth; depth++) {
 			const char *name = names.items[stack->boxes[depth]->index];
 
 			printable_write(stream, name, strlen(name));
 			putc_unlocked(depth + 1 < stack->depth ? ';' : ' ', stream);
 		}
-		fprintf(stream, "%" PRIu64 "\n", stack->amount.samples);
+		fprintf(stream, "%" PRIu64 "\n", weight / unit);
 	}
 }

@@ -3,7 +3,10 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "metrics.h"
 #include "printable.h"
+
+enum { NOTABLE_UNSAMPLED = 20 }; /* One part in so many. */
 
 /* Recordings that say the same thing say it once. */
 static void add(struct map *items, const char *label, const char *text)
@@ -17,6 +20,8 @@ static const char *describe_sampling(const struct event *event, const struct tal
 {
 	if (tally->frequency)
 		return pool_format("%" PRIu64 " times a second", tally->frequency);
+	if (tally->is_read && !tally->period)
+		return "read at each sample";
 	if (!tally->period)
 		return "at several periods";
 	return pool_format("every %" PRIu64 " %s", tally->period,
@@ -44,6 +49,22 @@ static void add_event(struct map *items, const struct event *event, const struct
 	    pool_format("%s %s%s, %" PRIu64 " samples%s", event->label,
 			describe_sampling(event, tally), modes, tally->selected.samples,
 			describe_turns(tally)));
+	if (tally->unsampled > tally->selected.weight / NOTABLE_UNSAMPLED)
+		add(items, "Note",
+		    pool_format(
+			    "%.1f%% of %s got no sample, as in tasks shorter than a period; it is "
+			    "shown as [unsampled]",
+			    percent_of(tally->unsampled, tally->selected.weight), event->label));
+}
+
+static void add_metric(struct map *items, const struct metric_column *metric,
+		       const struct profile *profile)
+{
+	const char *unit = metric->stored.unit;
+
+	add(items, "Metric",
+	    pool_format("%s %s%s%s", metric->stored.name,
+			metric_text(metric_overall(metric, profile)), *unit ? " " : "", unit));
 }
 
 static void add_samples(struct map *items, const struct summary *sum)
@@ -57,6 +78,14 @@ static void add_samples(struct map *items, const struct summary *sum)
 	add(items, "Samples",
 	    pool_format("%" PRIu64 " received%s, %" PRIu64 " lost, %" PRIu64 " unattributed%s",
 			sum->received, selected, sum->lost, sum->unattributed, throttled));
+
+	/* Rounded down, so that 100.0% means all. */
+	if (sum->stacks)
+		add(items, "Stacks",
+		    pool_format(
+			    "%.1f%% whole",
+			    (unsigned)(10 * percent_of(sum->stacks - sum->truncated, sum->stacks)) /
+				    10.0));
 }
 
 static void add_notes(struct map *items, const struct recording *recording)
@@ -96,8 +125,10 @@ struct map heading_items(const struct profile *profile, enum side side)
 		add(&items, "CPU",
 		    pool_format("%s (%s)", (*each)->stored.cpu, (*each)->stored.machine));
 	VECTOR_EACH(event, profile->events)
-		if ((*event)->tallies[side].recorded)
+		if ((*event)->tallies[side].recordings)
 			add_event(&items, *event, &(*event)->tallies[side]);
+	for (size_t i = 0; side == SIDE_CURRENT && i < profile->metrics.count; i++)
+		add_metric(&items, profile->metrics.items[i], profile);
 	add(&items, "Duration",
 	    pool_format("%.2f s from %s", (double)sum.duration / NANOSECONDS,
 			time_format(sum.started)));

@@ -1,9 +1,11 @@
 #include "json_report.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "heap.h"
 #include "json_out.h"
+#include "metrics.h"
 
 static void set_text(json_object *object, const char *key, const char *text)
 {
@@ -26,6 +28,11 @@ static void set_fraction(json_object *object, const char *key, double number)
 
 	snprintf(text, sizeof(text), "%.4f", number);
 	json_out_set(object, key, json_object_new_double_s(number, text));
+}
+
+static void set_metric(json_object *object, const char *key, double value)
+{
+	json_out_set(object, key, isnan(value) ? NULL : json_object_new_double(value));
 }
 
 static void set_seconds(json_object *object, const char *key, double nanoseconds)
@@ -79,6 +86,7 @@ static json_object *event_json(const struct event *event, const struct tally *ta
 	set_flag(object, "user", event->user);
 	set_number(object, "samples", tally->selected.samples);
 	set_number(object, "weight", tally->selected.weight);
+	set_number(object, "unsampled", tally->unsampled);
 	set_number(object, "received", tally->received);
 	set_number(object, "unattributed", tally->unattributed);
 	set_number(object, "throttled", tally->throttled);
@@ -105,8 +113,11 @@ static json_object *heading_json(const struct profile *profile, enum side side)
 	set_number(object, "lost", sum.lost);
 	set_number(object, "unattributed", sum.unattributed);
 	set_number(object, "throttled", sum.throttled);
+	if (sum.stacks)
+		set_fraction(object, "whole_stacks",
+			     percent_of(sum.stacks - sum.truncated, sum.stacks));
 	VECTOR_EACH(event, profile->events)
-		if ((*event)->tallies[side].recorded)
+		if ((*event)->tallies[side].recordings)
 			json_out_add(events, event_json(*event, &(*event)->tallies[side]));
 	json_out_set(object, "events", events);
 	json_out_set(object, "recordings", recordings);
@@ -137,9 +148,13 @@ static void set_source(json_object *object, const struct line *line)
 static void set_place(json_object *object, const struct table_layout *layout, const struct row *row)
 {
 	const struct location *location = row->location;
-	const char *symbol = layout->annotated ? row->line->name : location->function->name;
 	unsigned fields = layout->fields;
+	const char *symbol = row->region	 ? NULL
+			     : layout->annotated ? row->line->name
+						 : location->function->name;
 
+	if (row->region)
+		set_text(object, "region", row->region);
 	set_text(object, "image", fields & FIELD_IMAGE ? location->image->path : NULL);
 	set_text(object, "symbol", fields & FIELD_SYMBOL ? symbol : NULL);
 	if (fields & FIELD_IMAGE)
@@ -162,8 +177,13 @@ static void set_task(json_object *object, const struct table_layout *layout, con
 		set_text(object, "process", row->thread.process);
 	if (layout->fields & FIELD_THREAD)
 		set_text(object, "thread", row->thread.name);
-	if (layout->fields & FIELD_PROCESS && !layout->compares)
-		json_out_set(object, "pid", json_object_new_int(row->thread.pid));
+	if (layout->fields & FIELD_CGROUP)
+		set_text(object, "cgroup", row->thread.cgroup);
+	if (layout->fields & FIELD_PROCESS && !layout->compares) {
+		json_out_set(object, "pid",
+			     row->processes > 1 ? NULL : json_object_new_int(row->thread.pid));
+		set_number(object, "processes", row->processes);
+	}
 	if (layout->fields & FIELD_THREAD && !layout->compares)
 		json_out_set(object, "tid", json_object_new_int(row->thread.tid));
 }
@@ -174,6 +194,11 @@ static void set_cell(json_object *object, const struct table *table, const struc
 	struct cell cell = row_cell(row, event, side);
 
 	set_number(object, "samples", cell.self.samples);
+	set_number(object, "weight", cell.self.weight);
+	if (row->region) {
+		set_number(object, "entries", cell.self.samples);
+		set_number(object, "count", cell.self.weight);
+	}
 	set_fraction(object, "percent", share_of(cell.self, event, side));
 	if (table->layout.totals) {
 		set_number(object, "total_samples", cell.total.samples);
@@ -181,8 +206,35 @@ static void set_cell(json_object *object, const struct table *table, const struc
 	}
 }
 
-static json_object *row_json(const struct table *table, const struct row *row,
-			     const struct event *event)
+static json_object *row_metrics_json(const struct table *table, const struct profile *profile,
+				     const struct row *row)
+{
+	json_object *object = json_object_new_object();
+
+	VECTOR_EACH(metric, profile->metrics)
+		set_metric(object, (*metric)->stored.name,
+			   table_metric(table, profile, row, *metric));
+	return object;
+}
+
+static json_object *metrics_json(const struct profile *profile)
+{
+	json_object *array = heap_check(json_object_new_array());
+
+	VECTOR_EACH(metric, profile->metrics) {
+		json_object *object = json_object_new_object();
+
+		set_text(object, "name", (*metric)->stored.name);
+		set_text(object, "unit", (*metric)->stored.unit);
+		set_text(object, "formula", (*metric)->stored.formula);
+		set_metric(object, "value", metric_overall(*metric, profile));
+		json_out_add(array, object);
+	}
+	return array;
+}
+
+static json_object *row_json(const struct table *table, const struct profile *profile,
+			     const struct row *row, const struct event *event)
 {
 	json_object *object = json_object_new_object();
 
@@ -190,6 +242,8 @@ static json_object *row_json(const struct table *table, const struct row *row,
 	set_task(object, &table->layout, row);
 	set_place(object, &table->layout, row);
 	set_cell(object, table, row, event, SIDE_CURRENT);
+	if (profile->metrics.count)
+		json_out_set(object, "metrics", row_metrics_json(table, profile, row));
 	if (table->layout.compares) {
 		json_object *baseline = json_object_new_object();
 
@@ -210,6 +264,7 @@ static void print_heading(FILE *stream, const struct profile *profile)
 	VECTOR_EACH(note, profile->notes.list)
 		json_out_add(notes, json_out_text(*note));
 	json_out_set(heading, "notes", notes);
+	json_out_set(heading, "metrics", metrics_json(profile));
 	if (profile->recordings[SIDE_BASELINE].count)
 		json_out_set(heading, "baseline", heading_json(profile, SIDE_BASELINE));
 
@@ -228,9 +283,9 @@ void json_print_table(FILE *stream, const struct table *table, const struct prof
 	fputs(",\"rows\":", stream);
 	VECTOR_EACH(row, table->rows)
 		VECTOR_EACH(event, profile->events)
-			if (row_cell(*row, *event, SIDE_CURRENT).total.samples ||
-			    row_cell(*row, *event, SIDE_BASELINE).total.samples)
-				json_out_item(&rows, row_json(table, *row, *event));
+			if (!amount_is_empty(row_cell(*row, *event, SIDE_CURRENT).total) ||
+			    !amount_is_empty(row_cell(*row, *event, SIDE_BASELINE).total))
+				json_out_item(&rows, row_json(table, profile, *row, *event));
 	json_out_end(&rows);
 	fputs("}\n", stream);
 }

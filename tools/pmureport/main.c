@@ -4,9 +4,11 @@
 
 #include "annotate.h"
 #include "cli.h"
+#include "copy.h"
 #include "flame.h"
 #include "heading.h"
 #include "json_report.h"
+#include "metrics.h"
 #include "options.h"
 #include "output_file.h"
 #include "pprof.h"
@@ -32,6 +34,8 @@ static bool gather(struct report *report, const struct options *options, bool co
 		.flame = { .inlined = options->inlined,
 			   .names_only = options->format == FORMAT_FOLDED },
 	};
+	profile->filter.since = time_bound_settle(profile->filter.since);
+	profile->filter.until = time_bound_settle(profile->filter.until);
 	if (options->format == FORMAT_PPROF)
 		pprof_attach(&report->pprof, profile);
 	else if (options->format > FORMAT_JSON)
@@ -50,12 +54,19 @@ static void finish(struct report *report, const struct options *options)
 	bool pprof = options->format == FORMAT_PPROF;
 
 	profile_finish(profile);
+	metrics_finish(profile);
 	places_explain_gaps(&profile->places, pprof ? DETAIL_FUNCTION : profile->places.detail,
 			    &profile->notes);
 	if (profile->wants_stacks && !pprof && !profile_summary(profile, SIDE_CURRENT).call_graph)
 		profile_note(profile, "no call chains were recorded; pmud -g records them");
 	if (options->format == FORMAT_FOLDED && profile->events.count > 1)
 		profile_note(profile, "folded stacks hold the first event; --event picks another");
+	if (options->format == FORMAT_FOLDED && profile->events.count &&
+	    profile->events.items[0]->tallies[SIDE_CURRENT].sample_weight == 1)
+		profile_note(profile, "folded stacks hold sums of periods, not numbers of samples");
+	if (profile->has_regions != profile->wants_regions)
+		profile_note(profile, profile->has_regions ? "--by region shows exact counts"
+							   : "no regions were recorded");
 	table_finish(&report->table, profile);
 	flame_finish(&report->flame);
 }
@@ -93,6 +104,10 @@ int main(int argc, char **argv)
 	const struct options *options = options_parse(argc, argv);
 	struct report *report = NEW(struct report);
 
+	if (options->copy) {
+		copy_store(options->choices.items[0].store, options->copy);
+		return CLI_YES;
+	}
 	signal(SIGPIPE, leave_quietly);
 	if (!gather(report, options, false))
 		gather(report, options, true);

@@ -23,7 +23,7 @@ page = custom_target(
 )
 
 pmureport = executable('pmureport',
-  'annotate.c', 'debug_files.c', 'debug_info.c', 'flame.c', 'flame_folded.c', 'flame_html.c',
+  'annotate.c', 'copy.c', 'metrics.c', 'debug_files.c', 'debug_info.c', 'flame.c', 'flame_folded.c', 'flame_html.c',
   'heading.c', 'json_report.c', 'main.c', 'names.c', 'options.c', 'places.c', 'pool.c', 'pprof.c',
   'profile.c', 'progress.c', 'read_store.c', 'source_lines.c', 'table.c', 'table_order.c',
   'text_report.c', 'time_bound.c', pprof_messages, page,

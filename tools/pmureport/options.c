@@ -21,10 +21,13 @@ static const struct keyword keys[] = {
 	{ "symbol", FIELDS_OF_SYMBOL },
 	{ "image", FIELD_IMAGE },
 	{ "process", FIELD_PROCESS },
-	{ "thread", FIELD_PROCESS | FIELD_THREAD },
+	{ "pid", FIELD_PROCESS | FIELD_PID },
+	{ "thread", FIELD_PROCESS | FIELD_PID | FIELD_THREAD },
+	{ "cgroup", FIELD_CGROUP },
 	{ "cpu", FIELD_CPU },
 	{ "line", FIELDS_OF_LINE },
 	{ "address", FIELDS_OF_LINE | FIELD_ADDRESS },
+	{ "region", FIELD_REGION },
 	{ 0 },
 };
 
@@ -72,6 +75,20 @@ static void take_time(const struct cli_option *option, const char *text)
 	*(struct time_bound *)option->target = time_bound_parse(option->name, text);
 }
 
+/* Stored paths start at the hierarchy's root, and only the root's ends in a slash. */
+static void take_cgroup(const struct cli_option *option, const char *path)
+{
+	static const char mount[] = "/sys/fs/cgroup";
+
+	path += strncmp(path, mount, strlen(mount)) == 0 ? strlen(mount) : 0;
+
+	int length = (int)strlen(path);
+
+	length -= length && path[length - 1] == '/';
+	cli_take_texts(option,
+		       pool_format("%s%.*s", strchr("/*[", *path) ? "" : "/", length, path));
+}
+
 static void take_folder(const struct cli_option *option, const char *path)
 {
 	if (access(path, R_OK) != 0)
@@ -84,19 +101,24 @@ static const struct cli_option table[] = {
 		  "a store, or STORE@N for its recording N; several are\n"
 		  "merged (default: " STORE_DEFAULT_DIRECTORY ")",
 		  &stores),
-	CLI_OPTION("recording", 'r', "N", "a number or 'all' (default: each store's newest)",
-		   take_words, &recordings),
+	CLI_OPTION(
+		"recording", 'r', "N",
+		"a number or 'all' (default: each store's newest, or\nall in the range of --since and --until)",
+		take_words, &recordings),
 	CLI_OPTION("since", 0, "TIME", "'2030-01-31 14:05', +30s into the recording, -5m ago,",
 		   take_time, &options.filter.since),
 	CLI_OPTION("until", 0, "TIME", "or @UNIX_TIME", take_time, &options.filter.until),
 	CLI_OPTION("event", 'e', "NAME", "only this event", take_words, &options.filter.events),
 	CLI_TEXTS("process", 'p', "NAME", "only this process: a name, a pattern or a pid",
 		  &options.filter.processes),
+	CLI_OPTION("cgroup", 0, "PATH", "only this cgroup and those below it; may be a pattern",
+		   take_cgroup, &options.filter.cgroups),
 	CLI_TEXTS("image", 'i', "NAME", "only this image: a name, path, pattern or build id",
 		  &options.filter.images),
-	CLI_OPTION("by", 'b', "KEY[,KEY]",
-		   "symbol (default), image, process, thread, cpu, line,\naddress", take_words,
-		   &key_words),
+	CLI_OPTION(
+		"by", 'b', "KEY[,KEY]",
+		"symbol (default), image, process, pid, thread, cgroup,\ncpu, line, address, region",
+		take_words, &key_words),
 	CLI_FLAG("total", 't', "also the share of each row with all that it calls",
 		 &options.layout.totals),
 	CLI_TEXT("callers", 0, "SYMBOL", "who calls this function", &options.layout.callers_of),
@@ -107,6 +129,7 @@ static const struct cli_option table[] = {
 		  &baselines),
 	CLI_NUMBER("limit", 'n', "N", "the first N rows", &options.layout.limit, 1, UINT32_MAX),
 	CLI_FLAG("list", 'l', "the recordings in the stores", &options.list),
+	CLI_TEXT("copy", 0, "FILE", "copy the store, even while pmud writes to it", &options.copy),
 	CLI_OPTION("format", 'f', "FORMAT", "text (default), json, folded, pprof, html",
 		   take_format, NULL),
 	CLI_OPTION("json", 0, NULL, "the same as --format json", take_format, NULL),
@@ -136,7 +159,12 @@ static bool names_recording(const char *word)
 
 static void add_choice(enum side side, const char *store, const char *recording)
 {
-	int64_t number = options.list && !recording ? STORE_ALL_RECORDINGS : STORE_NEWEST_RECORDING;
+	const struct filter *filter = &options.filter;
+
+	/* A stretch of the clock may span restarts of pmud; "+30s" speaks of one recording. */
+	bool all = options.list || (filter_has_times(filter) && !filter->since.from_start &&
+				    !filter->until.from_start);
+	int64_t number = all ? STORE_ALL_RECORDINGS : STORE_NEWEST_RECORDING;
 
 	if (recording)
 		number = strcmp(recording, "all") == 0
@@ -187,11 +215,18 @@ static void refuse_conflicts(const struct table_layout *layout)
 	bool calls = layout->callers_of || layout->callees_of;
 	bool shapes_table = calls || layout->annotated || layout->totals || layout->limit ||
 			    key_words.list.count || baselines.list.count;
+	const struct filter *filter = &options.filter;
+	bool has_filter = filter_has_times(filter) || filter->events.list.count ||
+			  filter->processes.list.count || filter->images.list.count ||
+			  filter->cgroups.list.count;
 	bool to_stdout = !options.output || strcmp(options.output, "-") == 0;
 
 	refuse(options.format > FORMAT_JSON && (shapes_table || options.list),
 	       "folded, pprof and html hold whole stacks: filters apply to them, but options that "
 	       "shape a table do not");
+	refuse(options.copy && (shapes_table || options.list || options.format || options.output ||
+				stores.list.count > 1 || recordings.list.count || has_filter),
+	       "--copy takes one whole store, and no other option");
 	refuse(options.list && shapes_table, "--list takes no options that shape a table");
 	refuse(layout->annotated && (calls || key_words.list.count),
 	       "--annotate does not go with --by, --callers or --callees");
@@ -214,6 +249,10 @@ static void choose_layout(struct table_layout *layout)
 	if (!layout->fields || layout->fields & FIELD_ROLE)
 		layout->fields |= FIELDS_OF_SYMBOL;
 	layout->compares = baselines.list.count;
+	refuse(layout->fields & FIELD_REGION &&
+		       (layout->fields != FIELD_REGION || layout->totals || layout->compares),
+	       "regions are counted apart from samples, so --by region goes with no other key, "
+	       "--total or --diff");
 	for (size_t i = 0; !options.keep_mangled && i < LENGTH(names); i++)
 		if (*names[i])
 			*names[i] = name_demangle(*names[i]);

@@ -11,6 +11,7 @@ struct options {
 	VECTOR(struct store_choice) choices; /* The current side's come first. */
 	enum format format;
 	const char *output;
+	const char *copy;
 	bool list;
 	bool inlined;
 	bool keep_mangled;

@@ -1,5 +1,6 @@
 #include "places.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "debug_info.h"
@@ -19,11 +20,18 @@ struct image *places_image(struct places *places, const struct store_image *stor
 
 	if (!added)
 		return image;
-	*image = (struct image){ .kind = stored->kind,
-				 .path = path,
-				 .name = pool_text(path[0] == '[' ? path : basename(path)),
-				 .build_id = build_id,
-				 .kernel_release = recording->kernel };
+	*image = (struct image){
+		.kind = stored->kind,
+		.path = path,
+		.name = pool_text(path[0] == '[' ? path : basename(path)),
+		.build_id = build_id,
+		.fingerprint = pool_text(stored->fingerprint),
+		.file = pool_text(stored->file),
+		/* On MIPS the low bit says that the code is MIPS16 or microMIPS. */
+		.address_mask =
+			strncmp(recording->machine, "mips", 4) == 0 ? ~UINT64_C(1) : UINT64_MAX,
+		.kernel_release = recording->kernel,
+	};
 
 	struct image **first = OBTAIN(struct image *, &places->images_by_name, image->name, &added);
 
@@ -41,18 +49,28 @@ static const char *name_of(const struct places *places, const char *symbol)
 	return places->keep_mangled ? symbol : name_demangle(symbol);
 }
 
-const struct function *places_function(struct places *places, const struct image *image,
-				       const char *symbol, uint64_t start)
+static const struct function *function_for(struct places *places, const struct image *image,
+					   struct store_symbol stored)
 {
-	symbol = pool_text(symbol);
-
-	const uint64_t key[] = { (uintptr_t)image, (uintptr_t)symbol, start };
+	bool by_address = stored.name && !*stored.name;
+	const char *symbol = by_address ? pool_format("%s+0x%" PRIx64, image->name, stored.start)
+					: pool_text(stored.name);
+	const uint64_t key[] = { (uintptr_t)image, (uintptr_t)symbol, stored.start };
 	bool added;
 	struct function *function = OBTAIN(struct function, &places->functions, key, &added);
 
 	if (added)
-		*function = (struct function){ symbol, name_of(places, symbol), start };
+		*function = (struct function){ symbol, name_of(places, symbol), stored.start,
+					       stored.size, by_address };
 	return function;
+}
+
+const struct function *places_function(struct places *places, struct image *image,
+				       struct store_symbol symbol)
+{
+	if (!*symbol.name)
+		debug_info_symbol(&places->search, image, symbol.start, &symbol);
+	return function_for(places, image, symbol);
 }
 
 /* The outermost function goes by its symbol, so that every report calls it the same. */
@@ -81,12 +99,13 @@ static const struct line *line_of(struct places *places, const struct source_fra
 static const struct function *find_function(struct places *places, struct image *image,
 					    uint64_t address)
 {
-	const char *symbol = NULL;
-	uint64_t start = 0;
+	struct store_symbol symbol = { 0 };
 
-	if (places->detail >= DETAIL_FUNCTION)
-		symbol = debug_info_symbol(&places->search, image, address, &start);
-	return places_function(places, image, symbol, start);
+	if (image->kind == STORE_IMAGE_TRUNCATED || image->kind == STORE_IMAGE_UNSAMPLED)
+		symbol.name = image->path;
+	else if (places->detail >= DETAIL_FUNCTION)
+		debug_info_symbol(&places->search, image, address, &symbol);
+	return function_for(places, image, symbol);
 }
 
 struct location *places_location(struct places *places, struct image *image,
@@ -95,6 +114,7 @@ struct location *places_location(struct places *places, struct image *image,
 	static const struct source_frame no_source;
 	bool lines = places->detail == DETAIL_LINE;
 
+	address &= image->address_mask;
 	if (!function)
 		function = find_function(places, image, address);
 
@@ -146,7 +166,8 @@ void places_explain_gaps(const struct places *places, enum detail detail, struct
 
 		all += location->samples;
 		if (detail != DETAIL_IMAGE && location->image->path[0] == '/' &&
-		    !(detail == DETAIL_LINE ? line->file : line->symbol))
+		    (detail == DETAIL_LINE ? !line->file
+					   : !line->symbol || location->function->by_address))
 			*OBTAIN(uint64_t, &gaps, location->image, NULL) += location->samples;
 	}
 	VECTOR_EACH(samples, gaps.values)

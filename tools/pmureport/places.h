@@ -11,6 +11,8 @@ struct function {
 	const char *symbol; /* NULL stands for all of an image's code that has no name. */
 	const char *name;   /* Demangled. */
 	uint64_t start;
+	uint64_t size;
+	bool by_address; /* Only its range is known, and its name is made of that. */
 };
 
 /* A line of source, in a function that may have been inlined at another. */
@@ -49,8 +51,9 @@ struct places {
 struct image *places_image(struct places *places, const struct store_image *stored,
 			   const struct store_recording *recording);
 
-const struct function *places_function(struct places *places, const struct image *image,
-				       const char *symbol, uint64_t start);
+/* A @symbol whose name is empty is looked up in the debug files, or else named by its address. */
+const struct function *places_function(struct places *places, struct image *image,
+				       struct store_symbol symbol);
 
 /* Where @function is NULL, it is looked up in the image's debug files. */
 struct location *places_location(struct places *places, struct image *image,

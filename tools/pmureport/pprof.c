@@ -227,7 +227,7 @@ static void set_heading(Pprof__Profile *message, struct pprof *pprof, const stru
 		struct amount all = tally->selected;
 
 		message->period_type = value_type(pprof, first, "", first->unit);
-		message->default_sample_type = message->period_type->type;
+		message->default_sample_type = message->sample_type[profile->events.count]->type;
 		message->period = (int64_t)(all.samples ? all.weight / all.samples : tally->period);
 	}
 }

@@ -28,7 +28,7 @@ static const char *mode_suffix(const struct event *event)
 	return event->kernel == event->user ? "" : event->kernel ? ":k" : ":u";
 }
 
-static const char *full_label(const struct event *event)
+const char *event_full_label(const struct event *event)
 {
 	const char *label = pool_format("%s%s", event->name, mode_suffix(event));
 
@@ -38,7 +38,7 @@ static const char *full_label(const struct event *event)
 static bool filter_passes_event(const struct filter *filter, const struct event *event)
 {
 	VECTOR_EACH(word, filter->events.list)
-		if (names_event(*word, full_label(event)))
+		if (names_event(*word, event_full_label(event)))
 			return true;
 	return !filter->events.list.count;
 }
@@ -49,10 +49,21 @@ static bool matches(const char *word, const char *text)
 	return strcmp(word, text) == 0 || (word[0] != '[' && fnmatch(word, text, 0) == 0);
 }
 
+/* A cgroup holds those below it. */
+static bool filter_passes_cgroup(const struct filter *filter, const char *cgroup)
+{
+	VECTOR_EACH(word, filter->cgroups.list)
+		if (matches(*word, cgroup) || matches(pool_format("%s/*", *word), cgroup))
+			return true;
+	return !filter->cgroups.list.count;
+}
+
 bool filter_passes_thread(const struct filter *filter, const struct store_thread *thread)
 {
 	bool cut_short = strlen(thread->process) == PROCESS_NAME_LENGTH;
 
+	if (!filter_passes_cgroup(filter, thread->cgroup))
+		return false;
 	VECTOR_EACH(word, filter->processes.list)
 		if (strcmp(*word, pool_format("%d", (int)thread->pid)) == 0 ||
 		    matches(*word, thread->process) ||
@@ -98,12 +109,13 @@ static struct event *column_for(struct profile *profile, const struct store_view
 
 static void note_sampling(struct tally *tally, const struct store_event *stored)
 {
-	bool differs = tally->recorded &&
+	bool differs = tally->recordings &&
 		       (tally->period != stored->period || tally->frequency != stored->frequency);
 
 	tally->period = differs ? 0 : stored->period;
 	tally->frequency = differs ? 0 : stored->frequency;
-	tally->recorded = true;
+	tally->is_read = !stored->period && !stored->frequency;
+	tally->recordings++;
 }
 
 void profile_add_recording(struct profile *profile, enum side side, struct recording *recording,
@@ -158,7 +170,7 @@ void profile_note(struct profile *profile, const char *note)
 static void require_event(const struct profile *profile, const char *word)
 {
 	VECTOR_EACH(event, profile->events)
-		if (names_event(word, full_label(*event)))
+		if (names_event(word, event_full_label(*event)))
 			return;
 	cli_fail(CLI_NO, "no event '%s' was recorded; --list shows those that were", word);
 }
@@ -172,7 +184,7 @@ void profile_finish(struct profile *profile)
 
 		VECTOR_EACH(other, profile->events)
 			namesakes += (*other)->name == (*event)->name;
-		(*event)->label = namesakes > 1 ? full_label(*event) : (*event)->name;
+		(*event)->label = namesakes > 1 ? event_full_label(*event) : (*event)->name;
 	}
 }
 
@@ -186,6 +198,8 @@ struct summary profile_summary(const struct profile *profile, enum side side)
 		sum.samples += tally->selected.samples;
 		sum.received += tally->received;
 		sum.unattributed += tally->unattributed;
+		sum.stacks += tally->stacks;
+		sum.truncated += tally->truncated;
 		sum.throttled += tally->throttled;
 	}
 	VECTOR_EACH(each, profile->recordings[side]) {

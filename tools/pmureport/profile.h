@@ -26,7 +26,12 @@ struct tally {
 	uint64_t time_running;
 	uint64_t period; /* Both are 0 if recordings differ in them. */
 	uint64_t frequency;
-	bool recorded;
+	size_t recordings;	/* How many have the event. */
+	uint64_t unsampled;	/* The selected weight that got no sample. */
+	uint64_t sample_weight; /* That of every selected sample, or 1 if they differ. */
+	uint64_t stacks;	/* Selected samples whose stack is known to be whole or not. */
+	uint64_t truncated;	/* Of those. */
+	bool is_read;		/* It is a counter that was read at another event's samples. */
 };
 
 /* One column of a report: the events of all recordings that have this name and these modes. */
@@ -57,6 +62,8 @@ struct sample {
 	const struct event *event;
 	const struct store_thread *thread;
 	uint32_t cpu;
+	const char
+		*region; /* With one, the amount is its entries and count, and there is no stack. */
 	struct amount amount;
 	struct location *const *stack; /* Innermost first. */
 	size_t depth;		       /* 1 unless profile.wants_stacks. */
@@ -67,6 +74,7 @@ struct filter {
 	struct cli_texts events;
 	struct cli_texts processes;
 	struct cli_texts images;
+	struct cli_texts cgroups;
 	struct time_bound since;
 	struct time_bound until;
 };
@@ -76,11 +84,15 @@ struct profile {
 	bool wants_stacks;
 	void (*take)(void *report, const struct sample *sample);
 	void *report;
+	bool wants_regions; /* They come as samples, in place of the others. */
 
 	struct places places;
 	VECTOR(struct event *) events;
 	VECTOR(struct recording *) recordings[SIDES];
 	struct map recordings_read;
+	struct map metrics_read;
+	VECTOR(const struct metric_column *) metrics;
+	bool has_regions;
 	struct cli_texts notes; /* Sentences on what the report could not show. */
 };
 
@@ -90,6 +102,8 @@ struct summary {
 	uint64_t received;
 	uint64_t unattributed;
 	uint64_t throttled;
+	uint64_t stacks;
+	uint64_t truncated;
 	uint64_t lost;
 	uint64_t duration;
 	int64_t started;
@@ -109,13 +123,26 @@ void profile_finish(struct profile *profile);
 
 struct summary profile_summary(const struct profile *profile, enum side side);
 
+/* Its name and modes, and which use of them it is. */
+const char *event_full_label(const struct event *event);
+
 bool filter_passes_thread(const struct filter *filter, const struct store_thread *thread);
 bool filter_passes_image(const struct filter *filter, const struct image *image);
+
+static inline bool filter_has_times(const struct filter *filter)
+{
+	return filter->since.time != INT64_MIN || filter->until.time != INT64_MAX;
+}
 
 static inline void amount_add(struct amount *sum, struct amount more)
 {
 	sum->samples += more.samples;
 	sum->weight += more.weight;
+}
+
+static inline bool amount_is_empty(struct amount amount)
+{
+	return !amount.samples && !amount.weight;
 }
 
 static inline double percent_of(uint64_t part, uint64_t whole)

@@ -1,10 +1,12 @@
 #include "read_store.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #include "cli.h"
+#include "length.h"
+#include "metrics.h"
 #include "names.h"
+#include "output_file.h"
 #include "progress.h"
 #include "store/reader.h"
 
@@ -23,10 +25,16 @@ struct known_symbol {
 	struct location *location; /* The last one found in it. */
 };
 
+struct known_frame {
+	struct location *location; /* NULL until a sample needs it. */
+	enum store_image_kind root;
+};
+
 struct store_reading {
 	struct profile *profile;
 	const struct store_choice *choice;
 	struct store_reader *reader;
+	const char *file;
 	const struct store_view *view;
 	struct recording *recording;
 	struct map images; /* These two hold what was read, by id in the store. */
@@ -34,7 +42,7 @@ struct store_reading {
 
 	int64_t window;
 	VECTOR(struct known_thread) threads;
-	VECTOR(struct location *) locations; /* By frame; NULL until a sample needs it. */
+	VECTOR(struct known_frame) frames;
 	VECTOR(struct location *) stack;
 };
 
@@ -71,11 +79,9 @@ static struct location *locate(struct store_reading *reading, const struct store
 
 	struct image *image = image_of(reading, frame->image)->image;
 
-	if (!known->function) {
-		struct store_symbol symbol = store_read_symbol(reading->reader, frame->symbol);
-
-		known->function = places_function(places, image, symbol.name, symbol.start);
-	}
+	if (!known->function)
+		known->function = places_function(
+			places, image, store_read_symbol(reading->reader, frame->symbol));
 	known->location = places_location(places, image, known->function, frame->address);
 	return known->location;
 }
@@ -85,13 +91,35 @@ static void unwind(struct store_reading *reading, uint32_t number)
 	reading->stack.count = 0;
 	do {
 		const struct store_frame *frame = &reading->view->frames.items[number - 1];
-		struct location **location = &reading->locations.items[number - 1];
+		struct location **location = &reading->frames.items[number - 1].location;
 
 		if (!*location)
 			*location = locate(reading, frame);
 		*VECTOR_ADD(&pool, reading->stack) = *location;
 		number = frame->caller;
 	} while (number && reading->profile->wants_stacks);
+}
+
+static void tally_sample(struct store_reading *reading, struct tally *tally, struct amount amount,
+			 enum store_image_kind root)
+{
+	const struct store_recording *recording = &reading->view->recording;
+
+	amount_add(&tally->selected, amount);
+	if (!amount.samples) {
+		tally->unsampled += amount.weight;
+		return;
+	}
+	if (!tally->sample_weight)
+		tally->sample_weight = amount.weight / amount.samples;
+	if (!amount.weight || amount.weight != tally->sample_weight * amount.samples)
+		tally->sample_weight = 1;
+
+	/* Format 1 did not mark the stacks that were cut short. */
+	if (recording->call_graph && recording->format >= 2) {
+		tally->stacks += amount.samples;
+		tally->truncated += root == STORE_IMAGE_TRUNCATED ? amount.samples : 0;
+	}
 }
 
 static void pass_count(struct store_reading *reading, const struct store_count *count)
@@ -121,9 +149,23 @@ static void pass_count(struct store_reading *reading, const struct store_count *
 
 	sample.stack[0]->samples += count->samples;
 	sample.stack[0]->image->samples += count->samples;
-	amount_add(&tally->selected, sample.amount);
+	tally_sample(reading, tally, sample.amount, reading->frames.items[count->frame - 1].root);
 	tally->unattributed += image ? 0 : count->samples;
-	profile->take(profile->report, &sample);
+	if (!profile->wants_regions)
+		profile->take(profile->report, &sample);
+}
+
+static void pass_region(struct store_reading *reading, const struct store_region *region)
+{
+	struct profile *profile = reading->profile;
+	const struct sample sample = { .side = reading->choice->side,
+				       .event = reading->recording->events.items[region->event],
+				       .region = pool_text(region->name),
+				       .amount = { region->entries, region->count } };
+
+	profile->has_regions = true;
+	if (sample.event && profile->wants_regions)
+		profile->take(profile->report, &sample);
 }
 
 static const char *name_or_unknown(const char *name)
@@ -134,7 +176,7 @@ static const char *name_or_unknown(const char *name)
 static void enter_window(struct store_reading *reading)
 {
 	reading->window = reading->view->window;
-	reading->locations.count = reading->threads.count = 0;
+	reading->frames.count = reading->threads.count = 0;
 	VECTOR_EACH(stored, reading->view->threads) {
 		struct known_thread *known = VECTOR_ADD(&pool, reading->threads);
 
@@ -146,22 +188,35 @@ static void enter_window(struct store_reading *reading)
 	}
 }
 
+static void add_frame(struct store_reading *reading, const struct store_frame *frame)
+{
+	enum store_image_kind root = 0;
+
+	/* Markers are at address 0, which spares looking up the image of every other root. */
+	if (frame->caller)
+		root = reading->frames.items[frame->caller - 1].root;
+	else if (!frame->address && frame->image)
+		root = image_of(reading, frame->image)->image->kind;
+	*VECTOR_ADD(&pool, reading->frames) = (struct known_frame){ NULL, root };
+}
+
 static void take_batch(struct store_reading *reading)
 {
 	const struct store_view *view = reading->view;
 
 	if (view->window != reading->window)
 		enter_window(reading);
-
-	size_t added = view->frames.count - reading->locations.count;
-
-	memset(VECTOR_EXTEND(&pool, reading->locations, added), 0, added * sizeof(void *));
+	while (reading->frames.count < view->frames.count)
+		add_frame(reading, &view->frames.items[reading->frames.count]);
 	recording_add_batch(reading->recording, reading->choice->side, &view->batch);
 	VECTOR_EACH(count, view->counts)
 		pass_count(reading, count);
+	VECTOR_EACH(region, view->regions)
+		pass_region(reading, region);
 }
 
-static void take_recording(struct store_reading *reading)
+/* One that has no batch in the range of time may be left out, with its events and notes. */
+static void take_recording(struct store_reading *reading, bool even_if_empty)
 {
 	struct profile *profile = reading->profile;
 	const struct store_recording *stored = &reading->view->recording;
@@ -170,10 +225,14 @@ static void take_recording(struct store_reading *reading)
 		time_bound_in_recording(profile->filter.until, stored->started),
 		!profile->take,
 	};
+	bool has_batch = store_next_batch(reading->reader, &range);
+
+	if (!has_batch && !even_if_empty)
+		return;
 
 	/* A store may be named twice, by different paths; its samples count once. */
 	const uint64_t key[] = { reading->choice->side, (uint64_t)stored->id,
-				 (uintptr_t)pool_text(store_reader_file(reading->reader)) };
+				 (uintptr_t)reading->file };
 	bool added;
 
 	reading->recording = OBTAIN(struct recording, &profile->recordings_read, key, &added);
@@ -181,18 +240,41 @@ static void take_recording(struct store_reading *reading)
 		return;
 	reading->recording->store = reading->choice->store;
 	profile_add_recording(profile, reading->choice->side, reading->recording, reading->view);
-	while (store_next_batch(reading->reader, &range))
+	if (reading->choice->side == SIDE_CURRENT)
+		metrics_add(profile, reading->view);
+	for (; has_batch; has_batch = store_next_batch(reading->reader, &range))
 		take_batch(reading);
+}
+
+static void take_recordings(struct store_reading *reading, int64_t chosen, bool even_if_empty)
+{
+	store_choose_recordings(reading->reader, chosen);
+	while ((reading->view = store_next_recording(reading->reader)))
+		take_recording(reading, even_if_empty);
+}
+
+static void protect(const char *file)
+{
+	static const char *const endings[] = { "", "-wal", "-shm", "-journal" };
+
+	for (size_t i = 0; file && i < LENGTH(endings); i++)
+		output_file_protect(pool_format("%s%s", file, endings[i]));
 }
 
 bool read_store(struct profile *profile, const struct store_choice *choice, bool copy)
 {
 	struct store_reader *reader = store_reader_open(choice->store, copy);
 	struct store_reading reading = { .profile = profile, .choice = choice, .reader = reader };
+	bool by_time =
+		choice->recording == STORE_ALL_RECORDINGS && filter_has_times(&profile->filter);
 
-	store_choose_recordings(reader, choice->recording);
-	while ((reading.view = store_next_recording(reader)))
-		take_recording(&reading);
+	reading.file = pool_text(store_reader_file(reader));
+	protect(reading.file);
+	take_recordings(&reading, choice->recording, !by_time);
+
+	/* An empty report still needs a heading. */
+	if (by_time && !reading.recording)
+		take_recordings(&reading, STORE_NEWEST_RECORDING, true);
 	progress_clear();
 
 	const char *error = pool_text(store_reader_error(reader));

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "metrics.h"
 #include "names.h"
 
 struct row_key {
@@ -17,10 +18,12 @@ struct row_key {
 static void key_thread(struct row_key *key, const struct table_layout *layout,
 		       const struct store_thread *thread)
 {
-	if (layout->fields & FIELD_PROCESS) {
+	if (layout->fields & FIELD_CGROUP)
+		key->thread.cgroup = thread->cgroup;
+	if (layout->fields & FIELD_PROCESS)
 		key->thread.process = thread->process;
-		key->thread.pid = layout->compares ? 0 : thread->pid;
-	}
+	if (layout->fields & FIELD_PID && !layout->compares)
+		key->thread.pid = thread->pid;
 	if (layout->fields & FIELD_THREAD) {
 		key->thread.name = thread->name;
 		key->thread.tid = layout->compares ? 0 : thread->tid;
@@ -83,7 +86,14 @@ static struct row *row_for(struct table *table, const struct sample *sample,
 				     .thread = *sample->thread,
 				     .cpu = sample->cpu,
 				     .role = role,
+				     .processes = 1,
 				     .order = table->found.values.count };
+	if (layout->fields & FIELD_PROCESS && sample->thread->pid != row->thread.pid) {
+		const uintptr_t pair[] = { (uintptr_t)row, (uintptr_t)sample->thread->pid };
+
+		OBTAIN(char, &table->pids, pair, &added);
+		row->processes += added;
+	}
 	return row;
 }
 
@@ -120,7 +130,7 @@ static void count_frame(struct table *table, const struct sample *sample, size_t
 
 	struct row **known = &table->rows_by_location.items[location->id];
 
-	if (!*known || role || layout->fields & (FIELD_CPU | FIELD_PROCESS))
+	if (!*known || role || layout->fields & (FIELD_CPU | FIELD_CGROUP | FIELD_PROCESS))
 		*known = row_for(table, sample, location, line, role);
 
 	struct row *row = *known;
@@ -165,11 +175,27 @@ static void take_sample(void *report, const struct sample *sample)
 	}
 }
 
+static void take_region(void *report, const struct sample *sample)
+{
+	struct table *table = report;
+	bool added;
+	struct row *row = OBTAIN(struct row, &table->found, sample->region, &added);
+
+	if (added)
+		*row = (struct row){ .region = sample->region, .order = table->found.values.count };
+
+	struct cell *cell = row_writable_cell(row, sample->event, sample->side);
+
+	amount_add(&cell->self, sample->amount);
+	cell->total = cell->self;
+}
+
 void table_attach(struct table *table, struct profile *profile)
 {
 	const struct table_layout *layout = &table->layout;
 
-	profile->take = take_sample;
+	profile->wants_regions = layout->fields & FIELD_REGION;
+	profile->take = profile->wants_regions ? take_region : take_sample;
 	profile->report = table;
 	profile->wants_stacks = layout->totals;
 	profile->places.detail = layout->fields & FIELD_LINE	 ? DETAIL_LINE
@@ -200,6 +226,18 @@ double table_change(const struct table *table, const struct row *row, const stru
 	struct amount before = table_measure(table, row_cell(row, event, SIDE_BASELINE));
 
 	return share_of(after, event, SIDE_CURRENT) - share_of(before, event, SIDE_BASELINE);
+}
+
+double table_metric(const struct table *table, const struct profile *profile, const struct row *row,
+		    const struct metric_column *metric)
+{
+	static VECTOR(struct amount) amounts;
+
+	amounts.count = 0;
+	VECTOR_EACH(event, profile->events)
+		*VECTOR_ADD(&pool, amounts) =
+			table_measure(table, row_cell(row, *event, SIDE_CURRENT));
+	return metric_value(metric, amounts.items, row->region);
 }
 
 const char *role_name(enum role role)

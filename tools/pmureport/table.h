@@ -7,13 +7,16 @@
 /* What tells rows apart. */
 enum field {
 	FIELD_ROLE = 1 << 0,
-	FIELD_CPU = 1 << 1,
-	FIELD_PROCESS = 1 << 2,
-	FIELD_THREAD = 1 << 3,
-	FIELD_IMAGE = 1 << 4,
-	FIELD_ADDRESS = 1 << 5,
-	FIELD_LINE = 1 << 6,
-	FIELD_SYMBOL = 1 << 7,
+	FIELD_REGION = 1 << 1,
+	FIELD_CPU = 1 << 2,
+	FIELD_CGROUP = 1 << 3,
+	FIELD_PROCESS = 1 << 4,
+	FIELD_THREAD = 1 << 5,
+	FIELD_IMAGE = 1 << 6,
+	FIELD_ADDRESS = 1 << 7,
+	FIELD_LINE = 1 << 8,
+	FIELD_SYMBOL = 1 << 9,
+	FIELD_PID = 1 << 10, /* It has no column of its own. */
 };
 
 /* A row's place beside the function whose callers or callees were asked for. */
@@ -40,6 +43,8 @@ struct row {
 	const struct line *line;
 	struct store_thread thread;
 	uint32_t cpu;
+	const char *region;
+	uint64_t processes; /* How many pids it has, if it is told apart by process. */
 	enum role role;
 	struct cell *cells; /* By event, then side. */
 	size_t cell_count;
@@ -51,6 +56,7 @@ struct row {
 struct table {
 	struct table_layout layout;
 	struct map found;
+	struct map pids; /* A set of rows, each with a pid. */
 	VECTOR(struct row *) rows_by_location;
 	uint64_t sample_count;
 	VECTOR(struct row *) rows; /* Set by table_finish(). */
@@ -73,6 +79,10 @@ struct amount table_measure(const struct table *table, struct cell cell);
 
 /* By how many points the row's share is greater than in the baseline. */
 double table_change(const struct table *table, const struct row *row, const struct event *event);
+
+/* NaN where it has no value, or rests on too few samples. */
+double table_metric(const struct table *table, const struct profile *profile, const struct row *row,
+		    const struct metric_column *metric);
 
 const char *role_name(enum role role);
 

@@ -13,9 +13,10 @@ static unsigned sides_of(const struct row *row, const struct profile *profile)
 
 	for (size_t i = 0; i < profile->events.count; i++)
 		for (enum side side = 0; side < SIDES; side++)
-			sides |= row_cell(row, profile->events.items[i], side).total.samples
-					 ? 1U << side
-					 : 0;
+			sides |=
+				amount_is_empty(row_cell(row, profile->events.items[i], side).total)
+					? 0
+					: 1U << side;
 	return sides;
 }
 
@@ -70,7 +71,9 @@ static void rank_row(const struct table *table, struct row *row, const struct pr
 	for (size_t i = 0; i < profile->events.count; i++) {
 		const struct event *event = profile->events.items[i];
 		struct cell cell = row_cell(row, event, SIDE_CURRENT);
-		double share = share_of(table_measure(table, cell), event, SIDE_CURRENT);
+		double share = row->region
+				       ? (double)cell.self.weight
+				       : share_of(table_measure(table, cell), event, SIDE_CURRENT);
 		double change = table_change(table, row, event);
 
 		/* Rounded as printed, so that of two equal changes the rise comes first. */

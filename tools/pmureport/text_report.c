@@ -5,6 +5,7 @@
 
 #include "heading.h"
 #include "length.h"
+#include "metrics.h"
 #include "printable.h"
 
 enum { SHORT_BUILD_ID = 8 };
@@ -16,18 +17,24 @@ struct text_table text_begin(const struct table *table, const struct profile *pr
 	static const char *const totals[] = { "  Total", "   Self", "Samples" };
 	static const char *const change[] = { " Change", " Before", "  After", "Samples",
 					      "Samples" };
+	static const char *const exact[] = { "  Count", "Entries" };
 	const struct table_layout *layout = &table->layout;
-	const char *const *titles = layout->compares ? change : layout->totals ? totals : plain;
+	const char *const *titles = layout->fields & FIELD_REGION ? exact
+				    : layout->compares		  ? change
+				    : layout->totals		  ? totals
+								  : plain;
 	size_t each = layout->compares ? LENGTH(change) : LENGTH(plain) + layout->totals;
-	size_t numbers = each * profile->events.count;
+	size_t counts = each * profile->events.count, numbers = counts + profile->metrics.count;
 	struct text_table text = { .columns = numbers + words, .indent = 2, .end_right = numbers };
 
 	for (size_t i = 0; profile->events.count > 1 && i < text.columns; i++)
-		table_text(&text, i < numbers && i % each == 0
+		table_text(&text, i < counts && i % each == 0
 					  ? profile->events.items[i / each]->label
 					  : "");
-	for (size_t i = 0; i < numbers; i++)
+	for (size_t i = 0; i < counts; i++)
 		table_text(&text, titles[i % each]);
+	VECTOR_EACH(metric, profile->metrics)
+		table_text(&text, (*metric)->stored.name);
 	return text;
 }
 
@@ -47,6 +54,11 @@ static void add_cell(struct text_table *text, const struct table *table, const s
 	struct cell cell = row_cell(row, event, SIDE_CURRENT);
 	struct amount measure = table_measure(table, cell);
 
+	if (row->region) {
+		table_number(text, measure.weight);
+		table_number(text, measure.samples);
+		return;
+	}
 	if (table->layout.compares) {
 		struct amount before = table_measure(table, row_cell(row, event, SIDE_BASELINE));
 
@@ -70,6 +82,9 @@ void text_add_numbers(struct text_table *text, const struct table *table,
 
 	for (size_t i = 0; row && i < profile->events.count; i++)
 		add_cell(text, table, row, profile->events.items[i]);
+	for (size_t i = 0; row && i < profile->metrics.count; i++)
+		table_text(text, metric_text(table_metric(table, profile, row,
+							  profile->metrics.items[i])));
 	while (text->cell_count < end)
 		table_text(text, "");
 }
@@ -115,7 +130,14 @@ static const char *field_text(const struct table *table, const struct row *row, 
 		return role_name(row->role);
 	case FIELD_CPU:
 		return pool_format("%" PRIu32, row->cpu);
+	case FIELD_REGION:
+		return row->region;
+	case FIELD_CGROUP:
+		return row->thread.cgroup;
 	case FIELD_PROCESS:
+		if (row->processes > 1 && !table->layout.compares)
+			return pool_format("%s (%" PRIu64 " processes)", row->thread.process,
+					   row->processes);
 		return task_text(table, row->thread.process, row->thread.pid);
 	case FIELD_THREAD:
 		return task_text(table, row->thread.name, row->thread.tid);
@@ -133,9 +155,9 @@ static const char *field_text(const struct table *table, const struct row *row, 
 void text_print_table(FILE *stream, const struct table *table, const struct profile *profile)
 {
 	/* In the order of enum field. */
-	static const char *const titles[] = { "Role",  "CPU",	  "Process", "Thread",
-					      "Image", "Address", "Line",    "Symbol" };
-	unsigned fields = table->layout.fields;
+	static const char *const titles[] = { "Role",	"Region", "CPU",     "Cgroup", "Process",
+					      "Thread", "Image",  "Address", "Line",   "Symbol" };
+	unsigned fields = table->layout.fields & ~FIELD_PID;
 	struct text_table text = text_begin(table, profile, (size_t)__builtin_popcount(fields));
 
 	for (size_t bit = 0; bit < LENGTH(titles); bit++)

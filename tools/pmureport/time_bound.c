@@ -75,7 +75,7 @@ static int64_t now(void)
 
 struct time_bound time_bound_parse(const char *option, const char *text)
 {
-	struct time_bound bound = { .from_start = *text == '+' };
+	struct time_bound bound = { .from_start = *text == '+', .from_now = *text == '-' };
 	bool signed_form = *text && strchr("+-@", *text);
 
 	if (signed_form ? !parse_duration(text + 1, &bound.time) : !parse_date(text, &bound.time))
@@ -83,9 +83,12 @@ struct time_bound time_bound_parse(const char *option, const char *text)
 			 "--%s takes a time such as '2030-01-31 14:05', +30s (into the recording), "
 			 "-5m (ago) or @1900000000 (Unix time), not '%s'",
 			 option, text);
-	if (*text == '-')
-		bound.time = now() - bound.time;
 	return bound;
+}
+
+struct time_bound time_bound_settle(struct time_bound bound)
+{
+	return bound.from_now ? (struct time_bound){ .time = now() - bound.time } : bound;
 }
 
 int64_t time_bound_in_recording(struct time_bound bound, int64_t started)
