@@ -1,8 +1,8 @@
 /* What a cpu file claims must be possible for its kind of PMU, and true of its events. */
 #include <inttypes.h>
 
-#include "bits.h"
 #include "loader.h"
+#include "pmu.h"
 
 void check_counters(struct loader *loader)
 {
@@ -34,7 +34,12 @@ void check_default_spec(struct loader *loader, const struct pmudb_cpu *cpu)
 	struct text spec = loader->model.identity.default_spec;
 	struct pmudb_request request;
 	enum pmudb_status status = pmudb_parse_spec(cpu, spec.start, spec.length, &request);
+	struct pmu_kind kind;
 
+	/* Where Linux drives the PMU, its generic CYCLES can stand in for an event of the CPU's. */
+	pmudb__kind_of(cpu, &kind);
+	if (!request.event && kind.perf && (text_is(spec, "cycles") || text_starts_with(spec, "cycles:")))
+		return;
 	if (status != PMUDB_OK)
 		diagnose(loader, spec.start, request.event ? DIAG_BAD_VALUE : DIAG_UNKNOWN_EVENT,
 			 "the default '%.*s' cannot be used: %s", TEXT_ARGS(spec),
