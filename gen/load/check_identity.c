@@ -38,7 +38,8 @@ void check_default_spec(struct loader *loader, const struct pmudb_cpu *cpu)
 
 	/* Where Linux drives the PMU, its generic CYCLES can stand in for an event of the CPU's. */
 	pmudb__kind_of(cpu, &kind);
-	if (!request.event && kind.perf && (text_is(spec, "cycles") || text_starts_with(spec, "cycles:")))
+	if (!request.event && kind.perf &&
+	    (text_is(spec, "cycles") || text_starts_with(spec, "cycles:")))
 		return;
 	if (status != PMUDB_OK)
 		diagnose(loader, spec.start, request.event ? DIAG_BAD_VALUE : DIAG_UNKNOWN_EVENT,

@@ -34,6 +34,10 @@ TAG		[A-Za-z_][A-Za-z0-9_]*:
 WORD		[^ \t\f\v\r\n:#\xc2]{LETTER}*|\xc2([^ \t\f\v\r\n\xa0]{LETTER}*)?
 VALUE		({LETTER}|,[ \t]+[0-9])+
 
+/* In a metrics file, where '=' starts the formula. */
+METRIC_LETTER	[^ \t\f\v\r\n=\xc2]|\xc2[^ \t\f\v\r\n=\xa0]
+METRIC_VALUE	({METRIC_LETTER}|,[ \t]+[A-Za-z0-9])+
+
 /* In formulas. A colon that ends a name starts the description instead. */
 NUMBER		([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?
 SYMBOL		[A-Za-z0-9_.@?]|\\{MORE}
@@ -102,7 +106,7 @@ NAME		{SYMBOL}(:*{SYMBOL})*
 		yylval->field = (struct field){ tag, { value, strcspn(value, "\"") } };
 		return TOKEN_FIELD;
 	}
-	={LETTER}*	{ yyless(1); BEGIN(FORMULA); TOKEN(TOKEN_EQUALS, 0); }
+	=	{ BEGIN(FORMULA); TOKEN(TOKEN_EQUALS, 0); }
 }
 
 <FORMULA>{
@@ -122,25 +126,29 @@ NAME		{SYMBOL}(:*{SYMBOL})*
 }
 
 <FIELDS,METRIC>{
-	{TAG}{VALUE}" "?	{
-		/* The space that usually follows is taken along, to save a token. */
-		struct text field = { yytext, (size_t)yyleng - (yytext[yyleng - 1] == ' ') };
-		size_t tag = 1;
-
-		while (yytext[tag] != ':')
-			tag++;
-		/* In "name:A: text" the last colon starts the description. */
-		if (yytext[field.length - 1] == ':' && field.length > tag + 2) {
-			field.length--;
-			yyless((int)field.length);
-		}
-		yylval->field = (struct field){ { yytext, tag }, text_after(field, tag + 1) };
-		return TOKEN_FIELD;
-	}
 	{TAG}		TOKEN(TOKEN_BARE_TAG, 0);
 	#{MORE}*	;
-	{WORD}		TOKEN(TOKEN_WORD, 0);
 }
+
+<METRIC>{TAG}{METRIC_VALUE}" "?	|
+<FIELDS>{TAG}{VALUE}" "?	{
+	/* The space that usually follows is taken along, to save a token. */
+	struct text field = { yytext, (size_t)yyleng - (yytext[yyleng - 1] == ' ') };
+	size_t tag = 1;
+
+	while (yytext[tag] != ':')
+		tag++;
+	/* In "name:A: text" the last colon starts the description. */
+	if (yytext[field.length - 1] == ':' && field.length > tag + 2) {
+		field.length--;
+		yyless((int)field.length);
+	}
+	yylval->field = (struct field){ { yytext, tag }, text_after(field, tag + 1) };
+	return TOKEN_FIELD;
+}
+
+<METRIC>[^ \t\f\v\r\n:#=\xc2]{METRIC_LETTER}*|\xc2	|
+<FIELDS>{WORD}	TOKEN(TOKEN_WORD, 0);
 
 <ENTRY>(?i:extra:){LETTER}*	{ BEGIN(ENTRY_NAME); TOKEN(TOKEN_EXTRA, strlen("extra:")); }
 <ENTRY>[^ \t\f\v\r\n]		{ yyless(0); BEGIN(ENTRY_TEXT); }

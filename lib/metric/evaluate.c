@@ -5,6 +5,13 @@
 #define NOT_CHOSEN   0xf
 #define REASON_BITS  4
 #define LONGEST_LONG 0x1p63
+#define INFINITE     0x7ff0000000000000U
+
+/* Above INFINITE for a NaN. Bits tell, where -ffast-math or a target's comparisons would not. */
+static uint64_t magnitude(double value)
+{
+	return (union step_number){ .value = value }.bits << 1 >> 1;
+}
 
 /* As in perf, these operations cut their arguments to integers. */
 static unsigned apply_to_integers(enum step_operation operation, double left, double right,
@@ -63,7 +70,7 @@ static unsigned apply(enum step_operation operation, double left, double right, 
 	default:
 		return apply_to_integers(operation, left, right, result);
 	}
-	return __builtin_isfinite(*result) ? 0 : PMUDB_REASON_RANGE;
+	return magnitude(*result) < INFINITE ? 0 : PMUDB_REASON_RANGE;
 }
 
 /* Both branches of a conditional are worked out; a fault travels with the value that it spoils. */
@@ -85,8 +92,8 @@ struct pmudb_value pmudb_evaluate(const struct pmudb_cpu *cpu, const struct pmud
 		/* NOLINTBEGIN(clang-analyzer-core.*): a step reads only registers that were set. */
 		if (operation == STEP_OPERAND) {
 			value = operands[STEP_INDEX(*step)];
-			fault = __builtin_isfinite(value) ? 0
-				: __builtin_isinf(value)
+			fault = magnitude(value) < INFINITE ? 0
+				: magnitude(value) == INFINITE
 					? PMUDB_REASON_RANGE
 					: STEP_INDEX(*step) << REASON_BITS | PMUDB_REASON_MISSING;
 		} else if (operation == STEP_NUMBER) {

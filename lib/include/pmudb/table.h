@@ -72,7 +72,7 @@ struct pmudb_event {
 	uint32_t name;	      /**< Text. */
 	uint32_t description; /**< Text. */
 	uint32_t minimum;     /**< The shortest sampling period. */
-	uint32_t traits;      /**< Index, because most events share theirs. */
+	uint32_t traits;      /**< Index, as most events share theirs. Row 0 is all zero. */
 	uint32_t group;	      /**< Index; 0 for none. */
 	int32_t link;	      /**< Rows to the next of this name, or to an alias's event; or 0. */
 };
