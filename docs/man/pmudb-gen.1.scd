@@ -15,7 +15,8 @@ for libpmudb, a header that needs no library, or PAPI's native name map.
 
 Each _DIR_ is a tree of _ARCH_/_MODEL_ directories, one CPU's directory, or one
 events file. A CPU in a later _DIR_ replaces one with the same id in an earlier.
-*pkg-config --variable=eventsdir pmudb* prints where pmudb's own tree is.
+*pkg-config --variable=eventsdir pmudb* prints where pmudb's own tree is. A
+CPU that *pmudb import --install* added needs *--cpu* and no _DIR_.
 
 The output depends only on the options and on what the files hold, and is right
 for a target of any word size and byte order.
@@ -37,6 +38,18 @@ for a target of any word size and byte order.
 	each CPU's events. It is valid C99 and C++.
 
 	*papi-map*: PAPI's *native_name_map*, for one CPU.
+
+*--set* _NAME_=_SPEC_,...
+	Place these events on the one CPU, and write a header of their register
+	values, counters, preloads and perf configs; or fail with the reason why they
+	do not fit. May be repeated.
+
+*-M*, *--metrics* _NAMES_
+	Add the events of these metrics and groups to the set before this option, or
+	else to the first, or else to a set called *metrics*.
+
+*--simulator*
+	Let a set have events that only a simulator counts.
 
 *--prefix* _PREFIX_
 	Start C names with _PREFIX_ instead of *pmudb*, so that one program can hold
@@ -60,14 +73,18 @@ for a target of any word size and byte order.
 
 # EXIT STATUS
 
-0 on success; 1 for errors in the event files or an unknown CPU; 2 for bad usage
-or failed I/O.
+0 on success; 1 for errors in the event files, an unknown name or a set that does
+not fit; 2 for bad usage or failed I/O.
 
 # EXAMPLES
 
 Small tables for one core:
 
 	pmudb-gen -c mips/74K --no-descriptions -o tables.c /usr/share/pmudb/events
+
+What to program for two events and a metric:
+
+	pmudb-gen -c power6 --set hot=PM_BRU_FIN,PM_BR_MPRED -M ipc -o hot.h events
 
 Constants for your own CPUs:
 

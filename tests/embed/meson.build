@@ -3,6 +3,8 @@ foreach name : ['generator', 'header']
     depends: pmudb_gen, timeout: 300)
 endforeach
 if json_dep.found()
+  test('embed_sets', python, args: files('test_sets.py'), env: test_env,
+    depends: [pmudb_gen, pmudb_exe], timeout: 300)
   test('embed_completion', python, args: files('test_completion.py'), env: test_env,
     depends: [pmudb_gen, pmudb_exe, ophelp_exe], timeout: 300)
 endif

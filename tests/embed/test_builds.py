@@ -9,7 +9,7 @@ import unittest
 from pathlib import Path
 
 from embedding import HERE, BuildCase, event, needs
-from support import SOURCE
+from support import SOURCE, main
 
 MIPS_GCC = "mips-linux-gnu-gcc"
 QEMU_MIPS = ["qemu-mips", "-cpu", "74Kf"]
@@ -147,6 +147,58 @@ class Installed(BuildCase):
                   env=self.env)
         self.assert_example_works(*QEMU_MIPS, self.examples / "make/example")
 
+    def assert_checks_its_set(self, file: str, program: Path, *build: object) -> None:
+        """The example's program is right; with a set that does not fit, its build fails."""
+        self.call(*build, env=self.env)
+        registers = self.tool_json("pmudb", "check", "-cpower6", "PM_BRU_FIN", "-Mipc")["registers"]
+        self.assertIn(f"control 1 = {registers['MMCR1']}\n", self.call(program).stdout)
+        self.assertNotIn("pmudb", self.call("nm", program).stdout)
+
+        time.sleep(0.05)
+        path = self.examples / "set" / file
+        path.write_text(path.read_text().replace("PM_BRU_FIN", "PM_0INST_FETCH,PM_DFU_BACK2BACK"))
+        done = subprocess.run(list(map(str, build)), env=self.env, text=True,
+                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        self.assertNotEqual(done.returncode, 0)
+        self.assertIn("PM_0INST_FETCH and PM_DFU_BACK2BACK need different units", done.stdout)
+
+    def test_a_set_in_meson(self) -> None:
+        build = self.meson_build(self.examples / "set", env=self.env)
+        self.assert_checks_its_set("meson.build", build / "firmware", "ninja", "-C", build)
+
+    @needs("cmake")
+    def test_a_set_in_cmake(self) -> None:
+        build = self.cmake(self.examples / "set", "-GNinja")
+        self.assert_checks_its_set("CMakeLists.txt", build / "firmware", "cmake", "--build", build)
+
+    @needs("make")
+    def test_a_set_in_make(self) -> None:
+        folder = self.examples / "set"
+        self.assert_checks_its_set("Makefile", folder / "firmware", "make", "-C", folder)
+
+    @needs("cmake", "make")
+    def test_cmake_and_make_can_evaluate(self) -> None:
+        self.write("ipc/main.c", """
+            #include <pmudb/metric.h>
+            int main(void) {
+                const struct pmudb_cpu *cpu = pmudb_find_cpu(pmudb_tables(), "74K");
+                const double counts[] = { 6, 4 };
+                return pmudb_evaluate(cpu, pmudb_find_metric(cpu, "ipc"), counts).value != 1.5;
+            }""")
+        project = self.write("ipc/CMakeLists.txt", """
+            cmake_minimum_required(VERSION 3.20)
+            project(ipc C)
+            find_package(pmudb REQUIRED)
+            add_executable(main main.c)
+            pmudb_add_tables(main EVALUATE CPUS 74K)""").parent
+        self.call(self.cmake(project, "-GNinja") / "main")
+        self.write("ipc/Makefile", "include $(shell pkg-config --variable=makefile pmudb)\n"
+                   "$(call pmudb_generate,tables.c,-c 74K $(PMUDB_EVENTS))\n"
+                   "CFLAGS = $(PMUDB_CFLAGS)\n"
+                   "main: main.c tables.c $(PMUDB_SOURCES) $(PMUDB_EVALUATE_SOURCES)\n")
+        self.call("make", "-C", project, env=self.env)
+        self.call(project / "main")
+
     @needs("make")
     def test_shared_and_static_libraries(self) -> None:
         folder = self.examples / "pkg-config"
@@ -229,11 +281,12 @@ class FromSource(BuildCase):
 class Manual(unittest.TestCase):
     def test_shows_the_examples_as_they_are(self) -> None:
         manual = (SOURCE / "docs/embedding.md").read_text()
-        for name in "meson/meson.build", "cmake/CMakeLists.txt", "make/Makefile":
+        for name in ("meson/meson.build", "cmake/CMakeLists.txt", "make/Makefile",
+                     "set/meson.build", "set/CMakeLists.txt", "set/Makefile"):
             example = (SOURCE / "docs/examples" / name).read_text()
             self.assertIn(example, manual)
             self.assertLessEqual(example.count("\n"), 5)
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -1,10 +1,9 @@
 """pmudb-gen --format header."""
 import os
 import re
-import unittest
 
 from embedding import EVENTS, HOSTILE_NAMES, LANGUAGES, STRICT, event, hostile_events, needs
-from support import SHARED, Case, needs_shared
+from support import SHARED, Case, main, needs_shared
 
 
 @needs("cc", "c++")
@@ -99,4 +98,4 @@ class Header(Case):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

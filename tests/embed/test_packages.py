@@ -6,7 +6,7 @@ import unittest
 from pathlib import Path
 
 from embedding import BuildCase, copy_source, needs
-from support import program
+from support import main, program
 
 SPIN = """
 __attribute__((noinline)) void spin(void) { for (volatile long i = 0; i < 400000000; i++); }
@@ -125,4 +125,4 @@ class Packages(BuildCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

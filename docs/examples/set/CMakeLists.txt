@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.20)
+project(firmware C)
+find_package(pmudb REQUIRED)
+add_executable(firmware main.c)
+pmudb_add_sets(firmware hot.h CPUS power6 SETS hot=PM_BRU_FIN METRICS ipc)
