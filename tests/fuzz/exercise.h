@@ -14,6 +14,9 @@ void exercise_string(const char *text);
 /* Walk the CPU's tables, look up each row, and count its events together in several ways. */
 void exercise_cpu(const struct pmudb_cpu *cpu);
 
+/* Find, count and work out each metric, and compile its text again. */
+void exercise_metrics(const struct pmudb_cpu *cpu);
+
 /* Check, encode, decode, poll and plan up to EXERCISE_MAX_REQUESTS requests. */
 void exercise_set(const struct pmudb_cpu *cpu, const struct pmudb_request *requests, size_t count,
 		  size_t always, const struct pmudb_options *options);

@@ -119,4 +119,5 @@ void exercise_cpu(const struct pmudb_cpu *cpu)
 		assert(pmudb_find_event(cpu, pmudb_text(cpu, alias->name)));
 	}
 	count_together(cpu, requests, count);
+	exercise_metrics(cpu);
 }
