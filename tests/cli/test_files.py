@@ -207,9 +207,9 @@ class Files(Case):
         self.make(cpu="model counters:8 default:a:500:near\npmu kind:hexagon\n",
                   events=GOOD.replace("zero", "m"), unit_masks=masks)
         self.assertEqual(self.findings(0), [])
-        for kind, findings in ("raw", []), ("mips", [("unknown-event", 1, 15)]):
+        for kind, errors in ("raw", 0), ("mips", 1):
             self.make(cpu=f"model default:CYCLES:100000\npmu kind:{kind}\n", events=GOOD)
-            self.assertEqual(self.findings(len(findings)), findings)
+            self.assertEqual(self.findings(errors), [("unknown-event", 1, 15)] * errors)
         for trait in "msr:0x1a6", "alone:yes", "paired:yes":
             self.make(cpu="pmu kind:mips\n", events=GOOD, traits=f"event name:A {trait}\n")
             self.assertEqual([finding[0] for finding in self.findings(1)], ["bad-value"], trait)

@@ -17,3 +17,8 @@ foreach name, suite : {'targets': 'rigs', 'builds': 'slow', 'packages': 'slow'}
   test('embed_' + name, python, args: files('test_@0@.py'.format(name)), env: test_env,
     depends: [pmudb_gen, ophelp_exe], suite: suite, timeout: 1800)
 endforeach
+
+# Every build compiles the manual's example of a set.
+executable('set_example', '../../docs/examples/set/main.c', custom_target(output: 'hot.h',
+  command: [pmudb_gen, '-c', 'ppc64/power6', '--set', 'hot=PM_BRU_FIN', '-o', '@OUTPUT@',
+    meson.project_source_root() / 'events']))

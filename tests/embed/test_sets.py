@@ -17,11 +17,13 @@ class Sets(Case):
     def macros(self, cpu: str, *args: str) -> dict[str, str]:
         """Generate a header, see that each of its macros compiles, and return them."""
         self.generate(cpu, *args)
-        pairs = re.findall(r"^#define PMUDB_SET_(\w+) (.*)", (self.scratch / "sets.h").read_text(), re.M)
+        header = (self.scratch / "sets.h").read_text()
+        pairs = re.findall(r"^#define PMUDB_SET_(\w+) (.*)", header, re.M)
         self.assertEqual(len(pairs), len(dict(pairs)), "a macro is defined twice")
         uses = "".join(
             ("const char *" if '"' in value else "unsigned long long ")
-            + f"v{name}{'[]' if value[0] == '{' else ''} = PMUDB_SET_{name};\n" for name, value in pairs)
+            + f"v{name}{'[]' if value[0] == '{' else ''} = PMUDB_SET_{name};\n"
+            for name, value in pairs)
         for compiler in LANGUAGES:
             self.call(*compiler, *STRICT[:-1], "-fsyntax-only",
                       self.write("use.c", '#include "sets.h"\n' * 2 + uses))
@@ -38,8 +40,9 @@ class Sets(Case):
             self.assertEqual(found["HOT_" + name], value, name)
 
     def test_each_cpu_gets_the_registers_that_check_gives(self) -> None:
-        for cpu, events in {"power6": "PM_RUN_CYC,PM_BRU_FIN,PM_INST_CMPL", "loongson2": "CPU_CLK_UNHALTED",
-                            "v66": "COMMITTED_PKT_ANY,COMMITTED_INSTS", "sm20": "active_warps"}.items():
+        for cpu, events in {"power6": "PM_RUN_CYC,PM_BRU_FIN,PM_INST_CMPL",
+                            "loongson2": "CPU_CLK_UNHALTED", "sm20": "active_warps",
+                            "v66": "COMMITTED_PKT_ANY,COMMITTED_INSTS"}.items():
             found = self.macros(cpu, "--set", f"a={events}")
             registers = self.tool_json("pmudb", "check", "-c", cpu, events)["registers"]
             self.assertEqual(found["A_REGISTER_COUNT"], str(len(registers)))
@@ -63,7 +66,7 @@ class Sets(Case):
 
     def test_a_set_that_does_not_fit_leaves_no_file(self) -> None:
         reason = self.tool_json("pmudb", "check", "-c", "power6", CLASH[4:], status=1)["reason"]
-        self.assertIn(reason, self.generate("power6", "--set=fine=PM_CYC", "--set", CLASH, status=1))
+        self.assertIn(reason, self.generate("power6", "--set=ok=PM_CYC", "--set", CLASH, status=1))
         self.assertIn("DCACHE_MISSES", self.generate("74K", "--set=a=DCACHE_MISES", status=1))
         self.assertIn("ipc", self.generate("74K", "-M", "ipcc", status=1))
         self.generate("24K", "-M", "summary", status=1)

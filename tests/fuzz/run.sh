@@ -1,6 +1,6 @@
 #!/bin/sh
 # Build the fuzzers and run each: briefly from a fixed seed, or for SECONDS.
-# usage: tests/fuzz/run.sh [SECONDS] [events|unit_masks|event_mappings|companions|specs]...
+# usage: tests/fuzz/run.sh [SECONDS] [events|unit_masks|event_mappings|companions|metrics|formulas|specs|unwind]...
 set -eu
 
 here=$(cd "$(dirname "$0")" && pwd)
@@ -21,21 +21,22 @@ case ${1-} in
 	corpora=$scratch/corpus
 	;;
 esac
-[ $# != 0 ] || set -- events unit_masks event_mappings companions specs
+[ $# != 0 ] || set -- events unit_masks event_mappings companions metrics formulas specs unwind
 
 build() {
 	[ -f "$build/build.ninja" ] ||
-		CC=clang meson setup "$build" "$source" -Dtests=enabled -Dprofiler=disabled \
+		CC=clang meson setup "$build" "$source" -Dtests=enabled -Dprofiler=enabled \
 			-Db_sanitize=address,undefined -Db_lundef=false \
 			-Dc_args='-fsanitize=fuzzer-no-link -fno-sanitize-recover=all'
-	ninja -C "$build" tests/fuzz/fuzz-files tests/fuzz/fuzz-specs
+	ninja -C "$build" tests/fuzz/fuzz-files tests/fuzz/fuzz-formulas tests/fuzz/fuzz-specs \
+		tests/unwind/fuzz-unwind
 }
 
 files_of() {
 	case $1 in
-	events | unit_masks | event_mappings) echo "$1" ;;
+	events | unit_masks | event_mappings | metrics) echo "$1" ;;
 	companions) echo cpu traits groups ;;
-	specs) ;;
+	formulas | specs | unwind) ;;
 	*)
 		echo "$0: there is no target '$1'" >&2
 		return 2
@@ -56,17 +57,21 @@ write_seeds() {
 # shellcheck disable=SC2086 # The lists are split on purpose.
 fuzz() {
 	names=$(files_of "$1")
-	program=fuzz-files
+	program=fuzz/fuzz-files
 	rm -rf "$scratch/tree" "$scratch/seeds"
 	mkdir -p "$scratch/seeds" "$corpora/$1"
 	cp -R "$here/tree" "$scratch"
 	[ ! -d "$here/inputs/$1" ] || cp "$here/inputs/$1"/* "$scratch/seeds"
 	write_seeds $names
-	[ -n "$names" ] || program=fuzz-specs
+	[ -n "$names" ] || program=fuzz/fuzz-$1
+	if [ "$1" = unwind ]; then
+		program=unwind/fuzz-unwind
+		python3 "$source/tests/unwind/fuzz_seeds.py" "$scratch/seeds"
+	fi
 
 	if FUZZ_EVENTS=$source/events FUZZ_TREE=$scratch/tree \
 		FUZZ_FILES="*/*/{$(echo $names | tr ' ' ,)}" \
-		"$build/tests/fuzz/$program" $length -max_len=4096 -timeout=20 \
+		"$build/tests/$program" $length -max_len=4096 -timeout=20 \
 		-dict="$here/words.dict" -artifact_prefix="$build/$1-" \
 		"$corpora/$1" "$scratch/seeds" >"$build/$1.log" 2>&1; then
 		echo "$1: $(grep '^Done' "$build/$1.log"), nothing found"

@@ -27,7 +27,7 @@ def on_integers(function: Callable[[int, int], int]) -> Callable[[float, float],
 OPERATIONS: dict[str, Callable[..., float]] = {
     "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv,
     "<": operator.lt, ">": operator.gt, "min": min, "max": max, "negate": operator.neg,
-    "d_ratio": lambda a, b: a / b if b else 0,
+    "d_ratio": lambda a, b: float(a / b if b else 0),
     "&": on_integers(operator.and_), "|": on_integers(operator.or_), "^": on_integers(operator.xor),
     "%": on_integers(lambda a, b: abs(a) % abs(b) * (-1 if a < 0 else 1)),
 }

@@ -41,7 +41,8 @@ class File(Case):
     def test_what_a_line_says(self) -> None:
         self.make(METRICS)
         ipc, far = self.ask("metrics")
-        self.assertEqual([ipc[key] for key in ("groups", "unit", "formula", "events", "description")],
+        keys = "groups", "unit", "formula", "events", "description"
+        self.assertEqual([ipc[key] for key in keys],
                          [["summary", "core"], "per cycle", "INSTRUCTIONS / CYCLES",
                           ["INSNS", "CYCLES"], "Work: how much"])
         self.assertEqual((ipc["accuracy"], far["accuracy"]), ("exact", "assumed"))
@@ -74,7 +75,8 @@ class File(Case):
 
     def test_what_perf_settles_or_supplies(self) -> None:
         self.make("input name:Threads\n"
-                  "metric name:a = NONE / 2 if has_event(NONE) else CYCLES if has_event(CYCLES) else X\n"
+                  "metric name:a = NONE / 2 if has_event(NONE) else "
+                  "CYCLES if has_event(CYCLES) else X\n"
                   "metric name:b = CYCLES / duration_time / #THREADS / source_count(CYCLES)\n"
                   "metric name:c = INSNS if strcmp_cpuid_str(0x410fd493) else CYCLES\n")
         self.assertEqual(self.value("a", "CYCLES=8"), 8)
@@ -93,7 +95,8 @@ class File(Case):
     def test_mistakes(self) -> None:
         for formula, name, column in [
             ("CYCLES +", "syntax", 25), ("(CYCLES", "syntax", 24), ("CYCLES INSNS", "syntax", 24),
-            ("CYCLES <= 1", "syntax", 25), ("CYCLES \u00d7 2", "syntax", 24), ("1,000", "syntax", 18),
+            ("CYCLES <= 1", "syntax", 25), ("CYCLES \u00d7 2", "syntax", 24),
+            ("1,000", "syntax", 18),
             ("1 if CYCLES", "syntax", 28), ("sqrt(2)", "syntax", 17), ("min(1)", "syntax", 17),
             ("has_event(1 + A)", "syntax", 17), ("1e999", "bad-number", 17),
             ("#cylces", "unknown-name", 17), ("LOADS::nowhere", "unknown-name", 17),
@@ -114,7 +117,7 @@ class File(Case):
 
     def test_one_run_shows_every_unknown_name(self) -> None:
         self.assertEqual(self.findings("define name:m = X + Y\nmetric name:n = m * Z\n"),
-                         [("unknown-name", 1, 17), ("unknown-name", 1, 21), ("unknown-name", 2, 21)])
+                         [("unknown-name", *place) for place in ((1, 17), (1, 21), (2, 21))])
 
     def test_limits(self) -> None:
         def chain(count: int, formula: str) -> str:

@@ -38,7 +38,7 @@ def confirmed_facts() -> list[tuple[str, str]]:
 
 class Values(Case):
     def setUp(self) -> None:
-        """A tree with our CPUs, one with random formulas, and where they are at hand, the facts'."""
+        """A tree with our CPUs, one with random formulas, and the facts' if they are here."""
         super().setUp()
         self.tree = Path(shutil.copytree(EVENTS, self.scratch / "events"))
         chance = random.Random(13)
@@ -103,7 +103,8 @@ class Values(Case):
         reasons = set()
         for line in self.call(*emulator, self.scratch / "values").stdout.splitlines():
             cpu, metric, *operands, reason, value, _ = line.split("\t")
-            counts = {name.upper(): number(bits) for name, bits in zip(operands[::2], operands[1::2])}
+            counts = {name.upper(): number(bits)
+                      for name, bits in zip(operands[::2], operands[1::2])}
             reasons.add(reason)
             try:
                 self.assertEqual((number(value), reason), (self.expected(cpu, metric, counts), ""),
@@ -115,7 +116,7 @@ class Values(Case):
         self.assertIn(("mips/74K", "ipc"), valued)
         self.assertEqual(len({name for _, name in valued if name.startswith("fact")}),
                          self.fact_count)
-        print(f"{compiler[0]}: {len(valued)} metrics agree to the bit, {self.fact_count} from facts")
+        print(f"{compiler[0]}: {len(valued)} metrics agree, {self.fact_count} from the facts")
 
 
 class Native(Values):
