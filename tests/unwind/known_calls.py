@@ -55,7 +55,8 @@ def from_folded(text: str) -> Stacks:
     for line in text.splitlines():
         frames, count = line.rsplit(" ", 1)
         names = frames.split(";")
-        stacks[tuple(names if names[0] == TRUNCATED else names[1:])] += int(count)
+        if names[-1] != "[unsampled]":
+            stacks[tuple(names if names[0] == TRUNCATED else names[1:])] += int(count)
     return stacks
 
 

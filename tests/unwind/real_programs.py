@@ -57,10 +57,10 @@ def language_load(name: str, scratch: Path) -> list[str] | None:
         "Rust": (["rustc", "-O", "-o", made, f"{LANGUAGES}/spin.rs"], [made]),
         "Go": (["go", "build", "-o", made, f"{LANGUAGES}/spin.go"], [made]),
         "node": (["node", "--version"], ["node", "--perf-basic-prof", "--no-turbo-inlining",
+                                         "--interpreted-frames-native-stack",
                                          f"{LANGUAGES}/spin.js"]),
         "Java": (["javac", "-d", str(scratch), f"{LANGUAGES}/Spin.java"],
-                 ["java", "-XX:+PreserveFramePointer", "-XX:+UnlockDiagnosticVMOptions",
-                  "-XX:+DumpPerfMapAtExit", "-XX:-Inline", "-XX:-UseOnStackReplacement",
+                 ["java", "-XX:+PreserveFramePointer", "-XX:-Inline",
                   "-XX:TieredStopAtLevel=1", "-Xcomp", "-XX:CompileOnly=Spin",
                   "-cp", str(scratch), "Spin"]),
     }[name]
@@ -116,9 +116,10 @@ def totals(stacks: Stacks) -> dict[str, float]:
 
 
 def chain_share(stacks: Stacks) -> float:
-    """Of the samples in leaf, those that have middle and outer above it."""
+    """Of the samples in leaf whose callers have names, those under middle and outer."""
     leaves = Counter({stack: count for stack, count in stacks.items()
-                      if re.search(r"\bleaf\b", stack[-1])})
+                      if re.search(r"\bleaf\b", stack[-1])
+                      and not {"[jit]", "[anon]"} & {*stack[-3:]}})
     right = sum(count for stack, count in leaves.items()
                 if re.search(r"\bouter\b[^;]*;[^;]*\bmiddle\b", ";".join(stack[-3:-1])))
     return right / max(1, leaves.total())

@@ -19,7 +19,7 @@ class RealPrograms(ProfilerCase):
         """Both sample the same run. perf gets the largest copy too, for its totals to be right."""
         data = self.scratch / "perf.data"
         worker = WORKERS.get(name, name)
-        self.call(*perf_record(data, 65528)[:-1], "-m", "4M", "--", *pmud_record(self.store), *load,
+        self.call(*pmud_record(self.store), *perf_record(data, 65528)[:-1], "-m", "4M", "--", *load,
                   cwd=self.scratch)
         ours = pmud_stacks(self.store, "--process", worker)
         theirs = perf_stacks(data, "--comms", worker, "--max-stack", "1000")

@@ -1,4 +1,7 @@
 // outer calls middle, which calls leaf.
+import java.lang.management.ManagementFactory;
+import javax.management.ObjectName;
+
 public class Spin {
     static int sink;
 
@@ -16,7 +19,12 @@ public class Spin {
         for (int i = 0; i < 1000; i++) middle();
     }
 
-    public static void main(String[] arguments) {
+    public static void main(String[] arguments) throws Exception {
+        // Once everything is compiled, write the map that names it.
+        outer();
+        ManagementFactory.getPlatformMBeanServer().invoke(
+                new ObjectName("com.sun.management:type=DiagnosticCommand"), "compilerPerfmap",
+                null, null);
         for (long start = System.nanoTime(); System.nanoTime() - start < 1500000000L; ) outer();
     }
 }

@@ -43,6 +43,7 @@ static inline void unwind_request(struct perf_event_attr *attr, uint32_t stack_s
 
 	attr->sample_regs_user = stack_size ? UNWIND_HOST_REGISTERS : 0;
 	attr->sample_stack_user = attr->sample_regs_user ? stack_size & ~7U : 0;
+	attr->exclude_callchain_kernel = attr->exclude_kernel; /* Or users are refused. */
 	attr->sample_type &= ~copies;
 	attr->sample_type |= PERF_SAMPLE_CALLCHAIN | (attr->sample_regs_user ? copies : 0);
 }

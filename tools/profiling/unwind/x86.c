@@ -139,20 +139,31 @@ static int return_offset(struct unwind_file *file, uint64_t address)
 	return -1;
 }
 
-/* Whether the function at @start begins to build a frame, and yet sets no frame pointer. */
-static bool omits_frame_pointer(struct unwind_file *file, uint64_t start)
+static bool takes_stack(struct unwind_file *file, uint64_t address)
+{
+	if (is_wide(file) && HAS(file, address, "\x41")) /* push %r12 to %r15 */
+		return (file_byte(file, address + 1) & ~3) == 0x54;
+	if (is_wide(file) && file_byte(file, address++) != 0x48)
+		return false;
+	return HAS(file, address, "\x83\xec") || HAS(file, address, "\x81\xec");
+}
+
+/*
+ * Whether the function at @start has a frame by @address, and yet has set no frame pointer. One
+ * without any frame may be working on its caller's, as V8's bytecode handlers do.
+ */
+static bool omits_frame_pointer(struct unwind_file *file, uint64_t start, uint64_t address,
+				bool exact)
 {
 	const uint64_t first = start + (HAS(file, start, "\xf3\x0f\x1e") ? 4 : 0);
-	const uint32_t opcode = file_number(file, first + HAS(file, first, "\x41"), 1);
-	const uint64_t subtraction = first + is_wide(file);
+	bool has_frame = !exact || (address > first && (file_byte(file, first) & ~7) == 0x50);
 
-	if ((opcode & 0xf8) != 0x50 && !HAS(file, subtraction, "\x83\xec") &&
-	    !HAS(file, subtraction, "\x81\xec"))
-		return false;
-	for (unsigned i = 0; i < 32; i++)
-		if (sets_frame_pointer(file, first + i))
+	for (uint64_t at = first; at < address && at - first < LONGEST_LOOK_BACK; at++) {
+		if (sets_frame_pointer(file, at))
 			return false;
-	return true;
+		has_frame |= takes_stack(file, at);
+	}
+	return has_frame;
 }
 
 static void read_code(struct unwind_file *file, uint64_t address, bool exact, struct rule *rule)
@@ -167,7 +178,7 @@ static void read_code(struct unwind_file *file, uint64_t address, bool exact, st
 		rule->kept[0] = value_of(BP);
 		return;
 	}
-	if (named && !file->is_go && omits_frame_pointer(file, start))
+	if (named && !file->is_go && omits_frame_pointer(file, start, address, exact))
 		return;
 	rule->kind = RULE_FRAME_POINTER;
 	if (!exact)
