@@ -377,10 +377,10 @@ static void online_cpus_may_have_gaps(void **state)
 	(void)state;
 	assert_true(cpu_list_parse(&cpus, "0-1,3\n"));
 	assert_int_equal(cpus.count, 3);
-	assert_memory_equal(cpus.numbers, expected, sizeof(expected));
+	assert_memory_equal(cpus.items, expected, sizeof(expected));
 	assert_false(cpu_list_parse(&cpus, "3-1") || cpu_list_parse(&cpus, "") ||
 		     cpu_list_parse(&cpus, "0-99999999999") || cpu_list_parse(&cpus, "1x"));
-	free(cpus.numbers);
+	free(cpus.items);
 }
 
 #define replay_test(test) cmocka_unit_test_setup_teardown(test, start, stop)

@@ -32,10 +32,7 @@ struct open_counter {
 
 /* Start it zeroed. A place is one thread on one CPU, where either may be "all". */
 struct counters {
-	union {
-		VECTOR(struct counter);
-		struct counter *list;
-	};
+	VECTOR(struct counter);
 	VECTOR(struct open_counter) opened; /* By place, then by counter. */
 	struct number_list cpus;	    /* By place. */
 	struct cpu_watch watch;

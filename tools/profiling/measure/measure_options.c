@@ -107,7 +107,6 @@ void measure_parse(struct measure_options *options, const char *usage, const str
 
 	target->command = *command ? command : NULL;
 	target->kind = choose_kind(target, system);
-	target->pid = target->pids.count ? target->pids.items[0] : 0;
 	selection->specs = options->specs;
 	selection->per_task = target->kind != TARGET_SYSTEM;
 }

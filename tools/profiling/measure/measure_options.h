@@ -22,6 +22,4 @@ void measure_select(const struct measure_options *options, struct selection *sel
 
 void measure_options_free(struct measure_options *options);
 
-#include "getopt_options.h"
-
 #endif

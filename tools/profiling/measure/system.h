@@ -9,13 +9,8 @@
 
 /* A vector of CPUs, tasks or descriptors, with a tag so that it can be passed. */
 struct number_list {
-	union {
-		VECTOR(int);
-		int *numbers;
-	};
+	VECTOR(int);
 };
-
-#define number_list_add(list, number) (*VECTOR_ADD(HEAP, *(list)) = (number))
 
 /* For qsort() and bsearch(). */
 int number_compare(const void *left, const void *right);

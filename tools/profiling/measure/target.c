@@ -95,7 +95,7 @@ char *target_open(struct target *target, const struct target_request *request)
 	char *error = NULL;
 
 	*target = (struct target){ .request = request,
-				   .pid = request->pid,
+
 				   .signals = take_signals(),
 				   .cgroup = -1,
 				   .deadline = NEVER };

@@ -8,11 +8,10 @@
 #include "command.h"
 #include "system.h"
 
-enum target_kind { TARGET_NONE, TARGET_COMMAND, TARGET_PROCESS, TARGET_SYSTEM };
+enum target_kind { TARGET_COMMAND, TARGET_PROCESS, TARGET_SYSTEM };
 
 struct target_request {
 	enum target_kind kind;
-	int pid;
 	struct number_list pids; /* For TARGET_PROCESS. */
 	const char *cgroup;	 /* For TARGET_SYSTEM: only its tasks; or NULL. */
 	const char *cpus;	 /* Only these, such as "0-1,3"; or NULL. */
@@ -22,7 +21,6 @@ struct target_request {
 
 struct target {
 	const struct target_request *request;
-	int pid;
 	struct command command;
 	struct number_list awaited; /* Those of the requested processes that have not ended. */
 	struct number_list pidfds;  /* For each of those; -1 where the kernel has none. */
