@@ -6,49 +6,72 @@ pmucount - count performance events
 
 # SYNOPSIS
 
-*pmucount* [_OPTION_]... (*-s* | *-p* _PID_ | [*--*] _COMMAND_...)
+*pmucount* [_OPTION_]... [*-s* | *-p* _PID_,... | *--cgroup* _PATH_] [[*--*] _COMMAND_...]
 
 # DESCRIPTION
 
-*pmucount* counts events in a command, a running process or the whole system,
-and prints the totals on standard output.
+*pmucount* counts events in a command, in running processes or on whole CPUs,
+and works out metrics. With a command it prints on standard error, otherwise on
+standard output. Beside another target, a command only sets the time.
+
+Without *-e* and *-M* it shows the elapsed, user and system time, the CPUs used,
+switches, migrations, faults, cycles, instructions and the CPU's summary metrics.
 
 Events that do not fit the counters take turns. Their counts are scaled up to
 the whole time, and shown with the share of time counted. An event that never
-got a counter is shown as never scheduled.
+got a counter is shown as never scheduled, and one that this machine cannot
+count as unavailable. The manual's counting.md has the details and the formats.
 
 # OPTIONS
 
 *-e*, *--events* _SPECS_
 	_NAME_[:_COUNT_[:_UNITMASK_[:_KERNEL_[:_USER_]]]], separated by commas or
-	spaces; may be repeated. _COUNT_ is not used; give 0. Without this option,
-	the default event of the CPU is used, or the CPU clock where there is no PMU.
+	spaces; may be repeated. _COUNT_ is not used. perf's forms work too: its
+	names, r0c0, :u and :k, msr/tsc/, cpu/event=0x3c,umask=1/, tracepoints, and
+	{A,B} for events that must be counted at the same time.
+
+*-M*, *--metrics* _NAMES_
+	Metrics or groups of them, as *pmudb metrics* lists them; may be repeated.
+
+*--input* _NAME_=_VALUE_
+	The value of #_NAME_ in metrics.
 
 *-I*, *--interval* _MS_
 	Print the counts of each interval of 10 milliseconds or more. In the
 	prometheus format, write the totals so far after each.
 
-*--repeat-runs*
-	Run _COMMAND_ once for each planned run, so that no event takes turns. The
-	exit status is the first that is not 0.
+*-A*, *--per-cpu*
+	Print the counts of each CPU.
 
-*--format* text|json|prometheus; *--json*
-	JSON is an array of objects with _name_, _count_ (scaled; null if never
-	scheduled), _raw_count_, _time_enabled_ and _time_running_ in nanoseconds,
-	_share_, _unit_, _mode_, _run_, and for an interval its end _time_ in seconds.
+*-r*, *--repeat* _N_
+	Run _COMMAND_ _N_ times, and print each mean with its standard error in
+	percent. The exit status is the first that is not 0.
+
+*--repeat-runs*
+	Run _COMMAND_ once for each planned run, so that no event takes turns.
+
+*--format* text|json|csv|prometheus; *--json*; *--csv*
+	Choose the format.
 
 *-o*, *--output* _FILE_
 	Write to _FILE_, which is replaced whole at the end, or in the prometheus
-	format after each interval.
+	format after each interval. *-* is standard output.
 
 *-s*, *--system-wide*
-	Measure every CPU, until SIGINT or SIGTERM.
+	Measure every CPU, until _COMMAND_ ends or SIGINT or SIGTERM comes.
 
-*-p*, *--pid* _PID_
-	Measure a running process with all its threads, until it ends.
+*-p*, *--pid* _PID_,...
+	Measure running processes with their threads and descendants, until they end.
+
+*--cgroup* _PATH_
+	Measure the tasks of a cgroup. _PATH_ may start at the cgroups' mount.
+
+*--cpus* _LIST_
+	Measure only these CPUs, such as 0-3,8: all of them, or with *-p* or
+	*--cgroup* those tasks there.
 
 *--duration* _SECONDS_
-	Stop after this long. A command is sent SIGTERM.
+	Stop after this long. A command and its descendants are sent SIGTERM.
 
 *-c*, *--cpu* _CPU_
 	Take event names from this CPU, not the detected one. The names of
@@ -69,13 +92,14 @@ got a counter is shown as never scheduled.
 That of _COMMAND_: 128 plus the number of a signal that killed it, 127 if it was
 not found, and 126 if it could not be run. Without a command, 0.
 
-1 if an event is unknown or this machine cannot measure it. 2 for bad usage, a
-target that is missing or forbidden, or a failure to write.
+1 if an event or metric is unknown, or this machine can count none of the events.
+2 for bad usage, a target that is missing or forbidden, or a failure to write.
 
 # EXAMPLES
 
 ```
-pmucount -e CYCLES,INSTRUCTIONS -- make
+pmucount -r 5 -- ./app
+pmucount -M ipc,cache -- make
 pmucount -s -e CYCLES -I 15000 --format prometheus -o pmu.prom
 ```
 

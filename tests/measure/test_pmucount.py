@@ -1,28 +1,20 @@
 """pmucount, live and on a pretended PMU."""
+import csv
 import json
 import os
 import shutil
+import statistics
 import unittest
-from typing import Any
 
-from profiling import (AS_NOBODY, HERE, WORKLOAD, ProfilerCase, needs_other_user,
-                       needs_perf_events, needs_root)
-from support import program
+from counting import (CPUS, HERE, PAGES, CountingCase, by_name, needs_two_cpus, pages_on)
+from profiling import AS_NOBODY, WORKLOAD, needs_other_user, needs_perf_events, needs_root, succeeds
+from support import main, program
 
-PAGES = [WORKLOAD, "pages", 10000]
 THREE_RUNS = ["-c", "mips/34K", "--force-cpu", "-e", "ITLB_ACCESSES DTLB_ACCESSES ICACHE_ACCESSES"]
 
 
 @needs_perf_events
-class Counting(ProfilerCase):
-    def count(self, *args: object) -> Any:
-        return json.loads(self.tool("pmucount", "--json", *args).stdout)
-
-    def fake(self, *args: object, share: int = 100) -> str:
-        self.log = self.scratch / "log"
-        settings = {"FAKE_PMU_LOG": str(self.log), "FAKE_PMU_SHARE": str(share)}
-        return self.call(HERE / "fake_pmucount", *args, env=os.environ | settings).stdout
-
+class Counting(CountingCase):
     def test_totals_include_children(self) -> None:
         faults, clock = self.count("-e", "PAGE_FAULTS", "-e", "task-clock,FAULTS", *PAGES,
                                    WORKLOAD, "children", 5)
@@ -40,6 +32,72 @@ class Counting(ProfilerCase):
         self.assertGreater(json.loads(path.read_text())[0]["count"], 0)
         self.assertEqual(list(self.scratch.iterdir()), [path])
 
+    def test_counts_stay_out_of_a_commands_output(self) -> None:
+        done = self.tool("pmucount", "-e", "FAULTS", "echo", "data")
+        self.assertEqual(done.stdout, "data\n")
+        self.assertRegex(done.stderr, r"\d  PAGE_FAULTS")
+
+    def test_the_usual_counts(self) -> None:
+        rows = by_name(self.count(*PAGES, WORKLOAD, "spin", 200))
+        self.assertEqual(list(rows)[:6], ["TASK_CLOCK", "CONTEXT_SWITCHES", "CPU_MIGRATIONS",
+                                          "PAGE_FAULTS", "CYCLES", "INSTRUCTIONS"])
+        clock, elapsed, user, system = (rows[name]["count"] for name in (
+            "TASK_CLOCK", "duration_time", "user_time", "system_time"))
+        self.assertGreater(user + system, 190e6)
+        self.assertLess(user + system, elapsed * 1.05)
+        self.assertAlmostEqual(rows["cpus_used"]["value"], clock / elapsed, places=6)
+
+    def test_an_unavailable_event_stands_beside_the_others(self) -> None:
+        text = self.fake("-e", "{CYCLES,INSTRUCTIONS},FAULTS", "true", lacks=0)
+        self.assertRegex(text, r"unavailable  CYCLES  \(this machine has no counter for it\)\n"
+                               r" +[1-9]\d*  INSTRUCTIONS.*\n +[1-9]\d*  PAGE_FAULTS")
+        self.assertIsNone(self.fake_rows("-e", "CYCLES,FAULTS", "true", lacks=0)["CYCLES"]["count"])
+        self.assertIn("cannot open CYCLES",
+                      self.modelled("-e", "CYCLES", "true", lacks=0, status=1).stderr)
+
+    @unittest.skipUnless(succeeds("perf", "stat", "-e", "faults", "true"), "perf is absent")
+    def test_software_events_agree_with_perf_stat(self) -> None:
+        events = "page-faults,minor-faults,task-clock,context-switches"
+        command = ["sh", "-c", f"{WORKLOAD} pages 10000; {WORKLOAD} spin 100"]
+        # Inside perf, both count the same run, and perf counts pmucount's own work too.
+        done = self.call("perf", "stat", "-x,", "-e", events, program("pmucount"), "-e", events,
+                         "--json", "-o-", *command)
+        theirs = [float(line.split(",")[0]) for line in done.stderr.splitlines()[-4:]]
+        faults, minor, clock, switches = (row["count"] for row in json.loads(done.stdout))
+        self.assertTrue(100 < clock / 1e6 <= theirs[2] < clock / 1e6 + 100, (clock, theirs))
+        if switches is not None:
+            self.assertTrue(2 <= switches <= theirs[3], (switches, theirs))
+        done = self.call("perf", "stat", "-x,", "-e", events, *command)
+        theirs = [float(line.split(",")[0]) for line in done.stderr.splitlines()[-4:]]
+        self.assertAlmostEqual(faults, theirs[0], delta=30)
+        self.assertAlmostEqual(minor, theirs[1], delta=30)
+
+    def test_repeats_give_the_mean_and_its_standard_error(self) -> None:
+        state = self.write("pages", "10000")
+        script = f"n=$(cat {state}); echo $((n + 10000)) > {state}; exec {WORKLOAD} pages $n"
+        row, = self.count("-e", "FAULTS", "-r", 3, "sh", "-c", script)
+        self.assertAlmostEqual(row["count"], 20200, delta=200)
+        error = statistics.stdev([10000, 20000, 30000]) / 3 ** 0.5
+        self.assertAlmostEqual(row["spread"], 100 * error / row["count"], delta=0.2)
+        self.tool("pmucount", "-r", 2, "-s", status=2)
+
+    @needs_two_cpus
+    def test_each_cpu_has_its_own_count(self) -> None:
+        rows = self.count("-e", "FAULTS", "--per-cpu", "sh", "-c",
+                          f"{pages_on(CPUS[0], 5000)}; {pages_on(CPUS[1], 20000)}")
+        counts = {row["cpu"]: row["count"] for row in rows}
+        self.assertAlmostEqual(counts[CPUS[0]], 5400, delta=400)
+        self.assertAlmostEqual(counts[CPUS[1]], 20400, delta=400)
+
+    def test_csv(self) -> None:
+        self.device("cpu", {"type": 4, "format/event": "config:0-7", "format/umask": "config:8-15"})
+        text = self.fake("--csv", "-e", "cpu/event=1,umask=2/,CYCLES", *PAGES, lacks=0)
+        odd, absent = csv.DictReader(text.splitlines())
+        self.assertEqual((odd["kind"], odd["name"]), ("event", "cpu/event=1,umask=2/"))
+        self.assertAlmostEqual(int(odd["value"]), 10100, delta=100)
+        self.assertEqual((absent["value"], absent["reason"]),
+                         ("", "this machine has no counter for it"))
+
     def test_intervals_add_up(self) -> None:
         rows = self.count("-e", "PAGE_FAULTS", "-I", 20, *PAGES, WORKLOAD, "spin", 300)
         self.assertGreater(len(rows), 3)
@@ -50,7 +108,7 @@ class Counting(ProfilerCase):
         workload = self.start(WORKLOAD, "threads", 200)
         self.ready(workload)
         # This copy also has no pidfd, like a kernel before 5.3.
-        counter = self.start(HERE / "fake_pmucount", "-e", "TASK_CLOCK", "-I", 50, "-p",
+        counter = self.start(HERE / "pmucount", "-e", "TASK_CLOCK", "-I", 50, "-p",
                              workload.pid)
         assert counter.stdout
         # Its threads may still have been on their way to sleep.
@@ -66,14 +124,16 @@ class Counting(ProfilerCase):
 
     @needs_other_user
     def test_an_ordinary_user(self) -> None:
-        done = self.call(self.open_to_nobody("pmucount"), "-e", "FAULTS", "true", **AS_NOBODY)
-        self.assertRegex(done.stdout, r"[1-9]\d*  PAGE_FAULTS  \(user mode\)")
+        done = self.call(self.open_to_nobody("pmucount"), "true", **AS_NOBODY)
+        self.assertRegex(done.stderr, r"[1-9]\d*  PAGE_FAULTS  \(user mode\)")
+        # In user mode alone they would count 0.
+        self.assertIn("unavailable  CONTEXT_SWITCHES  (permission denied)", done.stderr)
 
     def test_multiplexed_counts_are_scaled(self) -> None:
         for row in json.loads(self.fake("--json", *THREE_RUNS, *PAGES, share=25)):
             self.assertAlmostEqual(row["count"], 10100, delta=100)
             self.assertAlmostEqual(row["raw_count"], 2525, delta=25)
-        self.assertEqual(self.log.read_text().count("leader"), 3)
+        self.assertEqual(" ".join(self.opened).count("leader"), 3)
         self.assertIn("counted 25.0% of the time", self.fake(*THREE_RUNS, "true", share=25))
 
     def test_never_scheduled_is_not_zero(self) -> None:
@@ -87,12 +147,12 @@ class Counting(ProfilerCase):
         lines = self.fake("--repeat-runs", *THREE_RUNS, "echo", "ran").splitlines()
         self.assertEqual(lines[:3], ["ran"] * 3)
         self.assertEqual([int(line.split()[0]) > 0 for line in lines[3:]], [True] * 3)
-        self.assertEqual(len(set(self.log.read_text().splitlines())), 3)
+        self.assertEqual(len(set(self.opened)), 3)
         self.tool("pmucount", "--repeat-runs", "-s", status=2)
 
     def test_a_run_is_one_group_with_the_restricted_event_first(self) -> None:
         self.fake("-c", "mips/24K", "--force-cpu", "-e", "CYCLES ICACHE_MISSES", "true")
-        self.assertEqual(self.log.read_text().splitlines(), ["0x89 leader", "0 member"])
+        self.assertEqual(self.opened, ["0x89 leader", "0 member"])
 
     def test_prometheus_file_is_replaced_whole(self) -> None:
         path = self.scratch / "pmu.prom"
@@ -117,10 +177,10 @@ class Counting(ProfilerCase):
     @unittest.skipUnless(shutil.which("promtool"), "promtool is absent")
     def test_promtool_accepts_the_metrics(self) -> None:
         text = self.tool("pmucount", "-e", "FAULTS,FAULTS:0:0:0:1,CPU_CLOCK", "--format",
-                         "prometheus", "true").stdout
+                         "prometheus", "true").stderr
         self.assertIn('pmu_events_total{event="PAGE_FAULTS",mode="user"} ', text)
         self.call("promtool", "check", "metrics", input=text)
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

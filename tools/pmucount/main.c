@@ -1,236 +1,109 @@
-/* pmucount: count events in a command, a process or the whole system. */
-#include <stdlib.h>
+/* pmucount: count events in a command, in processes or on whole CPUs. */
 #include <string.h>
 
 #include "cli.h"
+#include "counting.h"
 #include "heap.h"
 #include "measure/clock.h"
 #include "measure/measure_options.h"
-#include "output_file.h"
-#include "totals.h"
 
-enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_PROMETHEUS };
-enum { SHORTEST_INTERVAL = 10, LONGEST_INTERVAL = 86400000 };
+#define USUAL_EVENTS "CONTEXT_SWITCHES,CPU_MIGRATIONS,PAGE_FAULTS,CYCLES,INSTRUCTIONS"
 
-struct options {
-	struct measure_options measure;
-	enum format format;
-	const char *output;
-	int64_t interval;
-	bool repeat_runs;
-};
-
-struct session {
-	const struct options *options;
-	struct selection selection;
-	struct total *totals;	    /* By event. */
-	struct output_file *output; /* NULL between two Prometheus files. */
-	struct json_out_array json;
-	int status;
-};
+enum { SHORTEST_INTERVAL = 10, LONGEST_INTERVAL = 86400000, MOST_REPEATS = 1000000 };
 
 static void take_format(const struct cli_option *option, const char *argument)
 {
-	static const char *const names[] = { "text", "json", "prometheus" };
-	enum format *format = option->target;
+	static const char *const names[] = { "text", "json", "csv", "prometheus" };
+	enum count_format *format = option->target;
 
 	for (*format = FORMAT_TEXT; *format <= FORMAT_PROMETHEUS; ++*format)
 		if (strcmp(option->argument ? argument : option->name, names[*format]) == 0)
 			return;
-	cli_fail(CLI_TROUBLE, "--format takes text, json or prometheus, not '%s'", argument);
+	cli_fail(CLI_TROUBLE, "--format takes text, json, csv or prometheus, not '%s'", argument);
 }
 
-static void parse_options(struct options *options, int argc, char **argv)
+static void parse_options(struct counting *counting, struct measure_options *measure,
+			  struct metric_inputs *inputs, int argc, char **argv)
 {
-	static const char usage[] = "Usage: pmucount [OPTION]... (-s | -p PID | [--] COMMAND...)\n"
-				    "Count performance events.\n";
+	static const char usage[] =
+		"Usage: pmucount [OPTION]... [-s | -p PID,... | --cgroup PATH] [[--] COMMAND...]\n"
+		"Count performance events. With a command, the counts go to standard error.\n";
+	enum count_format *format = &counting->output.format;
 	uint64_t milliseconds = 0;
 	const struct cli_option own[] = {
 		CLI_NUMBER("interval", 'I', "MS",
 			   "print the counts of every interval, not the totals", &milliseconds,
 			   SHORTEST_INTERVAL, LONGEST_INTERVAL),
+		CLI_NUMBER("repeat", 'r', "N",
+			   "run COMMAND N times; print the means and their spread",
+			   &counting->repeats, 1, MOST_REPEATS),
 		CLI_FLAG("repeat-runs", 0,
 			 "run COMMAND once for each planned run, for exact counts",
-			 &options->repeat_runs),
-		CLI_OPTION("format", 0, "FORMAT", "text (the default), json or prometheus",
-			   take_format, &options->format),
-		CLI_OPTION("json", 0, NULL, "the same as --format json", take_format,
-			   &options->format),
-		CLI_TEXT("output", 'o', "FILE", "write to FILE, which is replaced whole",
-			 &options->output),
+			 &counting->each_run),
+		CLI_FLAG("per-cpu", 'A', "print the counts of each CPU", &counting->plan.per_cpu),
+		CLI_OPTION("input", 0, "NAME=VALUE", "the value of #NAME in metrics",
+			   metric_take_input, &inputs->given),
+		CLI_OPTION("format", 0, "FORMAT", "text (the default), json, csv or prometheus",
+			   take_format, format),
+		CLI_OPTION("json", 0, NULL, "the same as --format json", take_format, format),
+		CLI_OPTION("csv", 0, NULL, "the same as --format csv", take_format, format),
+		CLI_TEXT("output", 'o', "FILE",
+			 "write to FILE, which is replaced whole; - is stdout",
+			 &counting->output.path),
 		{ 0 },
 	};
 
-	measure_parse(&options->measure, usage, own, argc, argv);
-	options->interval = MILLISECOND * (int64_t)milliseconds;
-	if (options->repeat_runs &&
-	    (options->measure.target.kind != TARGET_COMMAND || options->interval))
-		cli_fail(CLI_TROUBLE, "--repeat-runs needs a command, and excludes --interval");
+	measure_parse(measure, usage, own, argc, argv);
+	counting->interval = MILLISECOND * (int64_t)milliseconds;
+	if ((counting->each_run || counting->repeats > 1) &&
+	    (!measure->target.command || counting->interval))
+		cli_fail(CLI_TROUBLE, "--repeat%s needs a command, and excludes --interval",
+			 counting->each_run ? "-runs" : "");
+	if (measure->target.command && !counting->output.path)
+		counting->output.path = "/dev/stderr";
+	inputs->whole_cores = measure->selection.includes_idle && !measure->target.cpus;
 }
 
-static void print_total(struct session *session, const struct total *total, double seconds)
+/* What perf stat shows. */
+static void choose_usual_events(struct selection_request *request)
 {
-	if (session->options->format == FORMAT_JSON)
-		json_out_item(&session->json, total_to_json(total, seconds));
-	else if (session->options->format == FORMAT_TEXT)
-		total_print_text(session->output->stream, total, seconds);
-}
-
-static void finish_output(struct session *session)
-{
-	if (!session->output)
-		session->output = output_file_open(session->options->output);
-	if (session->options->format == FORMAT_JSON)
-		json_out_end(&session->json);
-	else if (session->options->format == FORMAT_PROMETHEUS)
-		totals_print_prometheus(session->output->stream, session->totals,
-					session->selection.count);
-	output_file_commit(session->output);
-	session->output = NULL;
-}
-
-static void read_totals(struct session *session, const struct counters *counters, int64_t elapsed)
-{
-	struct total *parts = heap_zeroed(session->selection.count, sizeof(*parts));
-
-	for (size_t i = 0; i < counters->count; i++) {
-		size_t event = counters->items[i].number;
-
-		parts[event] = total_advance(&session->totals[event], counters_read(counters, i));
-	}
-	for (size_t i = 0; session->options->interval && i < session->selection.count; i++)
-		print_total(session, &parts[i], (double)elapsed / SECOND);
-	free(parts);
-}
-
-/* Returns false if nobody reads the output any more. */
-static bool publish_interval(struct session *session)
-{
-	if (session->options->format != FORMAT_PROMETHEUS)
-		return fflush(session->output->stream) == 0;
-	finish_output(session);
-	return !ferror(stdout);
-}
-
-static void count_until_end(struct session *session, struct target *target,
-			    const struct counters *counters)
-{
-	const int64_t interval = session->options->interval;
-	const int64_t started = clock_now(CLOCK_MONOTONIC);
-	int64_t next = interval ? started + interval : NEVER;
-
-	for (;;) {
-		target_wait(target, next, NULL);
-		if (target->ended)
-			break;
-
-		int64_t elapsed = clock_now(CLOCK_MONOTONIC) - started;
-
-		if (!interval || started + elapsed < next)
-			continue;
-		read_totals(session, counters, elapsed);
-		if (!publish_interval(session))
-			break;
-		next = started + (elapsed / interval + 1) * interval;
-	}
-	counters_switch(counters, 0, counters->count, false);
-	read_totals(session, counters, clock_now(CLOCK_MONOTONIC) - started);
-}
-
-static char *open_run(struct session *session, const struct target *target, uint32_t run,
-		      struct counters *counters)
-{
-	const struct selection *selection = &session->selection;
-	bool system = target->request->kind == TARGET_SYSTEM;
-	struct number_list cpus = { 0 };
-	char *error = system ? target_list_cpus(target, &cpus) : NULL;
-
-	for (size_t i = 0; i < selection->count; i++) {
-		size_t event = selection->open_order[i];
-
-		if (!session->options->repeat_runs || selection->events[event].run == run)
-			counters_add_selected(counters, selection, event);
-	}
-	if (!error)
-		error = counters_open(counters, target, system ? &cpus : NULL);
-	if (!error && counters->unsettled)
-		cli_message(COUNTERS_UNSETTLED_NOTE);
-	if (!error && target->request->kind != TARGET_COMMAND)
-		counters_switch(counters, 0, counters->count, true);
-	free(cpus.items);
-	return error;
-}
-
-/* Returns NULL, or a message to free. */
-static char *count_run(struct session *session, uint32_t run, bool last)
-{
-	struct counters counters = { 0 };
-	struct target target;
-	char *error = target_open(&target, &session->options->measure.target);
-
-	if (!error)
-		error = open_run(session, &target, run, &counters);
-	if (!error)
-		error = target_start(&target);
-	if (!error)
-		count_until_end(session, &target, &counters);
-	if (!error && !last && (target.interrupted || (target.stop_signal && !target.timed_out)))
-		error = heap_format("stopped in run %u of %u", run + 1,
-				    session->selection.run_count);
-	if (!session->status)
-		session->status = target.status;
-	counters_close(&counters);
-	target_close(&target);
-	return error;
-}
-
-static char *count_and_print(struct session *session)
-{
-	const struct options *options = session->options;
-	uint32_t runs = options->repeat_runs ? session->selection.run_count : 1;
-	char *error = NULL;
-
-	session->output = output_file_open(options->output);
-	session->json.stream = session->output->stream;
-	for (uint32_t run = 0; !error && run < runs; run++)
-		error = count_run(session, run, run + 1 == runs);
-	if (error)
-		return error;
-	for (size_t i = 0; !options->interval && i < session->selection.count; i++)
-		print_total(session, &session->totals[i], -1);
-	finish_output(session);
-	return NULL;
+	request->specs =
+		request->includes_idle ? "CPU_CLOCK," USUAL_EVENTS : "TASK_CLOCK," USUAL_EVENTS;
+	request->metrics = "cpus_used,summary";
+	request->metrics_optional = true;
 }
 
 int main(int argc, char **argv)
 {
-	struct options options = { 0 };
-	struct session session = { .options = &options };
-	struct selection *selection = &session.selection;
+	struct measure_options measure = { .selection.keep_unavailable = true };
+	struct metric_inputs inputs = { 0 };
+	struct selection selection;
+	struct counting counting = { .target = &measure.target,
+				     .plan = { .selection = &selection, .inputs = &inputs },
+				     .repeats = 1 };
 
-	parse_options(&options, argc, argv);
-	measure_select(&options.measure, selection);
-	if (selection->run_count > 1 && !options.repeat_runs)
-		selection_add_note(
-			selection,
-			heap_format("the events take turns in %u runs, so their counts are "
-				    "estimates; --repeat-runs gives exact ones",
-				    selection->run_count));
-	selection_print_notes(selection);
+	parse_options(&counting, &measure, &inputs, argc, argv);
+	if (!measure.specs && !measure.metrics)
+		choose_usual_events(&measure.selection);
+	measure_select(&measure, &selection);
+	counting.plan.times = selection.timed || (measure.selection.metrics && !counting.interval);
+	if (selection.run_count > 1 && !counting.each_run && !measure.selection.metrics_optional)
+		selection_add_note(&selection,
+				   heap_format("the events are planned in %u runs; where they take "
+					       "turns, their counts are estimates, and "
+					       "--repeat-runs gives exact ones",
+					       selection.run_count));
+	selection_print_notes(&selection);
 
-	session.totals = heap_zeroed(selection->count, sizeof(*session.totals));
-	for (size_t i = 0; i < selection->count; i++)
-		session.totals[i].event = &selection->events[i];
-
-	char *error = count_and_print(&session);
+	char *error = counting_run(&counting);
 
 	if (error)
 		cli_message("%s", error);
-	if (error && !session.status)
-		session.status = CLI_TROUBLE;
+	if (error && !counting.status)
+		counting.status = CLI_TROUBLE;
 	free(error);
-	free(session.totals);
-	measure_options_free(&options.measure);
-	selection_free(selection);
-	return cli_finish(session.status);
+	free(inputs.given.list.items);
+	measure_options_free(&measure);
+	selection_free(&selection);
+	return cli_finish(counting.status);
 }

@@ -1,5 +1,7 @@
+pmucount_needs = [measure_dep, json_out_dep, cc.find_library('m', required: false)]
 pmucount_dep = declare_dependency(
-  link_with: static_library('pmucount', 'totals.c', dependencies: [measure_dep, json_out_dep]),
-  dependencies: [measure_dep, json_out_dep],
+  link_with: static_library('pmucount', 'counting.c', 'formats.c', 'inputs.c', 'output.c',
+    'results.c', 'tally.c', dependencies: pmucount_needs),
+  dependencies: pmucount_needs,
 )
 pmucount = executable('pmucount', 'main.c', dependencies: pmucount_dep, install: true)

@@ -6,13 +6,14 @@
 #include "cli.h"
 #include "clock.h"
 #include "heap.h"
+#include "machine.h"
 
-static void take_specs(const struct cli_option *option, const char *argument)
+static void take_list(const struct cli_option *option, const char *argument)
 {
-	char **specs = option->target;
-	char *earlier = *specs;
+	char **list = option->target;
+	char *earlier = *list;
 
-	*specs = heap_format("%s,%s", earlier ? earlier : "", argument);
+	*list = heap_format("%s,%s", earlier ? earlier : "", argument);
 	free(earlier);
 }
 
@@ -77,9 +78,13 @@ void measure_parse(struct measure_options *options, const char *usage, const str
 	bool system = false;
 	const struct cli_option shared[] = {
 		CLI_OPTION("events", 'e', "SPECS",
-			   "NAME[:COUNT[:UNITMASK[:KERNEL[:USER]]]], separated by commas",
-			   take_specs, &options->specs),
-		CLI_OPTION("event", 0, "SPECS", NULL, take_specs, &options->specs),
+			   "NAME[:COUNT[:UNITMASK[:KERNEL[:USER]]]], separated by commas;\n"
+			   "or as in perf: cycles:u, r0c0, msr/tsc/, {A,B}",
+			   take_list, &options->specs),
+		CLI_OPTION("event", 0, "SPECS", NULL, take_list, &options->specs),
+		CLI_OPTION("metrics", 'M', "NAMES",
+			   "metrics or groups of them, as in 'pmudb metrics'", take_list,
+			   &options->metrics),
 		CLI_FLAG("system-wide", 's',
 			 "measure every CPU, until COMMAND ends or a signal comes", &system),
 		CLI_OPTION("pid", 'p', "PID,...", "measure running processes and their descendants",
@@ -91,9 +96,9 @@ void measure_parse(struct measure_options *options, const char *usage, const str
 			   &target->duration),
 		CLI_TEXT("cpu", 'c', "CPU",
 			 "take event names from this CPU (default: the detected one)",
-			 &selection->database.cpu),
+			 &options->database.cpu),
 		CLI_TEXT("events-dir", 0, "DIR", "read event files instead of the built-in tables",
-			 &selection->database.events_dir),
+			 &options->database.events_dir),
 		CLI_FLAG("force-cpu", 0,
 			 "use the CPU's codes even if this machine seems to be another",
 			 &selection->force_cpu),
@@ -108,12 +113,24 @@ void measure_parse(struct measure_options *options, const char *usage, const str
 	target->command = *command ? command : NULL;
 	target->kind = choose_kind(target, system);
 	selection->specs = options->specs;
+	selection->metrics = options->metrics;
 	selection->per_task = target->kind != TARGET_SYSTEM;
+	selection->includes_idle = !selection->per_task && !target->cgroup;
 }
 
 void measure_select(const struct measure_options *options, struct selection *selection)
 {
-	char *error = selection_make(selection, &options->selection);
+	struct selection_request request = options->selection;
+
+	request.cpu_count =
+		database_open_host_cpus(&options->database, request.cpus, MOST_CORE_KINDS);
+	/* Not every chip of a model has each of its kinds of core. */
+	for (size_t i = request.cpu_count; i-- && request.cpu_count > 1;)
+		if (machine_lacks_device_of(request.cpus[i]))
+			request.cpus[i] = request.cpus[--request.cpu_count];
+	request.cpu_was_named = options->database.cpu;
+
+	char *error = selection_make(selection, &request);
 
 	if (!error)
 		return;
@@ -126,5 +143,6 @@ void measure_select(const struct measure_options *options, struct selection *sel
 void measure_options_free(struct measure_options *options)
 {
 	free(options->target.pids.items);
+	free(options->metrics);
 	free(options->specs);
 }

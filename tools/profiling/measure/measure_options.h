@@ -3,14 +3,17 @@
 #define MEASURE_MEASURE_OPTIONS_H
 
 #include "cli_options.h"
+#include "database.h"
 #include "selection.h"
 #include "target.h"
 
 /* Start it zeroed, but for what only the program knows of the selection. */
 struct measure_options {
+	struct database_choice database;
 	struct selection_request selection;
 	struct target_request target;
 	char *specs;
+	char *metrics;
 };
 
 /* Take these options, the program's @own and the command. Exits unless there is one target. */

@@ -1,7 +1,9 @@
+measure_sources = files('command.c', 'counters.c', 'counters_open.c', 'cpu_watch.c',
+  'kernel_events.c', 'machine.c', 'measure_options.c', 'process_tree.c', 'selected_event.c',
+  'selection.c', 'selector_metrics.c', 'selector_plan.c', 'selector_specs.c', 'system.c',
+  'target.c', 'target_scope.c')
 measure_dep = declare_dependency(
-  link_with: static_library('measure', 'command.c', 'counters.c', 'counters_open.c', 'cpu_watch.c',
-    'process_tree.c', 'target_scope.c', 'measure_options.c', 'selection.c',
-    'selection_plan.c', 'system.c', 'target.c', dependencies: [common_dep, database_dep]),
+  link_with: static_library('measure', measure_sources, dependencies: [common_dep, database_dep]),
   include_directories: profiling_include,
   dependencies: [common_dep, database_dep],
 )

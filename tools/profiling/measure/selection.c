@@ -2,17 +2,16 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "cli.h"
 #include "heap.h"
-#include "specs.h"
-#include "system.h"
+#include "machine.h"
+#include "selector.h"
 
 #define FALLBACK_SPEC "CPU_CLOCK:1000000"
 
-enum { DEFAULT_FREQUENCY = 1000, MOST_EVENTS = 4096 };
+enum { DEFAULT_FREQUENCY = 1000 };
 
 void selection_add_note(struct selection *selection, char *note)
 {
@@ -33,223 +32,173 @@ void selection_print_notes(const struct selection *selection)
 	}
 }
 
-bool selected_event_is_clock(const struct selected_event *event)
-{
-	return event->attr.type == PERF_TYPE_SOFTWARE &&
-	       (event->attr.config == PERF_COUNT_SW_CPU_CLOCK ||
-		event->attr.config == PERF_COUNT_SW_TASK_CLOCK);
-}
-
-const char *selected_event_unit(const struct selected_event *event)
-{
-	return selected_event_is_clock(event) ? "nanoseconds" : "count";
-}
-
-static const struct pmudb_cpu *generic_cpu(void)
-{
-	return pmudb_find_cpu(pmudb_tables(), "linux/generic");
-}
-
-/* The kernel's own names serve on any CPU that lacks them. */
-static const struct pmudb_cpu *cpu_for(const struct pmudb_cpu *cpu, const char *spec)
-{
-	char *name = heap_check(strndup(spec, strcspn(spec, ":")));
-	bool generic = !pmudb_find_event(cpu, name) && pmudb_find_event(generic_cpu(), name);
-
-	free(name);
-	return generic ? generic_cpu() : cpu;
-}
-
-static bool gives_modes(const char *spec)
-{
-	for (int field = 0; field < 3 && spec; field++)
-		spec = strchr(spec + 1, ':');
-	return spec && spec[1] && spec[1] != ':';
-}
-
-static bool is_kernel_forbidden(void)
-{
-	const struct perf_event_attr attr = { .type = PERF_TYPE_SOFTWARE,
-					      .config = PERF_COUNT_SW_DUMMY };
-
-	return perf_probe(&attr) == EACCES;
-}
-
-static bool is_repeated(const struct selection *selection, const struct pmudb_request *request)
-{
-	for (size_t i = 0; i < selection->count; i++)
-		if (spec_same(&selection->events[i].request, request))
-			return true;
-	return false;
-}
-
-static char *add_spec(struct selection *selection, const struct pmudb_cpu *cpu, const char *spec,
-		      const struct selection_request *asked)
-{
-	struct pmudb_request request;
-	enum pmudb_status status = pmudb_parse_spec(cpu, spec, strlen(spec), &request);
-
-	if (status != PMUDB_OK)
-		return spec_problem(cpu, spec, strlen(spec), status, &request);
-	if (!asked->sampling || (!asked->specs && asked->frequency))
-		request.count = 0;
-	if (!(asked->specs && gives_modes(spec)) && is_kernel_forbidden()) {
-		request.kernel = false;
-		selection->narrowed = true;
-	}
-	if (is_repeated(selection, &request))
-		return NULL;
-	selection->events = arena_resize(HEAP, selection->events, selection->count + 1,
-					 sizeof(*selection->events));
-	selection->events[selection->count++] = (struct selected_event){
-		.name = spec_label(cpu, &request), .cpu = cpu, .request = request
-	};
-	return NULL;
-}
-
-static char *add_specs(struct selection *selection, const char *specs,
-		       const struct selection_request *asked)
-{
-	char *error = NULL;
-	const char *start;
-
-	for (size_t length; !error && (length = spec_next(&specs, &start));) {
-		char *spec = heap_check(strndup(start, length));
-
-		error = selection->count == MOST_EVENTS
-				? heap_format("more than %d events", MOST_EVENTS)
-				: add_spec(selection, cpu_for(selection->cpu, spec), spec, asked);
-		free(spec);
-	}
-	return error || selection->count ? error : heap_format("no event was named");
-}
-
 /* A raw code means something else on every other CPU, and the kernel would count that. */
-static char *check_host(struct selection *selection, bool forced)
+static char *check_host(struct selector *selector, struct selected_event *event, bool *warned)
 {
-	const struct pmudb_cpu *cpu = selection->cpu;
-	bool raw = false;
+	const enum machine_match match = machine_find_cores(event->cpu, &event->cores);
+	const char *id = pmudb_text(event->cpu, event->cpu->id);
 
-	for (size_t i = 0; i < selection->count; i++)
-		raw |= !pmudb_has(selection->events[i].cpu, PMUDB_HAS_PERF_TYPES);
-	if (!raw)
+	if (match == MACHINE_IS_CPU || *warned)
 		return NULL;
-
-	char *cpuinfo = system_read("/proc/cpuinfo");
-	const struct pmudb_cpu *host =
-		cpuinfo ? pmudb_detect_cpu(pmudb_of(cpu), cpuinfo, strlen(cpuinfo)) : NULL;
-	const char *id = pmudb_text(cpu, cpu->id);
-
-	free(cpuinfo);
-	if (host == cpu)
-		return NULL;
-	if (!forced && (host || cpu->detect))
+	if (match == MACHINE_IS_ANOTHER && !selector->request->force_cpu)
 		return heap_format("this machine is not %s, so that CPU's codes would count "
 				   "something else; if it is, add --force-cpu",
 				   id);
-	selection_add_note(selection, heap_format("this machine was not recognised as %s; if it is "
-						  "not, the codes count something else",
-						  id));
+	*warned = true;
+	selection_add_note(selector->selection,
+			   heap_format("this machine was not recognised as %s; if it is not, the "
+				       "codes count something else",
+				       id));
 	return NULL;
 }
 
-static char *set_frequencies(struct selection *selection, uint64_t frequency)
+static char *choose_frequency(uint64_t *frequency)
 {
 	uint64_t highest = (uint64_t)system_setting("perf_event_max_sample_rate");
 
-	if (highest && frequency > highest)
+	if (highest && *frequency > highest)
 		return heap_format("%" PRIu64 " samples a second is above "
 				   "kernel.perf_event_max_sample_rate, which is %" PRIu64,
-				   frequency, highest);
-	if (!frequency)
-		frequency = highest && highest < DEFAULT_FREQUENCY ? highest : DEFAULT_FREQUENCY;
-	for (size_t i = 0; i < selection->count; i++) {
-		struct perf_event_attr *attr = &selection->events[i].attr;
-
-		if (!attr->sample_period) {
-			attr->freq = 1;
-			attr->sample_freq = frequency;
-		}
-	}
+				   *frequency, highest);
+	if (!*frequency)
+		*frequency = highest && highest < DEFAULT_FREQUENCY ? highest : DEFAULT_FREQUENCY;
 	return NULL;
 }
 
-/* Try each event alone. Sets *@absent if one fails for want of hardware. */
-static char *probe(struct selection *selection, bool *absent)
+static void try_event(struct selector *selector, struct selected_event *event, uint64_t frequency)
 {
-	for (size_t i = 0; i < selection->count; i++) {
-		struct selected_event *event = &selection->events[i];
-		int error = perf_probe(&event->attr);
-
-		if (error) {
-			*absent = error != EACCES && error != EPERM;
-			return perf_explain(event->name, error);
-		}
+	if (event->cpu)
+		selected_event_encode(event, &selector->options);
+	if (event->problem)
+		return;
+	if (selector->request->sampling && !event->attr.sample_period) {
+		event->attr.freq = 1;
+		event->attr.sample_freq = frequency;
 	}
-	if (selection->narrowed)
+
+	const bool was_restricted = event->cores.count;
+
+	selected_event_probe(event, selector->request->per_task);
+	if (!event->problem && event->cores.count && !was_restricted)
+		selection_add_note(selector->selection,
+				   heap_format("only some kinds of core count %s", event->name));
+}
+
+/* Try each event alone. */
+static char *try_events(struct selector *selector)
+{
+	const struct selection_request *request = selector->request;
+	uint64_t frequency = request->frequency;
+	char *error = request->sampling ? choose_frequency(&frequency) : NULL;
+	const char *problem = NULL;
+	bool any_available = false;
+	bool warned = false;
+
+	VECTOR_EACH(event, selector->events) {
+		if (!error && selected_event_is_native(event))
+			error = check_host(selector, event, &warned);
+		if (error)
+			return error;
+		try_event(selector, event, frequency);
+		any_available |= !event->problem;
+		problem = problem ? problem : event->problem;
+	}
+	return problem && !(any_available && request->keep_unavailable) ? heap_copy(problem)
+									: error;
+}
+
+/* @usual replaces the request's specs, unless it is NULL. */
+static char *select_events(struct selection *selection, const struct selection_request *request,
+			   const char *usual)
+{
+	struct selector selector = {
+		.selection = selection,
+		.request = request,
+		.options = { .per_task = request->per_task, .sampling = request->sampling },
+	};
+	const char *specs = usual ? usual : request->specs;
+	char *error = specs ? selector_add_specs(&selector, specs, usual) : NULL;
+
+	if (!error && request->metrics)
+		error = selector_add_metrics(&selector, request->metrics);
+	if (!error && !selector.events.count && !selection->timed && !selection->metrics.count)
+		error = heap_format("no event was named");
+	if (!error)
+		error = try_events(&selector);
+	if (!error)
+		error = selector_plan(&selector);
+	if (!error)
+		selector_bind_metrics(&selector);
+	if (!error && selection->narrowed)
 		selection_add_note(selection,
 				   heap_format("measuring user mode only: kernel mode needs "
 					       "root, or kernel.perf_event_paranoid at 1"));
-	return NULL;
+	selection->cpu = request->cpus[0];
+	selection->events = selector.events.items;
+	selection->count = selector.events.count;
+	selection->open_order = selector.open_order.items;
+	selection->open_count = selector.open_order.count;
+	VECTOR_EACH(set, selector.sets)
+		free(set->members.items);
+	free(selector.sets.items);
+	return error;
 }
 
-static char *prepare(struct selection *selection, const struct selection_request *asked,
-		     bool *absent)
+static const char *usual_spec(const struct selection_request *request)
 {
-	const struct pmudb_options options = { .per_task = asked->per_task,
-					       .sampling = asked->sampling };
-	char *error = check_host(selection, asked->force_cpu);
+	const struct pmudb_cpu *cpu = request->cpus[0];
 
-	if (error)
-		return error;
-	error = selection_plan(selection, &options);
-	*absent = error;
-	if (!error && asked->sampling)
-		error = set_frequencies(selection, asked->frequency);
-	return error ? error : probe(selection, absent);
-}
-
-static char *fall_back(struct selection *selection, const struct selection_request *asked)
-{
-	const struct pmudb_cpu *cpu = selection->cpu;
-	char *note = heap_format("%s is not available on this machine; using the CPU clock "
-				 "(CPU_CLOCK) instead",
-				 selection->events[0].name);
-	bool absent;
-
-	selection_free(selection);
-	selection->cpu = cpu;
-	selection_add_note(selection, note);
-
-	char *error = add_spec(selection, generic_cpu(), FALLBACK_SPEC, asked);
-
-	return error ? error : prepare(selection, asked, &absent);
+	/* One kind's own event would leave the others out. */
+	if (!request->cpu_was_named && (request->cpu_count > 1 || machine_core_kinds()->count > 1))
+		return "CYCLES";
+	return cpu->default_spec ? pmudb_text(cpu, cpu->default_spec) : "CYCLES";
 }
 
 char *selection_make(struct selection *selection, const struct selection_request *request)
 {
-	const struct pmudb_cpu *cpu = database_open_cpu(&request->database);
-	const char *usual = cpu->default_spec ? pmudb_text(cpu, cpu->default_spec) : "CYCLES";
-	bool absent = false;
+	const bool named = request->specs || request->metrics;
 
-	*selection = (struct selection){ .cpu = cpu };
+	*selection = (struct selection){ 0 };
 
-	char *error = add_specs(selection, request->specs ? request->specs : usual, request);
+	char *error = select_events(selection, request, named ? NULL : usual_spec(request));
+	const struct selected_event *first = selection->events;
 
-	if (!error)
-		error = prepare(selection, request, &absent);
-	if (!absent || request->specs)
+	if (named || !first || !first->problem || first->error == EACCES || first->error == EPERM)
 		return error;
+
+	char *note = heap_format("%s is not available on this machine; using the CPU clock "
+				 "(CPU_CLOCK) instead",
+				 first->name);
+
 	free(error);
-	return fall_back(selection, request);
+	selection_free(selection);
+	selection_add_note(selection, note);
+	return select_events(selection, request, FALLBACK_SPEC);
+}
+
+bool selection_needs_each_cpu(const struct selection *selection)
+{
+	for (size_t i = 0; i < selection->open_count; i++) {
+		const struct selected_event *event = &selection->events[selection->open_order[i]];
+
+		/* Arm's only PMU names its CPUs too. */
+		if (event->cores.count && (event->cpu || machine_core_kinds()->count != 1))
+			return true;
+		if (selected_event_needs_counter(event) && machine_core_kinds()->count > 1)
+			return true;
+	}
+	return false;
 }
 
 void selection_free(struct selection *selection)
 {
-	for (size_t i = 0; i < selection->count; i++) {
-		free(selection->events[i].name);
-		free(selection->events[i].cores.items);
+	for (size_t i = 0; i < selection->count; i++)
+		selected_event_free(&selection->events[i]);
+	VECTOR_EACH(metric, selection->metrics) {
+		free(metric->name);
+		free(metric->events);
 	}
+	free(selection->metrics.items);
 	free(selection->events);
 	free(selection->open_order);
 	free(selection->notes);

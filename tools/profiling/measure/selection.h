@@ -1,44 +1,56 @@
-/* From the specs on a command line to events that this machine's kernel accepts. */
+/* From the specs and metrics on a command line to events that this machine's kernel accepts. */
 #ifndef MEASURE_SELECTION_H
 #define MEASURE_SELECTION_H
 
-#include <linux/perf_event.h>
-#include <pmudb.h>
+#include <pmudb/metric.h>
 
-#include "database.h"
-#include "system.h"
+#include "selected_event.h"
+
+#define MOST_CORE_KINDS 8
 
 struct selection_request {
-	struct database_choice database;
-	const char *specs;  /* NULL for the CPU's default event. */
-	uint64_t frequency; /* For sampled events without a count; 0 for the default. */
+	const struct pmudb_cpu *cpus[MOST_CORE_KINDS]; /* One for each kind of core. */
+	size_t cpu_count;
+	const char *specs;   /* With neither this nor metrics, the CPU's default event is taken. */
+	const char *metrics; /* Metrics and groups, separated by commas. */
+	uint64_t frequency;  /* For sampled events without a count; 0 for the default. */
 	bool sampling;
 	bool per_task;
+	bool includes_idle; /* Whole CPUs are measured, whatever runs there. */
+	bool cpu_was_named;
 	bool force_cpu; /* Use raw codes even if the CPU does not seem to be this machine's. */
+	bool keep_unavailable; /* Fail only if no event is available. */
+	bool metrics_optional; /* Leave out those that the CPU or the machine lacks. */
 };
 
-struct selected_event {
+#define NOT_AN_EVENT SIZE_MAX
+
+struct selected_metric {
 	char *name;
-	const struct pmudb_cpu *cpu; /* The chosen one, or linux/generic. */
-	struct pmudb_request request;
-	struct perf_event_attr attr; /* What to count, in which modes, and how often to sample. */
-	struct number_list cores;    /* On a hybrid chip, the CPUs that have the event. */
-	uint32_t run;
-	bool follows; /* It joins the group of the event that is opened before it. */
+	const struct pmudb_cpu *cpu;
+	const struct pmudb_metric *metric;
+	size_t *events; /* By operand: the event that gives it, or NOT_AN_EVENT for another input.
+			 */
 };
 
 struct selection {
 	const struct pmudb_cpu *cpu;
-	struct selected_event *events; /* In the user's order. */
-	size_t *open_order;
+	struct selected_event *events; /* In the user's order; then repeats for further groups. */
 	size_t count;
+	size_t *open_order; /* The available ones. */
+	size_t open_count;
+	VECTOR(struct selected_metric) metrics;
 	uint32_t run_count;
 	bool narrowed; /* Some event leaves out kernel mode, which is forbidden to us. */
+	bool timed;    /* perf's duration_time, user_time or system_time was asked for. */
 	char *notes;   /* What the user should know, a line each; or NULL. */
 };
 
 /* Returns NULL, or a message to free. Either way, free @selection afterwards. */
 char *selection_make(struct selection *selection, const struct selection_request *request);
+
+/* Whether a task's events must be opened on each CPU, since the cores differ. */
+bool selection_needs_each_cpu(const struct selection *selection);
 
 /* Add the line @note, and free it. */
 void selection_add_note(struct selection *selection, char *note);
@@ -46,13 +58,5 @@ void selection_add_note(struct selection *selection, char *note);
 void selection_print_notes(const struct selection *selection);
 
 void selection_free(struct selection *selection);
-
-bool selected_event_is_clock(const struct selected_event *event);
-
-/* "nanoseconds" or "count". */
-const char *selected_event_unit(const struct selected_event *event);
-
-/* Give each event its run, its encoding and its place in the open order. */
-char *selection_plan(struct selection *selection, const struct pmudb_options *options);
 
 #endif

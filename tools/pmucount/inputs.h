@@ -1,0 +1,18 @@
+/* What metrics need besides counts and times, such as #num_cores. */
+#ifndef PMUCOUNT_INPUTS_H
+#define PMUCOUNT_INPUTS_H
+
+#include "cli_options.h"
+
+struct metric_inputs {
+	struct cli_texts given; /* NAME=VALUE */
+	bool whole_cores;	/* Every thread of each core is measured. */
+};
+
+/* The target is a struct cli_texts. */
+cli_take metric_take_input;
+
+/* The value that the user gave for @name, or else this machine's, or else NaN. */
+double metric_input(const struct metric_inputs *inputs, const char *name);
+
+#endif
