@@ -1,25 +1,34 @@
 #include "c_text.h"
 
 #include <stdbool.h>
+#include <string.h>
 
-/* A question mark could start a trigraph. */
-static bool is_plain(char letter)
+/* Printable ASCII, but for what could end a literal or a comment, or start a trigraph. */
+#define SAFE \
+	" !#$%&'()+,-.0123456789:;<=>@ABCDEFGHIJKLMNOPQRSTUVWXYZ[]^_`abcdefghijklmnopqrstuvwxyz{|}~"
+
+/* Write what @text starts with of that, and return the rest. */
+static const char *put_safe(FILE *stream, const char *text)
 {
-	return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\' && letter != '?';
+	static bool is_safe[256];
+	const char *end = text;
+
+	for (const char *letter = is_safe[' '] ? "" : SAFE; *letter; letter++)
+		is_safe[(unsigned char)*letter] = true;
+	while (is_safe[(unsigned char)*end])
+		end++;
+	fwrite_unlocked(text, 1, (size_t)(end - text), stream);
+	return end;
 }
 
 void c_text_literal(FILE *stream, const char *text)
 {
-	while (*text) {
-		const char *start = text;
-
-		while (is_plain(*text))
-			text++;
-		fwrite_unlocked(start, 1, (size_t)(text - start), stream);
-		if (*text == '"' || *text == '\\' || *text == '?')
-			fprintf(stream, "\\%c", *text++);
-		else if (*text)
-			fprintf(stream, "\\%03o", (unsigned char)*text++);
+	for (; *(text = put_safe(stream, text)); text++) {
+		if (*text == '/' || *text == '*')
+			putc_unlocked(*text, stream);
+		else
+			fprintf(stream, strchr("\"\\?", *text) ? "\\%c" : "\\%03o",
+				(unsigned char)*text);
 	}
 }
 
@@ -33,7 +42,7 @@ static bool needs_parting(char first, char second)
 void c_text_comment(FILE *stream, const char *text)
 {
 	fputs_unlocked("/* ", stream);
-	for (; *text; text++) {
+	for (; *(text = put_safe(stream, text)); text++) {
 		putc_unlocked(*text >= ' ' && *text <= '~' ? *text : '_', stream);
 		if (needs_parting(text[0], text[1]))
 			putc_unlocked(' ', stream);

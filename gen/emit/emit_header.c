@@ -49,15 +49,13 @@ static void add_constant(struct constants *constants, const char *ending, uint64
 static bool encode(const struct pmudb_cpu *cpu, const struct pmudb_event *event,
 		   const struct pmudb_mask_entry *entry, struct pmudb_perf *perf)
 {
-	struct pmudb_request request;
-	bool has_default = pmudb_request_event(cpu, event, &request) == PMUDB_OK;
+	struct pmudb_request request = { event,		 entry,
+					 event->code,	 .unit_mask = entry ? entry->value : 0,
+					 .kernel = true, .user = true };
 
-	request.event = event;
-	if (entry) {
-		request.entry = entry;
-		request.unit_mask = entry->value;
-	}
-	return (entry || has_default) && pmudb_encode_perf(cpu, &request, NULL, perf) == PMUDB_OK;
+	/* Finding the default takes a search of the entries, which must not be made for each. */
+	return (entry || pmudb_request_event(cpu, event, &request) == PMUDB_OK) &&
+	       pmudb_encode_perf(cpu, &request, NULL, perf) == PMUDB_OK;
 }
 
 static struct constants constants_of(const struct pmudb_cpu *cpu, const struct pmudb_event *event,

@@ -9,6 +9,7 @@
 
 #define NUMBERS_PER_LINE 12
 
+/* Only HEX takes more than 32 bits. */
 enum style { DECIMAL, HEX, SIGNED };
 
 /* A field of a row. Those of 64 bits are codes and masks, which read best in hexadecimal. */
@@ -50,61 +51,75 @@ struct array {
 			LENGTH(type##_columns), label                               \
 	}
 
-/* printf() would take most of the generator's time. */
-static void put_number(FILE *stream, uint64_t value, enum style style)
-{
-	char digits[24];
-	char *first = digits + sizeof(digits);
-	bool negative = style == SIGNED && (int32_t)value < 0;
+/* Room for any row or line of numbers. */
+#define LINE_BYTES 1024
 
-	if (negative)
+/* printf() would take most of the generator's time, and so would a call of stdio for each piece. */
+static char *spell_number(char *next, uint64_t value, enum style style)
+{
+	if (style == SIGNED && (int32_t)value < 0) {
+		*next++ = '-';
 		value = (uint32_t)-value;
-	do {
-		*--first = "0123456789abcdef"[style == HEX ? value % 16 : value % 10];
-		value = style == HEX ? value / 16 : value / 10;
-	} while (value);
-	if (negative)
-		*--first = '-';
-	if (style == HEX) {
-		*--first = 'x';
-		*--first = '0';
 	}
-	while (first < digits + sizeof(digits))
-		putc_unlocked(*first++, stream);
+	if (style == HEX) {
+		next = mempcpy(next, "0x", 2);
+		for (int shift = (63 - __builtin_clzll(value | 1)) & ~3; shift >= 0; shift -= 4)
+			*next++ = "0123456789abcdef"[value >> shift & 0xf];
+		return next;
+	}
+
+	char *end = next + 1;
+
+	for (uint64_t limit = 10; limit <= (uint32_t)value; limit *= 10)
+		end++;
+	for (char *digit = end; digit > next; value = (uint32_t)value / 10)
+		*--digit = (char)('0' + (uint32_t)value % 10);
+	return end;
+}
+
+static void put_line(FILE *stream, const char *line, const char *end)
+{
+	fwrite_unlocked(line, 1, (size_t)(end - line), stream);
 }
 
 static void put_row(const struct emission *emission, const struct array *array, const char *row)
 {
-	FILE *stream = emission->stream;
+	uint64_t label = array->label ? sized_number(row + array->label, sizeof(uint32_t)) : 0;
+	char line[LINE_BYTES];
+	char *next = mempcpy(line, "\t\t{", 3);
 
-	fputs_unlocked("\t\t{", stream);
-	for (size_t i = 0; i < array->column_count; i++) {
-		const struct column *column = &array->columns[i];
-
+	for (const struct column *column = array->columns;
+	     column < array->columns + array->column_count; column++) {
 		if (column->count > 1)
-			fputs_unlocked(" {", stream);
-		for (size_t j = 0; j < column->count; j++) {
-			putc_unlocked(' ', stream);
-			put_number(
-				stream,
-				sized_number(row + column->offset + j * column->size, column->size),
+			next = mempcpy(next, " {", 2);
+		for (size_t i = 0; i < column->count; i++) {
+			*next++ = ' ';
+			next = spell_number(
+				next,
+				sized_number(row + column->offset + i * column->size, column->size),
 				column->style);
-			if (j + 1 < column->count)
-				putc_unlocked(',', stream);
+			*next++ = ',';
 		}
 		if (column->count > 1)
-			fputs_unlocked(" }", stream);
-		putc_unlocked(i + 1 < array->column_count ? ',' : ' ', stream);
+			next = mempcpy(next - 1, " },", 3);
 	}
-	fputs_unlocked("},", stream);
+	put_line(emission->stream, line, mempcpy(next - 1, label ? " }, " : " },\n", 4));
+	if (label)
+		c_text_comment_line(emission->stream,
+				    (const char *)emission->db + emission->db->strings + label);
+}
 
-	uint64_t label = array->label ? sized_number(row + array->label, sizeof(uint32_t)) : 0;
+static void put_numbers(FILE *stream, const char *first, size_t size, size_t count)
+{
+	char line[LINE_BYTES];
+	char *next = mempcpy(line, "\t\t", 2);
 
-	if (label) {
-		putc_unlocked(' ', stream);
-		c_text_comment(stream, (const char *)emission->db + emission->db->strings + label);
+	for (size_t i = 0; i < count; i++) {
+		next = spell_number(next, sized_number(first + i * size, size),
+				    size == sizeof(uint64_t) ? HEX : DECIMAL);
+		next = mempcpy(next, i + 1 < count ? ", " : ",\n", 2);
 	}
-	putc_unlocked('\n', stream);
+	put_line(stream, line, next);
 }
 
 static void put_array(const struct emission *emission, const struct array *array, size_t count)
@@ -116,16 +131,11 @@ static void put_array(const struct emission *emission, const struct array *array
 	for (size_t i = 0; i < array->column_count; i++)
 		fprintf(stream, "%s %s", i ? "," : ":", array->columns[i].name);
 	fputs(" */\n\t{\n", stream);
-	for (size_t i = 0; i < count; i++, row += array->row_size) {
-		if (array->columns) {
-			put_row(emission, array, row);
-			continue;
-		}
-		fputs_unlocked(i % NUMBERS_PER_LINE ? " " : "\t\t", stream);
-		put_number(stream, sized_number(row, array->row_size),
-			   array->row_size == sizeof(uint64_t) ? HEX : DECIMAL);
-		fputs_unlocked((i + 1) % NUMBERS_PER_LINE && i + 1 < count ? "," : ",\n", stream);
-	}
+	for (size_t i = 0; array->columns && i < count; i++)
+		put_row(emission, array, row + i * array->row_size);
+	for (size_t i = 0; !array->columns && i < count; i += NUMBERS_PER_LINE)
+		put_numbers(stream, row + i * array->row_size, array->row_size,
+			    count - i < NUMBERS_PER_LINE ? count - i : NUMBERS_PER_LINE);
 	fputs("\t},\n", stream);
 }
 
@@ -137,9 +147,10 @@ static void put_strings(const struct emission *emission)
 
 	fputs("\t/* strings, by offset */\n", stream);
 	for (size_t offset = 0; offset < size; offset += strlen(pool + offset) + 1) {
-		fputs_unlocked("\t/* ", stream);
-		put_number(stream, offset, DECIMAL);
-		fputs_unlocked(" */ \"", stream);
+		char line[LINE_BYTES];
+		char *next = spell_number(mempcpy(line, "\t/* ", 4), offset, DECIMAL);
+
+		put_line(stream, line, mempcpy(next, " */ \"", 5));
 		c_text_literal(stream, pool + offset);
 		fputs_unlocked("\\0\"\n", stream);
 	}

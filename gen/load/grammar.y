@@ -13,7 +13,6 @@
 
 %union {
 	struct text text;
-	struct field field;
 }
 
 %code {
@@ -29,7 +28,7 @@ static const struct text no_text;
 
 %token END 0 "the end of the file"
 %token OPROFILE_FILE COMPANION_FILE METRICS_FILE
-%token <field> FIELD "TAG:VALUE"
+%token <text> FIELD_RUN "TAG:VALUE"
 %token <text> BARE_TAG "a tag"
 %token <text> WORD "a word"
 %token <text> TEXT "': DESCRIPTION'"
@@ -133,10 +132,10 @@ bad_line:
 	error LINE_END	{ parser->record.count = 0; parser->has_records = true; yyerrok; }
 ;
 
-/* A plain field has rules of its own, which saves a reduction for most tokens. */
+/* The lexer has put those of a run into the record. */
 fields:
-	FIELD		{ parser_field(parser, $FIELD); }
-|	fields FIELD	{ parser_field(parser, $FIELD); }
+	FIELD_RUN
+|	fields FIELD_RUN
 |	spaced_field
 |	fields spaced_field
 ;
@@ -165,9 +164,7 @@ static int next_token(PMU_STYPE *value, void *scanner, struct parser *parser)
 	parser->previous_kind = parser->token_kind;
 	parser->previous = parser->token;
 	parser->token_kind = kind;
-	if (kind == TOKEN_FIELD)
-		parser->token = value->field.tag;
-	else if (kind != TOKEN_END && !is_file_start(kind))
+	if (kind != TOKEN_END && !is_file_start(kind))
 		parser->token = value->text;
 	if (kind != TOKEN_TEXT && kind != TOKEN_LINE_END)
 		parser->last_word = parser->token;

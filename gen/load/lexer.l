@@ -21,6 +21,13 @@
  * prose, which the C library skips much faster than the automaton would.
  */
 #define TAKE_LINE() yyless(yyleng + 1 + (int)strcspn(yytext + yyleng + 1, "\r\n"))
+/* A run of fields is one token, which spares the grammar most of its steps. */
+#define TAKE_FIELD(tag, value) do { \
+	parser_field(parser, (struct field){ tag, value }); \
+	yylval->text = (tag); \
+	if (parser->token_kind != TOKEN_FIELD_RUN) \
+		return TOKEN_FIELD_RUN; \
+} while (0)
 #define FIELDS_OF(syntax) ((syntax) == SYNTAX_METRICS ? METRIC : FIELDS)
 #define TOKEN(kind, offset) do { yylval->text = TEXT_FROM(offset); return (kind); } while (0)
 %}
@@ -103,8 +110,7 @@ NAME		{SYMBOL}(:*{SYMBOL})*
 		struct text tag = { yytext, strcspn(yytext, ":") };
 		const char *value = yytext + tag.length + 2;
 
-		yylval->field = (struct field){ tag, { value, strcspn(value, "\"") } };
-		return TOKEN_FIELD;
+		TAKE_FIELD(tag, ((struct text){ value, strcspn(value, "\"") }));
 	}
 	=	{ BEGIN(FORMULA); TOKEN(TOKEN_EQUALS, 0); }
 }
@@ -143,8 +149,7 @@ NAME		{SYMBOL}(:*{SYMBOL})*
 		field.length--;
 		yyless((int)field.length);
 	}
-	yylval->field = (struct field){ { yytext, tag }, text_after(field, tag + 1) };
-	return TOKEN_FIELD;
+	TAKE_FIELD(((struct text){ yytext, tag }), text_after(field, tag + 1));
 }
 
 <METRIC>[^ \t\f\v\r\n:#=\xc2]{METRIC_LETTER}*|\xc2	|

@@ -30,6 +30,22 @@ static void start_cpu(struct loader *loader, const struct cpu_location *location
 	loader->over_limit = false;
 }
 
+/* A default that plainly names one row needs no others, which spares a packing of them all. */
+static void keep_default_event(struct model *model)
+{
+	struct text name = model->identity.default_spec;
+	const char *colon = memchr(name.start, ':', name.length);
+	uint32_t row = model_find_event(
+		model,
+		(struct text){ name.start, colon ? (size_t)(colon - name.start) : name.length });
+
+	if (row == NO_ROW || model->events.items[row].next != NO_ROW)
+		return;
+	model->events.items += row;
+	model->events.count = model->native_count = 1;
+	model->aliases.count = 0;
+}
+
 /* Only the library knows what a spec means, so it gets a look at the events. */
 static void resolve_specs(struct loader *loader)
 {
@@ -38,7 +54,12 @@ static void resolve_specs(struct loader *loader)
 	if (!model->identity.has_own_default && !model->metrics.declared.values.count)
 		return;
 
-	const struct pmudb_cpu *cpu = pack_preview(loader);
+	struct model needed = *model;
+
+	if (!model->metrics.declared.values.count)
+		keep_default_event(&needed);
+
+	const struct pmudb_cpu *cpu = pack_preview(loader, &needed);
 
 	if (model->identity.has_own_default)
 		check_default_spec(loader, cpu);

@@ -329,15 +329,15 @@ bool packer_finish(const struct packer *packer, struct load_result *result)
 	return join(packer, NULL, result);
 }
 
-const struct pmudb_cpu *pack_preview(struct loader *loader)
+const struct pmudb_cpu *pack_preview(struct loader *loader, struct model *model)
 {
 	struct packer packer;
 	struct load_result preview;
 	const struct load_options options = { .no_descriptions = true };
 
 	packer_start(&packer, &loader->arena, &options);
-	packer_add(&packer, &loader->model);
-	VECTOR_EACH(mask, loader->model.masks)
+	packer_add(&packer, model);
+	VECTOR_EACH(mask, model->masks)
 		mask->packed = NO_ROW;
 	if (!join(&packer, &loader->arena, &preview))
 		longjmp(loader->out_of_memory, 1);

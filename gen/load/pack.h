@@ -29,7 +29,7 @@ void packer_add(struct packer *packer, struct model *model);
 /* Returns false if the block cannot be allocated, or is too large for its offsets. */
 bool packer_finish(const struct packer *packer, struct load_result *result);
 
-/* The CPU in hand as the library will see it, without prose and metrics. */
-const struct pmudb_cpu *pack_preview(struct loader *loader);
+/* @model as the library will see it, without prose and metrics. */
+const struct pmudb_cpu *pack_preview(struct loader *loader, struct model *model);
 
 #endif

@@ -3,24 +3,29 @@
 #define NO_BREAK_SPACE "\xc2\xa0"
 #define LAST_COUNTER   63
 
+/* Each digit's value plus one, so that anything else is 0. */
+static const unsigned char digit_values[256] = {
+	['0'] = 1, 2,  3,  4,  5,  6,	       7,  8,  9,  10, ['A'] = 11,
+	12,	   13, 14, 15, 16, ['a'] = 11, 12, 13, 14, 15, 16,
+};
+
 enum text_number text_to_number(struct text text, unsigned base, uint64_t highest, uint64_t *value)
 {
 	bool overflow = false;
 	uint64_t number = 0;
 
-	if (text_starts_with(text, "0x")) {
+	if (text.length > 1 && text.start[0] == '0' && (text.start[1] | 0x20) == 'x') {
 		text = text_after(text, 2);
 		base = 16;
 	}
 	for (size_t i = 0; i < text.length; i++) {
-		unsigned digit = (unsigned char)text.start[i] - (unsigned)'0';
+		unsigned digit = digit_values[(unsigned char)text.start[i]] - 1U;
 
-		if (digit > 9)
-			digit = (unsigned char)((text.start[i] | 0x20) - 'a') + 10U;
 		if (digit >= base)
 			return TEXT_NUMBER_MALFORMED;
-		overflow |= __builtin_mul_overflow(number, base, &number);
-		overflow |= __builtin_add_overflow(number, digit, &number);
+		if (number >> 59)
+			overflow |= number > (UINT64_MAX - digit) / base;
+		number = number * base + digit;
 	}
 	if (!text.length)
 		return TEXT_NUMBER_MALFORMED;
@@ -65,6 +70,10 @@ const char *text_unspellable(struct text name)
 {
 	for (size_t i = 0; i < name.length; i++) {
 		char letter = name.start[i];
+
+		if (letter > ':' && letter < '{')
+			continue;
+
 		/* To the lexer, a no-break space ends a name, and so does the first half of one. */
 		bool no_break = letter == NO_BREAK_SPACE[0] &&
 				(i + 1 == name.length || name.start[i + 1] == NO_BREAK_SPACE[1]);
