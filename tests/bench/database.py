@@ -4,6 +4,7 @@ $OPROFILE_PREFIX names an installed oprofile, and $OPROFILE_LIBOP its libop as a
 Debian's libpfm4 has only its host's tables; $LIBPFM_POWER6 names a build with POWER6's.
 Rows whose peer is absent show our time alone.
 """
+import functools
 import json
 import os
 import random
@@ -17,22 +18,12 @@ import time
 from pathlib import Path
 
 from conversions import pmu_events
+from rounds import SKIP, interleave, megabytes, peak_memory, row, spread
 from support import BUILD, SOURCE, program
 
 OPROFILE = os.environ.get("OPROFILE_PREFIX")
 LARGE = 300_000
-
-
-def duration(nanoseconds: float) -> str:
-    for unit, size in (("s", 1e9), ("ms", 1e6), ("us", 1e3)):
-        if nanoseconds >= size:
-            return f"{nanoseconds / size:.3g} {unit}"
-    return f"{nanoseconds:.3g} ns"
-
-
-def row(job: str, ours: float, peer: str = "", theirs: float = 0) -> None:
-    versus = f"{peer:10} {duration(theirs):>9} {theirs / ours:7.2f}x" if peer else ""
-    print(f"  {job:52} {duration(ours):>9}  {versus}".rstrip(), flush=True)
+ROUNDS = 5
 
 
 def write_large(directory: Path, count: int) -> Path:
@@ -64,25 +55,28 @@ def import_skylake(scratch: Path) -> Path | None:
 def time_library(title: str, arguments: list[str], libpfm_table: str | None) -> None:
     print(f"Library, {title}")
     table = {"LIBPFM_FORCE_PMU": libpfm_table} if libpfm_table else {}
-    done = subprocess.run([BUILD / "tests/bench/bench_library", *arguments], env=os.environ | table,
-                          check=True, stdout=subprocess.PIPE, text=True)
-    for line in done.stdout.splitlines():
-        job, ours, *peer = line.split("\t")
-        name, theirs = peer or ("", "0")
-        row(job, float(ours), name, float(theirs))
+    command = [str(BUILD / "tests/bench/bench_library"), *arguments]
+    outputs = [subprocess.check_output(command, env=os.environ | table, text=True).splitlines()
+               for _ in range(ROUNDS)]
+    for lines in zip(*outputs):
+        jobs, ours, *peer = zip(*(line.split("\t") for line in lines))
+        names, theirs = peer or ([""], [])
+        row(jobs[0], [float(value) * 1e-9 for value in ours], names[0],
+            [float(value) * 1e-9 for value in theirs])
 
 
-def time_commands(commands: list[list[str]], runs: int) -> list[float]:
-    """Each command's lowest median over several turns, so that a busy moment harms none alone."""
-    turns = []
+def time_command(command: list[str], runs: int) -> float:
+    """The median of some runs. Python would take longer to start one than most of them last."""
     with tempfile.NamedTemporaryFile() as results:
-        for _ in range(5 if runs > 5 else 1):
-            subprocess.run(["hyperfine", "-N", "--warmup=1", f"--runs={runs}", "--ignore-failure",
-                            "--export-json", results.name, *map(shlex.join, commands)],
-                           check=True, capture_output=True)
-            turns.append([result["median"] * 1e9
-                          for result in json.loads(Path(results.name).read_text())["results"]])
-    return [min(times) for times in zip(*turns)]
+        subprocess.run(["hyperfine", "-N", f"--warmup={int(runs > 1)}", f"--runs={runs}",
+                        "--ignore-failure", "--export-json", results.name, shlex.join(command)],
+                       check=True, capture_output=True)
+        return float(json.loads(Path(results.name).read_text())["results"][0]["median"])
+
+
+def time_commands(commands: list[list[str]], runs: int) -> list[list[float]]:
+    return interleave(ROUNDS, *(functools.partial(time_command, command, runs)
+                                for command in commands))
 
 
 def time_pmudb(title: str, place: list[str], files: Path, runs: int) -> None:
@@ -119,26 +113,46 @@ def time_ophelp() -> None:
             row(f"{job}, oprofile's files", loaded, "oprofile", theirs)
 
 
-def run_capped(*command: object) -> tuple[int, float, int]:
-    """The status, seconds and peak KiB of a command with 1 GB of address space."""
-    with tempfile.NamedTemporaryFile("r") as peak:
-        start = time.perf_counter()
-        status = subprocess.run(
-            ["time", "-q", "-f", "%M", "-o", peak.name, *map(str, command)],
-            stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
-            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (10**9, 10**9))).returncode
-        return status, time.perf_counter() - start, int(peak.read())
+def time_capped(*command: object) -> float:
+    """The seconds in which a command with 1 GB of address space says no."""
+    start = time.perf_counter()
+    status = subprocess.run(
+        list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (10**9, 10**9))).returncode
+    assert status == 1, command
+    return time.perf_counter() - start
+
+
+def print_growth(job: list[str], small: Path, large: Path) -> None:
+    commands = [[program(job[0]), *job[1:], str(place)] for place in (small, large)]
+    before, after = time_commands(commands, 1)
+    peaks = [peak_memory(*command) for command in commands]
+    print(f"  {' '.join(job[:2]):28} time {spread([b / a for a, b in zip(before, after)])} times, "
+          f"memory {peaks[1] / peaks[0]:.1f} times (to {megabytes(peaks[1])})")
 
 
 def measure_growth(small: Path, large: Path) -> None:
     print(f"Growth from {LARGE // 10:,} to {LARGE:,} events")
     for job in (["pmudb", "list", "--events-dir"], ["pmudb", "lint"], ["pmudb-gen", "-o", "-"],
                 ["ophelp", "--events-dir"], ["pmudb", "plan", "--all", "--events-dir"]):
-        commands = [[program(job[0]), *job[1:], str(place)] for place in (small, large)]
-        times = time_commands(commands, 5)
-        peaks = [run_capped(*command)[2] for command in commands]
-        print(f"  {' '.join(job[:2]):24} time {times[1] / times[0]:.1f}x, "
-              f"memory {peaks[1] / peaks[0]:.1f}x (to {peaks[1] // 1024} MiB)")
+        print_growth(job, small, large)
+
+
+def write_masks(directory: Path, count: int) -> Path:
+    directory.mkdir(parents=True)
+    (directory / "cpu").write_text("pmu kind:x86\n")
+    (directory / "events").write_text("event:0x1 um:many name:A : One event\n")
+    (directory / "unit_masks").write_text(
+        f"name:many type:exclusive default:m{count - 1}\n"
+        + "".join(f"\t{n % 256:#x} extra:cmask={n // 256 % 256:x} m{n} A mask\n"
+                  for n in range(count)))
+    return directory
+
+
+def measure_mask_growth(scratch: Path) -> None:
+    print("Growth from 10,000 to 100,000 unit masks")
+    small, large = (write_masks(scratch / f"x86/masks{count}", count) for count in (10**4, 10**5))
+    print_growth(["pmudb-gen", "--format=header", "-o", "-"], small, large)
 
 
 def measure_refusals(scratch: Path) -> None:
@@ -148,14 +162,13 @@ def measure_refusals(scratch: Path) -> None:
     for title, content in (("a 200 MB line", b"x" * 200_000_000),
                            ("an include cycle", b"include:bad/cpu\n")):
         events.write_bytes(content)
-        status, seconds, _ = run_capped(program("pmudb"), "lint", events.parent)
-        row(f"{title} (status {status})", seconds * 1e9)
+        row(title, [time_capped(program("pmudb"), "lint", events.parent) for _ in range(ROUNDS)])
 
 
 def main() -> int:
     if not (shutil.which("hyperfine") and shutil.which("time")):
         print("skipped: run 'tests/setup.sh bench' first")
-        return 77
+        return SKIP
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         large = write_large(scratch / "made/large", LARGE)
@@ -167,9 +180,10 @@ def main() -> int:
             time_library("imported Skylake", ["x86/skylake", str(skylake)], "skl")
             time_pmudb("imported Skylake", ["--events-dir", str(skylake)], skylake, 30)
         time_library(f"{LARGE:,} events", ["made/large", str(large)], None)
-        time_pmudb(f"{LARGE:,} events", ["--events-dir", str(large)], large, 3)
+        time_pmudb(f"{LARGE:,} events", ["--events-dir", str(large)], large, 1)
         time_ophelp()
         measure_growth(write_large(scratch / "made/small", LARGE // 10), large)
+        measure_mask_growth(scratch)
         measure_refusals(scratch)
     return 0
 
