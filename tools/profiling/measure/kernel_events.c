@@ -17,11 +17,6 @@ static bool parse_number(const char *text, int base, uint64_t *value)
 	return isxdigit((unsigned char)*text) && !*end && !errno;
 }
 
-static bool parse_raw(const char *text, uint64_t *config)
-{
-	return *text == 'r' && parse_number(text + 1, 16, config);
-}
-
 /* The first line of a file of the PMU's, or NULL. Free it. */
 static char *read_line(const char *pmu, const char *folder, const char *name, const char *suffix)
 {
@@ -69,7 +64,7 @@ static char *set_term(struct selected_event *event, const char *pmu, const char 
 		event->name = heap_copy(text);
 		return NULL;
 	}
-	if (!text && parse_raw(name, &value)) {
+	if (!text && *name == 'r' && parse_number(name + 1, 16, &value)) {
 		event->attr.config = value;
 		return NULL;
 	}
@@ -147,7 +142,7 @@ char *kernel_event_parse(struct selected_event *event, const char *spec)
 	return error;
 }
 
-static bool find_tracepoint(struct selected_event *event, const char *spec)
+bool kernel_event_find_tracepoint(struct selected_event *event, const char *spec)
 {
 	const int group = (int)strcspn(spec, ":");
 
@@ -162,25 +157,6 @@ static bool find_tracepoint(struct selected_event *event, const char *spec)
 	event->attr.type = PERF_TYPE_TRACEPOINT;
 	event->attr.config = strtoull(id, NULL, 10);
 	free(id);
-	return true;
-}
-
-bool kernel_event_find(struct selected_event *event, const char *spec)
-{
-	char *code = heap_copy(spec);
-	char *count = code;
-	uint64_t config;
-	uint64_t period = 0;
-	bool raw = parse_raw(strsep(&count, ":"), &config) &&
-		   (!count || parse_number(count, 10, &period));
-
-	free(code);
-	if (!raw)
-		return find_tracepoint(event, spec);
-	event->name[strcspn(event->name, ":")] = '\0';
-	event->attr.type = PERF_TYPE_RAW;
-	event->attr.config = config;
-	event->attr.sample_period = period;
 	return true;
 }
 

@@ -140,19 +140,12 @@ static const struct pmudb_event *find_event(const struct pmudb_cpu *cpu, const c
 	return event;
 }
 
-/* A raw code has a name only if that gives the kernel the very same code. */
 static bool has_event(const struct pmudb_cpu *cpu, const char *name)
 {
 	struct pmudb_request request;
-	struct pmudb_perf perf;
 
-	if (find_event(cpu, name))
-		return true;
-	if (pmudb_parse_spec(cpu, name, strlen(name), &request) != PMUDB_OK)
-		return false;
-	return *name != 'r' || (!pmudb_has(cpu, PMUDB_HAS_PERF_TYPES) &&
-				(pmudb_encode_perf(cpu, &request, NULL, &perf) != PMUDB_OK ||
-				 (perf.config == strtoull(name + 1, NULL, 16) && !perf.config1)));
+	return find_event(cpu, name) ||
+	       pmudb_parse_raw_spec(cpu, name, strlen(name), &request) == PMUDB_OK;
 }
 
 /* One spec on its way to being one event, or one for each kind of core. */
@@ -178,7 +171,7 @@ static char *add_from_table(const struct spec_job *job, const struct pmudb_cpu *
 		pmudb_find_event(cpu, name) ? NULL : find_event(cpu, name);
 	char *spec = heap_format("%s%s", event ? spec_name(cpu, event) : name, fields);
 	struct pmudb_request request;
-	enum pmudb_status status = pmudb_parse_spec(cpu, spec, strlen(spec), &request);
+	enum pmudb_status status = pmudb_parse_raw_spec(cpu, spec, strlen(spec), &request);
 	char *error = status ? spec_problem(cpu, spec, strlen(spec), status, &request) : NULL;
 
 	if (!error) {
@@ -202,7 +195,7 @@ static char *add_from_kernel(const struct spec_job *job, const char *spec, bool 
 	char *qualified = strchr(spec, '/') ? heap_copy(spec) : kernel_event_qualify(spec);
 	char *error = qualified ? kernel_event_parse(&event, qualified) : NULL;
 
-	*known = qualified || kernel_event_find(&event, spec);
+	*known = qualified || kernel_event_find_tracepoint(&event, spec);
 	free(qualified);
 	if (error || !*known)
 		selected_event_free(&event);
