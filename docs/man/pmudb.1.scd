@@ -11,7 +11,7 @@ pmudb - look up CPU performance events, and say what can be counted together
 # COMMANDS
 
 *cpus* [*--cpuinfo* _FILE_]
-	List the CPUs, or the one that a copy of /proc/cpuinfo describes.
+	List the CPUs, or those that a copy of /proc/cpuinfo describes.
 
 *list* [*--groups*] [_PATTERN_]
 	List events. _PATTERN_ searches names and descriptions. *--groups* lists
@@ -19,6 +19,9 @@ pmudb - look up CPU performance events, and say what can be counted together
 
 *show* _EVENT_...
 	Say all that is known of events.
+
+*metrics* [_PATTERN_]
+	List metrics. _PATTERN_ searches names, groups and descriptions.
 
 *matrix* [*--format* text|markdown|json] _CPU_...
 	Show which events each CPU has.
@@ -28,7 +31,12 @@ pmudb - look up CPU performance events, and say what can be counted together
 	registers and perf configs, or a smallest set that conflicts, and why.
 
 *plan* [*--all*] [*--always* _SPEC_]... [_SPEC_]...
-	Split the events into the fewest runs. A name may be a glob.
+	Split the events into the fewest runs. A name may be a glob. Specs in
+	braces, as in {A,B}, stay in one run.
+
+*eval* [*-M* _NAMES_] _FILE_... | _EVENT_=_COUNT_... | #_INPUT_=_VALUE_...
+	Work out metrics. A _FILE_ comes from *pmucount --json*, *perf stat*,
+	hexagon-sim's statistics or llama.cpp's profile log.
 
 *decode* _CODE_... | _REGISTER_=_VALUE_...
 	Name the events behind codes or register values.
@@ -37,7 +45,8 @@ pmudb - look up CPU performance events, and say what can be counted together
 	Find mistakes in event files.
 
 *import* *--from* perf-json|table _SOURCE_ *-o* _DIR_
-	Turn Linux's JSON or a vendor's table into event files.
+	Turn Linux's JSON or a vendor's table into event files. With *--install*
+	in place of *-o*, every program then finds them.
 
 *export* *--format* oprofile|perf-json *-o* _DIR_
 	Write events for stock oprofile or for perf.
@@ -59,6 +68,10 @@ sampled, and without one it is counted.
 
 *check* and *plan* also take these:
 
+*-M*, *--metrics* _NAMES_
+	The events of these metrics, or groups of them. Each stays in one run if it
+	can.
+
 *--scope* task|cpu
 	What is measured. The default, cpu, is the stricter.
 
@@ -79,6 +92,12 @@ sampled, and without one it is counted.
 
 *--perf*
 	Print only the argument of *perf stat -e* for each run.
+
+# FILES
+
+/var/lib/pmudb/events, or $PMUDB_SYSTEM_EVENTS; $XDG_DATA_HOME/pmudb/events
+	CPUs that *import --install* added. A built-in CPU of the same name wins,
+	and *--events-dir* replaces them all.
 
 # EXIT STATUS
 

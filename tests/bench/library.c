@@ -15,6 +15,7 @@
 #include "database.h"
 #include "heap.h"
 #include "peers.h"
+#include "vector.h"
 
 #define SETS	   4096
 #define SET_SIZE   4
@@ -49,38 +50,45 @@ static double cpu_nanoseconds(void)
 	return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
 }
 
-/* The best of several rounds, each of which goes round @count items. */
-static double time_job(job *run, struct workload *work, size_t count)
+/* Nanoseconds for each of @calls, which go round @count items. */
+static double time_calls(job *run, struct workload *work, size_t count, size_t calls)
 {
 	static volatile size_t sink;
-	size_t calls = 1;
-	size_t index = 0;
-	double best = 0;
+	double start = cpu_nanoseconds();
+	size_t sum = 0;
 
-	for (int rounds = 0; rounds < ROUNDS;) {
-		double start = cpu_nanoseconds();
-		size_t sum = 0;
-
-		for (size_t i = 0; i < calls; i++, index = index + 1 < count ? index + 1 : 0)
-			sum += run(work, index);
-		sink = sink + sum;
-
-		double spent = cpu_nanoseconds() - start;
-
-		if (spent < ROUND_NS && !rounds)
-			calls *= 2;
-		else if (!rounds++ || spent / (double)calls < best)
-			best = spent / (double)calls;
-	}
-	return best;
+	for (size_t i = 0, index = 0; i < calls; i++, index = index + 1 < count ? index + 1 : 0)
+		sum += run(work, index);
+	sink = sink + sum;
+	return (cpu_nanoseconds() - start) / (double)calls;
 }
 
+static int compare_times(const void *a, const void *b)
+{
+	return COMPARE(*(const double *)a, *(const double *)b);
+}
+
+/* Print the medians of rounds in which the two take turns. */
 static void compare(const char *title, struct workload *work, size_t count, job *ours,
 		    const char *peer, job *theirs)
 {
-	printf("%s\t%.1f", title, time_job(ours, work, count));
-	if (theirs)
-		printf("\t%s\t%.1f", peer, time_job(theirs, work, count));
+	job *jobs[] = { ours, theirs };
+	size_t calls[] = { 1, 1 };
+	size_t sides = theirs ? 2 : 1;
+	double times[2][ROUNDS];
+
+	for (size_t side = 0; side < sides; side++)
+		while (time_calls(jobs[side], work, count, calls[side]) * (double)calls[side] <
+		       ROUND_NS)
+			calls[side] *= 2;
+	for (size_t round = 0; round < ROUNDS; round++)
+		for (size_t side = 0; side < sides; side++)
+			times[side][round] = time_calls(jobs[side], work, count, calls[side]);
+	for (size_t side = 0; side < sides; side++) {
+		qsort(times[side], ROUNDS, sizeof(double), compare_times);
+		printf("%s%s\t%.1f", side ? "\t" : "", side ? peer : title,
+		       times[side][ROUNDS / 2]);
+	}
 	putchar('\n');
 }
 
@@ -265,7 +273,7 @@ static void time_alone(struct workload *work)
 	if (pmudb_check(work->cpu, work->requests, 1, NULL, &work->run, NULL) == PMUDB_OK &&
 	    work->run.register_count)
 		compare("decode registers", work, 1, decode_registers, NULL, NULL);
-	if (work->cpu->kind != PMUDB_KIND_POWER6)
+	if (!pmudb_has(work->cpu, PMUDB_HAS_GROUPS))
 		return;
 
 	compare("find the CPU", work, 1, find_cpu, NULL, NULL);

@@ -38,3 +38,17 @@ measure "The table alone" ""
 	measure "To find, parse, check, encode and poll, for every kind" "" $firmware
 	measure "To find, parse, check, encode and poll, for MIPS only" "$mips_only" $firmware
 }
+
+# stack TITLE RUNNER COMPILER FLAGS: the most stack that calls were seen to take.
+"$PMUDB_BUILD/gen/pmudb-gen" --no-descriptions -o tables.c "$PMUDB_SOURCE/events"
+stack() {
+	"$3" "$4" -static -I"$PMUDB_SOURCE/lib/include" "$PMUDB_SOURCE/tests/bench/stack.c" tables.c \
+		"$PMUDB_SOURCE"/lib/*.c "$PMUDB_SOURCE"/lib/metric/*.c -o stack
+	printf '%-24s' "$1"
+	"$2" ./stack
+}
+
+stack "Stack, here at -O2" env cc -O2
+if command -v qemu-mips >/dev/null; then
+	stack "Stack, on MIPS at -Os" qemu-mips $compiler -Os
+fi

@@ -226,6 +226,56 @@ class Commands(Case):
             self.assertEqual(len(self.names("decode", cpu, "0x" + code)), 1)
             self.assertEqual(self.tool_json("pmudb", "decode", "-c", cpu, "r" + code, status=1), [])
 
+    def test_llama_cpps_mode_is_no_event(self) -> None:
+        done = self.tool("pmudb", "decode", "-c", "v79", "GGML_HEXAGON_PROFILE=2", status=1)
+        self.assertEqual(done.stdout, "")
+        self.assertIn("mode 2 counts 0x3,0x111", done.stderr)
+
+    def test_an_or_of_masks_never_drops_a_counter_mask(self) -> None:
+        self.write("i386/demo/events", "event:0xd counters:0,1 um:m minimum:500 name:E : e\n")
+        self.write("i386/demo/unit_masks", "name:m type:bitmask default:0x40\n"
+                   "\t0x40 extra: front Front\n\t0x80 extra: back Back\n"
+                   "\t0x3 extra:cmask=1 cycles Cycles\n\t0x3 extra:cmask=1,edge times Times\n"
+                   "\t0x10 extra:inv,cmask=1 idle Idle\n")
+        check = ("pmudb", "check", "--events-dir", self.scratch)
+        self.assertIn("{rc00d}", self.tool(*check, "E::0xc0").stdout)
+        self.assertIn("{r180100d}", self.tool(*check, "E::0x10").stdout)
+        self.assertIn("cycles or times", self.tool(*check, "E::0x43", status=1).stderr)
+        self.assertIn("idle", self.tool(*check, "E::0x50", status=1).stderr)
+
+    def test_no_control_character_reaches_a_terminal(self) -> None:
+        bad = "\x1b]0;x\x07\x9b2J\x7f"
+        self.write(f"a{bad}/b/cpu", f"model counters:2 : T{bad}\nnote : N{bad}\nmanual : M{bad}\n")
+        self.write(f"a{bad}/b/events", f"event:0x1 counters:0 um:m minimum:1 name:A : D{bad}\n"
+                   f"event:0x2 counters:0 um:zero minimum:1 name:B : D{bad}\n")
+        self.write(f"a{bad}/b/unit_masks", f"name:m type:exclusive default:0x1\n\t0x1 U{bad}\n")
+        self.write(f"a{bad}/b/traits", f"event name:A : E{bad}\n")
+        self.write(f"a{bad}/b/metrics", f'metric name:m unit:"u{bad}" = A / 2 : F{bad}\n')
+        commands = ["cpus", "list", "show A", "check A", "check A B", "plan --all", "plan -M m",
+                    "matrix *", "decode 1", "metrics m", "eval A=1"]
+        runs = [f"pmudb {command} {form}".split() for command in commands
+                for form in ("", "--json")]
+        runs += [["pmudb", "matrix", "*", "--format=markdown"], ["ophelp"], ["ophelp", "-X"],
+                 ["ophelp", "-r"]]
+        for run in runs:
+            name, words = run[0], run[1:]
+            done = self.tool(name, *words, "--events-dir", self.scratch, status=int("B" in words))
+            self.assertTrue(done.stdout, words)
+            self.assertNotRegex(done.stdout + done.stderr, "[\x00-\x08\x0b-\x1f\x7f-\x9f]", words)
+
+    def test_raw_configs_need_no_name(self) -> None:
+        run = self.check("generic", "r1", "r0c0:::0")
+        self.assertEqual([event["name"] for event in run["events"]], ["r1", "rc0"])
+        self.assertEqual(run["perf"], "{r1,rc0:u}")
+
+    def test_a_search_for_stalls_finds_hexagons(self) -> None:
+        names = self.names("list", "v66", "stall")
+        self.assertEqual(len([name for name in names if name.endswith("_PVIEW_CYCLES")]), 11)
+
+    def test_generic_names(self) -> None:
+        self.assertEqual(self.check("power6", "instructions")["events"][0]["name"], "PM_INST_CMPL")
+        self.assertEqual(self.tool("ophelp", "-c", "74K", "BRANCH_MISSES").stdout, f"{0x427}\n")
+
     def test_matrix_forms(self) -> None:
         self.assertIn("| active_warps | - | yes |",
                       self.tool("pmudb", "matrix", "sm11", "sm20", "--format=markdown").stdout)

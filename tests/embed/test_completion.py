@@ -39,6 +39,7 @@ class Completion(Case):
             "pmudb check -c 34K dtlb_m": ["DTLB_MISSES"],
             "pmudb --cpu=34K check CYCLES,DTLB_M": ["CYCLES,DTLB_MISSES"],
             "pmudb check -c 34K CYCLES:5": [],
+            "pmudb plan -c 34K -M ipc,l1d_mi": ["ipc,l1d_miss_rate"],
             "pmudb check -c nowhere ": [],
             "pmudb-ophelp --cpu-type power6 -e PM_BRU": ["PM_BRU_FIN"],
             "pmud -c linux/generic -e CPU_CL": ["CPU_CLOCK"],

@@ -24,7 +24,7 @@ static void check_refusal(const struct pmudb_cpu *cpu, uint64_t *seed)
 	options.per_task = random_below(seed, 2);
 	options.avoid = random_below(seed, 4) ? 0 : 1U << random_below(seed, 4);
 	pick_requests(cpu, seed, requests, count);
-	for (size_t i = 0; cpu->kind == PMUDB_KIND_HEXAGON && i < count; i++)
+	for (size_t i = 0; pmudb_has(cpu, PMUDB_HAS_CHAINS) && i < count; i++)
 		requests[i].chain = !random_below(seed, 4);
 
 	if (pmudb_check(cpu, requests, count, &options, &run, &conflict) == PMUDB_OK) {
@@ -55,7 +55,7 @@ static void runs_keep_the_rules_and_refusals_are_smallest(void **state)
 /* PMC5 and PMC6 have no selector, and selector 0 is the same as an idle PMC. */
 static bool shows_in_registers(const struct pmudb_cpu *cpu, const struct pmudb_placement *placement)
 {
-	return cpu->kind != PMUDB_KIND_POWER6 || (placement->code && placement->counters < 0x10);
+	return !pmudb_has(cpu, PMUDB_HAS_GROUPS) || (placement->code && placement->counters < 0x10);
 }
 
 static void check_round_trip(const struct pmudb_cpu *cpu, const struct pmudb_request *requests,
@@ -66,7 +66,7 @@ static void check_round_trip(const struct pmudb_cpu *cpu, const struct pmudb_req
 	struct pmudb_run run;
 	size_t shown = 0;
 
-	if (cpu->kind == PMUDB_KIND_LINUX ||
+	if (pmudb_has(cpu, PMUDB_HAS_PERF_TYPES) ||
 	    pmudb_check(cpu, requests, count, NULL, &run, NULL) != PMUDB_OK)
 		return;
 

@@ -71,18 +71,17 @@ static struct pmudb_plan checked_plan(const struct problem *problem)
 static void compare_with_brute_force(const struct pmudb_cpu *cpu, uint64_t *seed)
 {
 	static struct problem problem;
-	size_t most = cpu->event_count <= MAX_SMALL ? cpu->event_count : MAX_SMALL;
 
-	problem = (struct problem){ .cpu = cpu, .count = most - random_below(seed, 6) };
+	problem = (struct problem){ .cpu = cpu, .count = MAX_SMALL - random_below(seed, 6) };
 	problem.always = !random_below(seed, 4);
 	problem.options.reserve = !random_below(seed, 4);
 	problem.options.per_task = random_below(seed, 2);
 	pick_requests(cpu, seed, problem.requests, problem.count);
 	for (size_t i = 0; i < problem.count; i++) {
 		problem.requests[i].chain =
-			cpu->kind == PMUDB_KIND_HEXAGON && !random_below(seed, 3);
+			pmudb_has(cpu, PMUDB_HAS_CHAINS) && !random_below(seed, 3);
 		problem.requests[i].kernel =
-			cpu->kind != PMUDB_KIND_POWER6 || random_below(seed, 8);
+			!pmudb_has(cpu, PMUDB_HAS_GROUPS) || random_below(seed, 8);
 	}
 
 	struct pmudb_plan plan = checked_plan(&problem);
@@ -216,9 +215,9 @@ static void long_plans_are_valid(void **state)
 	for (size_t i = 0; i < 10 * (size_t)pmudb_tables()->cpu_count; i++) {
 		const struct pmudb_cpu *cpu = pmudb_cpu_at(pmudb_tables(), i / 10);
 
-		problem =
-			(struct problem){ .cpu = cpu,
-					  .count = 1 + random_below(&seed, cpu->event_count / 3) };
+		problem = (struct problem){
+			.cpu = cpu, .count = 1 + random_below(&seed, 1 + cpu->event_count / 3)
+		};
 		pick_requests(cpu, &seed, problem.requests, problem.count);
 		assert_int_not_equal(checked_plan(&problem).run_count, 0);
 	}

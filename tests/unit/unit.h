@@ -41,7 +41,8 @@ static inline void pick_requests(const struct pmudb_cpu *cpu, uint64_t *seed,
 		const struct pmudb_event *event = pmudb_find_event(cpu, pmudb_text(cpu, row->name));
 		bool usable = !(pmudb_traits_of(cpu, event)->flags & PMUDB_EVENT_SIMULATOR);
 
-		for (size_t j = 0; j < i; j++)
+		/* A short list of events has to repeat some. */
+		for (size_t j = 0; j < i && i < cpu->event_count; j++)
 			usable &= requests[j].event != event;
 		if (usable)
 			pmudb_request_event(cpu, event, &requests[i++]);

@@ -55,10 +55,11 @@ _pmudb_offer_cpus() {
 	((${#COMPREPLY[@]})) || _pmudb_offer < <(cut -d/ -f2 <<<"$cpus")
 }
 
+# The argument is the command that lists them, if they are not events.
 _pmudb_offer_events() {
 	local earlier=${word%"${word##*,}"}
 	word=${word##*,}
-	_pmudb_offer "$earlier" < <(_pmudb_first_column list "${database[@]}")
+	_pmudb_offer "$earlier" < <(_pmudb_first_column "${1-list}" "${database[@]}")
 }
 
 _pmudb_offer_words() {
@@ -74,8 +75,9 @@ _pmudb_offer_value() {
 	case ${program##*/}:${words[-2]} in
 	*:-c | *:--cpu | *:--cpu-type) _pmudb_offer_cpus ;;
 	pmud:-e | pmucount:-e | *:--events | *:--always | *:--chain) _pmudb_offer_events ;;
+	*:-M | *:--metrics) _pmudb_offer_events metrics ;;
 	*:--scope) _pmudb_offer_words task cpu ;;
-	*:--from) _pmudb_offer_words perf-json table ;;
+	pmudb:--from) _pmudb_offer_words perf-json table ;;
 	pmudb-gen:--format) _pmudb_offer_words c header papi-map ;;
 	pmureport:-f | pmureport:--format) _pmudb_offer_words text json folded pprof html ;;
 	pmureport:-b | pmureport:--by) _pmudb_offer_words symbol image process thread cpu line address ;;
@@ -101,6 +103,7 @@ _pmudb() {
 	fi
 	case ${program##*/}:$command in
 	pmudb:) _pmudb_offer < <(_pmudb_help | awk '/^  [a-z]/ { print $1 }') ;;
+	pmudb:metrics) _pmudb_offer_events metrics ;;
 	pmudb:matrix) _pmudb_offer_cpus ;;
 	pmudb:list | pmudb:show | pmudb:check | pmudb:plan | *ophelp:) _pmudb_offer_events ;;
 	pmud: | pmucount:)

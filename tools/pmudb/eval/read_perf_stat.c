@@ -7,6 +7,7 @@
 #include <ctype.h>
 
 #include "cli.h"
+#include "length.h"
 #include "perf_names.h"
 #include "readers.h"
 #include "text_value.h"
@@ -32,7 +33,7 @@ struct perf_stat {
 static bool is_count(const char *field)
 {
 	return *field == '<' ||
-	       (isdigit((unsigned char)*field) && !field[strspn(field, DIGITS ".,'\xe2\x80\x99")]);
+	       (isdigit((unsigned char)*field) && !field[strspn(field, DIGITS ".,'")]);
 }
 
 /* The locale groups the digits in threes; a fraction has two digits, or at least six. */
@@ -184,6 +185,10 @@ static void join_words(char *line)
 	char *to = line;
 
 	for (const char *from = line; *from; from++) {
+		/* Such as a narrow space or an apostrophe. */
+		if (*from & 0x80 && to > line && isdigit((unsigned char)to[-1]))
+			continue;
+
 		bool groups = to > line && isdigit((unsigned char)to[-1]) &&
 			      strspn(from + 1, DIGITS) == 3;
 
@@ -201,7 +206,7 @@ static void read_plain(struct perf_stat *stat, char *line)
 	char **fields = stat->fields;
 	const char *time = NULL;
 
-	for (size_t i = 0; i < sizeof(times) / sizeof(*times); i++)
+	for (size_t i = 0; i < LENGTH(times); i++)
 		if (strstr(line, times[i][0]))
 			time = times[i][1];
 	line[strcspn(line, "#(")] = '\0';

@@ -1,0 +1,68 @@
+/* One round for planning.py. Prints CPU, then the seconds to plan all its metrics and to evaluate
+ * one. */
+#include <stdio.h>
+#include <time.h>
+
+#include "runs.h"
+
+#define EVALUATIONS 200000
+
+static double cpu_seconds(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static double time_plan(const struct pmudb_cpu *cpu)
+{
+	double start = cpu_seconds();
+	struct plan_input input = { .cpu = cpu };
+	struct run_plan plan;
+
+	for (size_t i = 0; pmudb_metric_at(cpu, i); i++)
+		plan_input_add_metric(&input, pmudb_metric_at(cpu, i));
+	if (run_plan_make_sets(&plan, &input, &(struct pmudb_options){ .simulator = true }))
+		abort();
+	run_plan_free(&plan);
+	plan_input_free(&input);
+	return cpu_seconds() - start;
+}
+
+/* The mean of all the CPU's metrics. */
+static double time_evaluation(const struct pmudb_cpu *cpu)
+{
+	static double operands[PMUDB_MAX_OPERANDS];
+	static volatile double sink;
+	size_t next = 0;
+
+	for (size_t i = 0; i < PMUDB_MAX_OPERANDS; i++)
+		operands[i] = 1e6 / (double)(i + 1);
+
+	double start = cpu_seconds();
+
+	for (size_t i = 0; i < EVALUATIONS; i++) {
+		const struct pmudb_metric *metric = pmudb_metric_at(cpu, next++);
+
+		if (!metric) {
+			metric = pmudb_metric_at(cpu, 0);
+			next = 1;
+		}
+		sink = pmudb_evaluate(cpu, metric, operands).value;
+	}
+	(void)sink;
+	return (cpu_seconds() - start) / EVALUATIONS;
+}
+
+int main(void)
+{
+	for (size_t i = 0; i < pmudb_cpu_count(pmudb_tables()); i++) {
+		const struct pmudb_cpu *cpu = pmudb_cpu_at(pmudb_tables(), i);
+
+		if (pmudb_metric_at(cpu, 0))
+			printf("%s %g %g\n", pmudb_cpu_id(cpu), time_plan(cpu),
+			       time_evaluation(cpu));
+	}
+	return 0;
+}
