@@ -27,10 +27,10 @@ class RealPrograms(ProfilerCase):
               f"perf {whole_share(theirs):.2%} of {theirs.total()}")
         self.assertGreaterEqual(whole_share(ours), max(0.99, whole_share(theirs) - 0.002))
 
-        # Names in libc have aliases, and C++ names are written in different ways.
+        # Start-up code and libc have aliases, and C++ names are written in different ways.
         our_totals = totals(ours)
         top = [(function, share) for function, share in totals(theirs).items()
-               if re.fullmatch(r"(?!_[Z_])\w+", function) and function in our_totals][:15]
+               if re.fullmatch(r"(?!_Z|__|_start)\w+", function) and function in our_totals][:15]
         self.assertGreaterEqual(len(top), 3)
         for function, share in top:
             noise = 4 * math.sqrt(2 * share * (1 - share) / min(ours.total(), theirs.total()))
