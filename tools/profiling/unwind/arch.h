@@ -87,8 +87,9 @@ struct arch {
 	/* Correct a rule for an interrupted address that a general method gave. May be NULL. */
 	void (*refine)(struct unwind_file *file, uint64_t address, struct rule *rule);
 
-	/* In place of decode(): set `after_call` and `callee`; find a rule from the code alone. */
-	void (*find_call)(struct unwind_file *file, uint64_t address, struct rule *rule);
+	/* In place of decode(). A direct call's *@distance is from @address to its target. */
+	bool (*follows_call)(struct unwind_file *file, uint64_t address, int32_t *distance);
+	/* In place of decode(): find a rule from the code alone. */
 	void (*read_code)(struct unwind_file *file, uint64_t address, bool exact,
 			  struct rule *rule);
 };
@@ -145,7 +146,7 @@ static inline void flow_through(struct instruction *instruction, enum flow flow,
 static inline void rule_set(struct rule *rule, enum rule_kind kind, struct value sp,
 			    struct value pc)
 {
-	rule->kind = (uint8_t)kind;
+	rule->kind = kind;
 	rule->sp = sp;
 	rule->pc = pc;
 	for (size_t i = 0; i < MOST_KEPT; i++)

@@ -5,8 +5,6 @@
 #include "file.h"
 #include "length.h"
 
-enum { MOST_DWARF_REGISTERS = 32 };
-
 struct expression {
 	const struct arch *arch;
 	uint64_t address;
@@ -117,12 +115,14 @@ static bool make_rule(const struct arch *arch, Dwarf_Frame *frame, uint64_t addr
 		      struct rule *rule)
 {
 	struct expression expression = { arch, address, .cfa = value_of(REGISTER_UNKNOWN) };
-	const int return_column = dwarf_frame_info(frame, NULL, NULL, NULL);
+	bool of_signal = false;
+	const int return_column = dwarf_frame_info(frame, NULL, NULL, &of_signal);
 	bool undefined = false;
 	Dwarf_Op *ops;
 	size_t count;
 
-	if (return_column < 0 || dwarf_frame_cfa(frame, &ops, &count))
+	/* A rule holds too few registers for a signal, whose trampoline is recognised instead. */
+	if (return_column < 0 || of_signal || dwarf_frame_cfa(frame, &ops, &count))
 		return false;
 	expression.cfa = evaluate(&expression, ops, count);
 
@@ -131,10 +131,13 @@ static bool make_rule(const struct arch *arch, Dwarf_Frame *frame, uint64_t addr
 	rule_set(rule, undefined ? RULE_ROOT : RULE_VALUES, expression.cfa, pc);
 
 	/* libdw calls some registers undefined that the ABI preserves, so that is not believed. */
-	for (int number = 0; number < MOST_DWARF_REGISTERS; number++)
-		for (size_t i = 0; i < arch->kept_count; i++)
-			if (arch->from_dwarf((uint64_t)number) == arch->kept[i])
-				rule->kept[i] = recover(&expression, frame, number, &undefined);
+	for (size_t i = 0; i < arch->kept_count; i++) {
+		int number = 0;
+
+		while (arch->from_dwarf((uint64_t)number) != arch->kept[i])
+			number++;
+		rule->kept[i] = recover(&expression, frame, number, &undefined);
+	}
 	return true;
 }
 

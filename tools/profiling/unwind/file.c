@@ -121,7 +121,7 @@ void unwind_file_close(struct unwind_file *file)
 	if (file->fd >= 0)
 		close(file->fd);
 	free(file->segments.items);
-	arena_clear(&file->rule_memory);
+	arena_clear(&file->rules.memory);
 	free(file->blocks);
 	free(file->bytes);
 	free(file);
@@ -154,6 +154,14 @@ bool file_address(const struct unwind_file *file, uint64_t offset, uint64_t *add
 		if (offset - segment->offset < segment->size)
 			return true;
 	}
+	return false;
+}
+
+bool file_has_code(const struct unwind_file *file, uint64_t address)
+{
+	VECTOR_EACH(segment, file->segments)
+		if (address - segment->address < segment->size)
+			return true;
 	return false;
 }
 

@@ -21,6 +21,13 @@ struct frame_tables {
 	Elf *debug_elf; /* A separate file's. */
 };
 
+struct rules {
+	struct arena memory;
+	struct index by_offset; /* Its rows are those of the list. */
+	struct map distinct;
+	VECTOR(struct rule) list;
+};
+
 struct unwind_file {
 	Elf *elf;
 	int fd;
@@ -35,12 +42,13 @@ struct unwind_file {
 	size_t size;
 	struct code_block *blocks;
 	struct frame_tables tables;
-	struct arena rule_memory;
-	struct map rules;
+	struct rules rules;
 };
 
 /* The address of the code at @offset in the file, if there is any. */
 bool file_address(const struct unwind_file *file, uint64_t offset, uint64_t *address);
+
+bool file_has_code(const struct unwind_file *file, uint64_t address);
 
 /* The byte of code at @address, or -1. */
 int file_byte(struct unwind_file *file, uint64_t address);

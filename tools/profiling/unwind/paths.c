@@ -1,6 +1,6 @@
 #include "paths.h"
 
-#include "index.h"
+#include "distinct_hash.h"
 
 /* Damaged code must not hold us up. The longest real functions need a few thousand steps. */
 enum { MOST_STEPS = 16384, MOST_WAITING = 1024 };
@@ -12,19 +12,10 @@ struct explorer {
 	VECTOR(struct path) waiting;
 };
 
-static bool always(const void *key, uint32_t row)
-{
-	(void)key;
-	(void)row;
-	return true;
-}
-
 static bool visit_first(struct explorer *explorer, uint64_t address)
 {
-	/* This hash tells apart all addresses within 4 GB, so nothing is left to compare. */
-	const uint32_t product = (uint32_t)address * 0x9e3779b1U;
-	uint32_t *row = index_put(&explorer->visited, &explorer->memory, product ^ product >> 16,
-				  always, NULL);
+	uint32_t *row = index_put(&explorer->visited, &explorer->memory,
+				  distinct_hash((uint32_t)address), hashes_suffice, NULL);
 	const bool first = *row == NO_ROW;
 
 	*row = 0;

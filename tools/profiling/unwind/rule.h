@@ -12,8 +12,8 @@ enum { MOST_LOADS = 2, MOST_KEPT = 3 };
 
 /* A register plus the first offset; then, for each load, the word there plus the next offset. */
 struct value {
-	uint8_t base;
-	uint8_t loads;
+	uint16_t base;
+	uint16_t loads;
 	int32_t offsets[MOST_LOADS + 1];
 };
 
@@ -27,13 +27,13 @@ enum rule_kind {
 
 #define ANY_REACH UINT16_MAX
 
+/* It has no padding, so that it can be a key. */
 struct rule {
-	uint8_t kind;
+	uint32_t kind;
 	bool after_call; /* The address can be a return address. */
 	bool chained;	 /* The frame is a link of the chain that the kernel follows. */
 	/* With a frame pointer: no frame is set up in this many bytes before the address. */
 	uint16_t reach;
-	int32_t callee; /* After a direct call: its target, less the address. */
 
 	/* The caller's registers. */
 	struct value sp;
@@ -43,7 +43,7 @@ struct rule {
 
 static inline struct value value_of(unsigned number)
 {
-	return (struct value){ .base = (uint8_t)number };
+	return (struct value){ .base = (uint16_t)number };
 }
 
 static inline struct value value_plus(struct value value, int64_t number)

@@ -214,23 +214,30 @@ static enum step step_by_back_chain(struct walk *walk)
 	return STEP_TAKEN;
 }
 
+/* Whether @pc follows a call to within @reach bytes before the walk's address. */
+static bool calls_here(struct walk *walk, uint64_t pc, unsigned reach)
+{
+	const struct unwind_mapping *mapping = find_mapping(walk, pc - 1);
+	uint64_t address;
+	int32_t distance;
+
+	if (!mapping || !mapping->file)
+		return mapping && reach == ANY_REACH;
+	return mapping->file->arch == walk->arch &&
+	       file_address(mapping->file, pc - mapping->start + mapping->offset, &address) &&
+	       walk->arch->follows_call(mapping->file, address, &distance) &&
+	       (reach == ANY_REACH || (distance && walk->pc - (pc + (uint64_t)distance) < reach));
+}
+
 /* A function that has no frame yet has its return address on top, after a call to its start. */
 static bool step_without_frame(struct walk *walk, unsigned reach)
 {
 	const struct arch *arch = walk->arch;
 	const uint64_t sp = walk->registers[arch->sp];
 	const uint64_t frame = walk->registers[arch->kept[0]];
-	struct unwind_file *file = walk->file;
 	uint64_t pc;
 
-	if (!read_stack(walk, sp, arch->word, &pc))
-		return false;
-
-	const struct rule *caller = find_rule(walk, &pc, false);
-
-	walk->file = file;
-	if (!caller || !caller->after_call ||
-	    (reach != ANY_REACH && walk->pc - (pc + (uint64_t)caller->callee) >= reach))
+	if (!read_stack(walk, sp, arch->word, &pc) || !calls_here(walk, pc, reach))
 		return false;
 	enter_caller(walk, pc, false);
 	set(walk, arch->sp, sp + arch->word);
@@ -357,11 +364,7 @@ static void walk_frames(struct walk *walk, struct unwind_stack *stack)
 		stack->addresses[stack->count++] = (walk->pc & ~mode_bit) - !inside;
 		if (!found)
 			return;
-
-		/* A step may look up another rule, which can end this one's life. */
-		const struct rule rule = *found;
-
-		step = take_step(walk, &rule);
+		step = take_step(walk, found);
 	}
 	stack->whole = step == STEP_AT_ROOT;
 }

@@ -81,26 +81,31 @@ static void recognise_32(struct unwind_file *file, uint64_t address, bool exact,
 /* The size of the indirect call at @address, or 0. */
 static unsigned indirect_call_size(struct unwind_file *file, uint64_t address)
 {
+	if (file_byte(file, address) != 0xff)
+		return 0;
+
 	const uint32_t operand = file_number(file, address + 1, 1);
 	const unsigned mode = bits(operand, 6, 2);
 	const bool indexed = mode != 3 && bits(operand, 0, 3) == 4;
 	const unsigned base = bits(indexed ? file_number(file, address + 2, 1) : operand, 0, 3);
 
-	if (file_byte(file, address) != 0xff || bits(operand, 3, 3) != 2)
+	if (bits(operand, 3, 3) != 2)
 		return 0;
 	return 2 + indexed + (mode == 1) + (mode == 2 || (mode == 0 && base == 5) ? 4 : 0);
 }
 
-static void find_call(struct unwind_file *file, uint64_t address, struct rule *rule)
+static bool follows_call(struct unwind_file *file, uint64_t address, int32_t *distance)
 {
 	if (file_byte(file, address - 5) == 0xe8) {
-		const int32_t distance = (int32_t)file_number(file, address - 4, 4);
-
-		rule->after_call = file_byte(file, address + (uint64_t)distance) >= 0;
-		rule->callee = rule->after_call ? distance : 0;
+		*distance = (int32_t)file_number(file, address - 4, 4);
+		if (file_has_code(file, address + (uint64_t)*distance))
+			return true;
 	}
-	for (unsigned size = 2; size <= 7 && !rule->after_call; size++)
-		rule->after_call = indirect_call_size(file, address - size) == size;
+	*distance = 0;
+	for (unsigned size = 2; size <= 7; size++)
+		if (indirect_call_size(file, address - size) == size)
+			return true;
+	return false;
 }
 
 /* mov %rsp, %rbp in either encoding, or Go's lea N(%rsp), %rbp. */
@@ -207,7 +212,7 @@ const struct arch arch_x86_64 = {
 	.from_dwarf = from_dwarf_64,
 	.context_offset = context_offset_64,
 	.recognise = recognise_64,
-	.find_call = find_call,
+	.follows_call = follows_call,
 	.read_code = read_code,
 };
 
@@ -224,6 +229,6 @@ const struct arch arch_x86_32 = {
 	.from_dwarf = from_dwarf_32,
 	.context_offset = context_offset_32,
 	.recognise = recognise_32,
-	.find_call = find_call,
+	.follows_call = follows_call,
 	.read_code = read_code,
 };
