@@ -115,7 +115,7 @@ def judge(case: unittest.TestCase, title: object, stacks: Stacks, depth: int = 1
           flush=True)
 
     def worst(some: Stacks) -> str:
-        return "\n".join(f"{count} {';'.join(name for name, _ in itertools.groupby(stack))}"
+        return "\n".join(f"{count} " + re.sub("(recurse;){3,}", "recurse...;", ";".join(stack))
                          for stack, count in some.most_common(8))
 
     case.assertLess(wrong.total(), total / 1000, worst(wrong))

@@ -8,7 +8,7 @@ from packages import run
 from support import Case, main
 
 # The guest's clock counts instructions, so a loaded host changes nothing.
-CLOCK = "-icount shift=1,sleep=off"
+CLOCK = "-icount shift=1,sleep=off -rtc clock=vm"
 MILLISECONDS = 700
 EVENT = "CPU_CLOCK:250000:0:0:1"
 

@@ -152,6 +152,23 @@ static void the_link_register_counts_only_until_it_is_saved(void **state)
 	expect(false, WORDS(RETURNED + 4));
 }
 
+static void the_link_register_is_stale_in_a_loop_after_the_prologue(void **state)
+{
+	(void)state;
+	open_words(EM_PPC64, true,
+		   WORDS(0x7c0802a6,   /* mflr r0 */
+			 0xf8010010,   /* std r0, 16(r1) */
+			 0xf821ff91,   /* stdu r1, -112(r1) */
+			 0x4e800421,   /* bctrl */
+			 0x4082fffc,   /* bne to the call */
+			 0x38210070,   /* addi r1, r1, 112 */
+			 0xe8010010,   /* ld r0, 16(r1) */
+			 0x7c0803a6,   /* mtlr r0 */
+			 0x4e800020)); /* blr */
+	unwind_power_chain(WORDS(CODE + 12, CODE + 16, JIT + 4, 0));
+	expect(true, WORDS(CODE + 12, JIT + 3));
+}
+
 static void a_function_that_never_returns_is_not_taken_for_the_next(void **state)
 {
 	/* The return address is 8 bytes up. The next function would find another at 4. */
@@ -197,6 +214,7 @@ int main(void)
 					  close_file),
 		cmocka_unit_test_teardown(a_function_that_never_returns_is_not_taken_for_the_next,
 					  close_file),
+		cmocka_unit_test_teardown(the_link_register_is_stale_in_a_loop_after_the_prologue, close_file),
 		cmocka_unit_test(other_machines_keep_their_chain),
 	};
 

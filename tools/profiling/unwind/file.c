@@ -14,7 +14,7 @@ enum { MOST_SEGMENTS = 256, MOST_SECTIONS = 1 << 18 };
 struct code_block {
 	uint64_t offset;
 	size_t size;
-	uint8_t bytes[BLOCK_SIZE];
+	uint8_t bytes[BLOCK_SIZE + sizeof(uint32_t)]; /* A number may cross its end. */
 };
 
 const struct arch *arch_find(unsigned machine, bool wide)
@@ -128,23 +128,32 @@ void unwind_file_close(struct unwind_file *file)
 }
 
 /* A mapping would be simpler, but would crash us if the file were cut short. */
-static int byte_at_offset(struct unwind_file *file, uint64_t offset)
+static const uint8_t *bytes_at_offset(struct unwind_file *file, uint64_t offset, unsigned size)
 {
 	if (file->bytes)
-		return offset < file->size ? file->bytes[offset] : -1;
+		return offset < file->size && size <= file->size - offset ? file->bytes + offset : NULL;
 	if (!file->blocks)
 		file->blocks = heap_zeroed(BLOCK_COUNT, sizeof(*file->blocks));
 
 	struct code_block *block = &file->blocks[offset / BLOCK_SIZE % BLOCK_COUNT];
+	const size_t within = offset % BLOCK_SIZE;
 
-	if (offset - block->offset >= block->size) {
-		block->offset = offset - offset % BLOCK_SIZE;
+	if (!block->size || block->offset != offset - within) {
+		block->offset = offset - within;
 
-		ssize_t size = pread(file->fd, block->bytes, BLOCK_SIZE, (off_t)block->offset);
+		const ssize_t filled = pread(file->fd, block->bytes, sizeof(block->bytes), (off_t)block->offset);
 
-		block->size = size > 0 ? (size_t)size : 0;
+		block->size = filled > 0 ? (size_t)filled : 0;
 	}
-	return offset - block->offset < block->size ? block->bytes[offset - block->offset] : -1;
+	return within + size <= block->size ? block->bytes + within : NULL;
+}
+
+static const uint8_t *bytes_at(struct unwind_file *file, uint64_t address, unsigned size)
+{
+	VECTOR_EACH(segment, file->segments)
+		if (address - segment->address < segment->size)
+			return bytes_at_offset(file, segment->offset + (address - segment->address), size);
+	return NULL;
 }
 
 bool file_address(const struct unwind_file *file, uint64_t offset, uint64_t *address)
@@ -167,24 +176,18 @@ bool file_has_code(const struct unwind_file *file, uint64_t address)
 
 int file_byte(struct unwind_file *file, uint64_t address)
 {
-	VECTOR_EACH(segment, file->segments) {
-		if (address - segment->address < segment->size)
-			return byte_at_offset(file, segment->offset + (address - segment->address));
-	}
-	return -1;
+	const uint8_t *byte = bytes_at(file, address, 1);
+
+	return byte ? *byte : -1;
 }
 
 uint32_t file_number(struct unwind_file *file, uint64_t address, unsigned size)
 {
+	const uint8_t *bytes = bytes_at(file, address, size);
 	uint32_t number = 0;
 
-	for (unsigned i = 0; i < size; i++) {
-		int byte = file_byte(file, address + (file->big_endian ? i : size - 1 - i));
-
-		if (byte < 0)
-			return 0;
-		number = number << 8 | (uint32_t)byte;
-	}
+	for (unsigned i = 0; bytes && i < size; i++)
+		number = number << 8 | bytes[file->big_endian ? i : size - 1 - i];
 	return number;
 }
 

@@ -107,7 +107,10 @@ static void recognise(struct unwind_file *file, uint64_t address, bool exact, st
 /* Early in a prologue the link register still has what was copied from it, and a chain has that. */
 static void refine(struct unwind_file *file, uint64_t address, struct rule *rule)
 {
-	for (unsigned back = 4; back <= 128 && rule->kind == RULE_VALUES; back += 4) {
+	/* Once the frame is complete, a loop that has made calls may lead back here. */
+	if (rule->kind != RULE_VALUES || (rule->pc.loads && !value_is(rule->sp, SP)))
+		return;
+	for (unsigned back = 4; back <= 128; back += 4) {
 		const uint32_t word = word_at(file, address - back);
 
 		if (word == MFLR_R0)

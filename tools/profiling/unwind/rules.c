@@ -34,7 +34,7 @@ static bool find_entry(struct unwind_file *file, uint64_t address, struct rule *
 	if (!file->entry ||
 	    address - file->entry >= (file->arch->decode ? LONGEST_ENTRY : LONGEST_X86_ENTRY) ||
 	    cfi_find(file, file->entry, &at_entry) ||
-	    (file->arch->decode && file_function(file, address, &start) && start > file->entry))
+	    (file->arch->decode && file_function(file, address - 1, &start) && start > file->entry))
 		return false;
 	rule->kind = RULE_ROOT;
 	return true;
