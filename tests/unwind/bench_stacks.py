@@ -1,24 +1,70 @@
-"""The share of whole stacks, beside perf's DWARF mode.
+"""Whole stacks and their cost, beside perf's DWARF mode. Needs perf, perl and GNU time.
 
 Usage: bench_stacks.py [ROUNDS [OTHER_BUILD]]. Other languages' stacks are compared with that one's.
 """
+import json
 import os
 import shutil
 import sys
 import tempfile
+from dataclasses import dataclass
 from pathlib import Path
 
-from real_programs import (chain_share, debian_loads, language_load, perf_record, perf_stacks,
-                           pmud_record, pmud_stacks, whole_share)
-from rounds import SKIP, interleave, run, spread
-from support import BUILD
+from real_programs import (chain_share, debian_loads, language_load, output_of, perf_record,
+                           perf_script, perf_stacks, pmud_record, pmud_stacks, whole_share)
+from rounds import SKIP, interleave, megabytes, peak_memory, plain, row, run, seconds, spread
+from support import BUILD, program
 
 STORE = Path("store")
 DATA = Path("perf.data")
+# A child that nobody waits for is left out of the recorder's time and memory.
+APART = ["perl", "-e", '$SIG{CHLD} = "IGNORE"; fork or $SIG{CHLD} = "DEFAULT", exec @ARGV; wait']
+
+
+@dataclass
+class Costs:
+    recording: float
+    reporting: float
+    memory: int
+    size: int
+
+
+def measure(record: list[str], report: list[str], result: Path) -> Costs:
+    recording = run("/usr/bin/time", "-f", "%M", "-o", "peak", *record).cpu
+    memory = max(1024 * int(Path("peak").read_text()), peak_memory(*report))
+    files = list(result.iterdir()) if result.is_dir() else [result]
+    return Costs(recording, run(*report).cpu, memory, sum(path.stat().st_size for path in files))
 
 
 def percent(share: float) -> str:
     return f"{share:.2%}"
+
+
+def compare_costs(name: str, load: list[str], rounds: int) -> None:
+    report = [program("pmureport"), "-d", str(STORE), "--format", "folded"]
+    ours, theirs = interleave(
+        rounds, lambda: measure([*pmud_record(STORE), *APART, *load], report, STORE),
+        lambda: measure([*perf_record(DATA), *APART, *load], perf_script(DATA), DATA))
+    print(f"{name}, {pmud_stacks(STORE).total()} samples")
+    for job, figure, show in (
+            ("recording and reporting, CPU (goal: 5 times)",
+             lambda cost: cost.recording + cost.reporting, seconds),
+            ("recording, CPU (goal: 1.33 times)", lambda cost: cost.recording, seconds),
+            ("peak memory (goal: 4 times)", lambda cost: cost.memory, megabytes),
+            ("store (goal: 4 times)", lambda cost: cost.size, megabytes)):
+        row(job, list(map(figure, ours)), "perf", list(map(figure, theirs)), show)
+
+    def at_default_rate() -> tuple[float, int]:
+        shutil.rmtree(STORE)
+        run(program("pmud"), "-g", "-d", STORE, "--",
+            "/usr/bin/time", "-f", "%e", "-o", "wall", *load)
+        lost = json.loads(output_of([program("pmureport"), "-d", str(STORE), "--json"]))["lost"]
+        return float(Path("wall").read_text()), lost
+
+    measured, alone = interleave(rounds, at_default_rate, lambda: (run(*load).wall, 0))
+    row("slowing at the default rate (goal: under 2%)",
+        [ours[0] / plain_run[0] - 1 for ours, plain_run in zip(measured, alone)], show=percent)
+    row("samples lost there (goal: 0)", [lost for _, lost in measured], show=plain)
 
 
 def compare_whole(name: str, load: list[str], rounds: int) -> None:
@@ -46,10 +92,12 @@ def compare_language(name: str, builds: list[Path]) -> None:
 def main() -> None:
     rounds = int(sys.argv[1]) if len(sys.argv) > 1 else 5
     builds = [Path(build).resolve() for build in (str(BUILD), *sys.argv[2:])]
-    if not shutil.which("perf"):
+    if not all(map(shutil.which, ("perf", "perl", "/usr/bin/time"))):
         sys.exit(SKIP)
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
+        for name in ("python3", "gcc"):
+            compare_costs(name, debian_loads(5)[name], rounds)
         print("Whole stacks")
         for name, load in debian_loads(1).items():
             compare_whole(name, load, rounds)

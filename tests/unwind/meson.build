@@ -24,6 +24,6 @@ if have_pmureport
     test('unwind-' + name.replace('_', '-'), python, args: files('test_@0@.py'.format(name)),
       env: unwind_env, suite: suite, is_parallel: false, timeout: 3600)
   endforeach
-  benchmark('whole-stacks', python, args: files('bench_stacks.py'), env: unwind_env, timeout: 3600,
+  benchmark('stacks', python, args: files('bench_stacks.py'), env: unwind_env, timeout: 3600,
     verbose: true)
 endif
