@@ -2,7 +2,7 @@
 #ifndef PMUCOUNT_RESULTS_H
 #define PMUCOUNT_RESULTS_H
 
-#include "inputs.h"
+#include "measure/inputs.h"
 #include "tally.h"
 
 enum result_kind { RESULT_EVENT, RESULT_TIME, RESULT_METRIC };

@@ -1,5 +1,5 @@
 measure_sources = files('availability.c', 'command.c', 'counters.c', 'counters_open.c',
-  'cpu_watch.c', 'kernel_events.c', 'machine.c', 'measure_options.c', 'process_tree.c',
+  'cpu_watch.c', 'inputs.c', 'kernel_events.c', 'machine.c', 'measure_options.c', 'process_tree.c',
   'selected_event.c', 'selection.c', 'selector_metrics.c', 'selector_plan.c',
   'selector_specs.c', 'system.c', 'target.c', 'target_scope.c')
 measure_dep = declare_dependency(

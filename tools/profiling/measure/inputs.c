@@ -6,7 +6,7 @@
 
 #include "cli.h"
 #include "length.h"
-#include "measure/system.h"
+#include "system.h"
 
 #define CPUS "/sys/devices/system/cpu"
 

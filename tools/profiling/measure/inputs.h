@@ -1,6 +1,6 @@
 /* What metrics need besides counts and times, such as #num_cores. */
-#ifndef PMUCOUNT_INPUTS_H
-#define PMUCOUNT_INPUTS_H
+#ifndef MEASURE_INPUTS_H
+#define MEASURE_INPUTS_H
 
 #include "cli_options.h"
 
