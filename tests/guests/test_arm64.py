@@ -16,7 +16,7 @@ INSTRUCTIONS = 20_000_000
 PERIOD = 100_000
 SAMPLES = INSTRUCTIONS // PERIOD
 
-# A run starts with the second CPU offline. That then runs the loop, goes, returns and does so again.
+# Each run starts with the second CPU offline. It comes, runs the loop, goes, and does so again.
 SCRIPT = f"""
 online=/sys/devices/system/cpu/cpu1/online
 echo 0 > $online

@@ -1,10 +1,11 @@
 """pmucount -M, where every hardware event counts page faults."""
 import csv
 import json
+import os
 import shutil
 
-from counting import PAGES, CountingCase
-from profiling import needs_perf_events, needs_root
+from counting import HERE, PAGES, CountingCase
+from profiling import AS_NOBODY, needs_other_user, needs_perf_events, needs_root
 from support import main
 
 METRICS = """\
@@ -68,6 +69,13 @@ class Metrics(CountingCase):
                                          "true")["cpus_used"]["value"])
         rows = self.fake_rows("-s", "true")
         self.assertEqual([name in rows for name in ("ipc", "clock_rate")], [True, False])
+
+    @needs_other_user
+    def test_user_modes_cycles_are_not_divided_by_the_whole_time(self) -> None:
+        self.open_to_nobody("pmucount")
+        done = self.call(self.copy(HERE / "pmucount", "modelled"), "-M", "clock_rate,ipc", "true",
+                         env=os.environ | {"FAKE_PMU_LOG": str(self.scratch / "log")}, **AS_NOBODY)
+        self.assertRegex(done.stderr, r"(?s)clock_rate cannot use .* -  clock_rate .* 1  ipc")
 
     def test_generic_metrics_make_small_groups(self) -> None:
         self.fake("-M", "ipc,cpi,branch_miss_rate", "true")

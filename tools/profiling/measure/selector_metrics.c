@@ -26,6 +26,16 @@ static size_t add_cycles(struct selector *selector, const struct pmudb_cpu *cpu)
 	return selector_add_request(selector, cpu, &request, false);
 }
 
+/* No value is better than one over the wrong time. */
+static size_t withhold_clock(const struct selector *selector, const struct selected_metric *chosen,
+			     const char *why)
+{
+	if (!selector->request->metrics_optional)
+		selection_add_note(selector->selection,
+				   heap_format("%s cannot use the clock: %s", chosen->name, why));
+	return NOT_AN_EVENT;
+}
+
 static size_t add_operand(struct selector *selector, const struct selected_metric *chosen,
 			  size_t operand)
 {
@@ -36,9 +46,8 @@ static size_t add_operand(struct selector *selector, const struct selected_metri
 		return strcmp(text, "#cycles") == 0 ? add_cycles(selector, chosen->cpu)
 						    : NOT_AN_EVENT;
 
-	/* On a whole CPU that clock runs for the idle task too, and so says nothing of its use. */
 	if (selector->request->includes_idle && strcmp(text, "TASK_CLOCK") == 0)
-		return NOT_AN_EVENT;
+		return withhold_clock(selector, chosen, "on whole CPUs it includes idle time");
 	return selector_add_request(selector, chosen->cpu, &request,
 				    !request.kernel || !request.user);
 }
@@ -104,6 +113,25 @@ char *selector_add_metrics(struct selector *selector, const char *names)
 	return error;
 }
 
+static void check_clock(const struct selector *selector, struct selected_metric *chosen)
+{
+	size_t *clock = NULL;
+	bool user_only = false;
+
+	for (size_t i = 0; i < chosen->metric->operand_count; i++) {
+		if (chosen->events[i] == NOT_AN_EVENT)
+			continue;
+
+		const struct selected_event *event = &selector->events.items[chosen->events[i]];
+
+		clock = selected_event_is_clock(event) ? &chosen->events[i] : clock;
+		user_only |= selected_event_needs_counter(event) && event->attr.exclude_kernel;
+	}
+	if (clock && user_only && selector->selection->narrowed)
+		*clock = withhold_clock(selector, chosen,
+					"it includes kernel mode, and the counts do not");
+}
+
 /* Returns whether all its events are available. */
 static bool bind_metric(const struct selector *selector, struct selected_metric *chosen)
 {
@@ -147,6 +175,7 @@ void selector_bind_metrics(struct selector *selector)
 	size_t kept = 0;
 
 	VECTOR_EACH(chosen, selection->metrics) {
+		check_clock(selector, chosen);
 		if (bind_metric(selector, chosen) || !selector->request->metrics_optional) {
 			selection->metrics.items[kept++] = *chosen;
 		} else {
