@@ -79,7 +79,7 @@ static void put_name(struct printer *printer, const char *name)
 
 	for (const char *next = name; *next; next++) {
 		bool plain = isalnum((unsigned char)*next) || strchr("_.@?", *next) ||
-			     (next == name ? *next == '#' : *next == ':' && next[1]);
+			     (next == name ? *next == '#' : *next == ':' && next[1] && next[-1] != '#');
 
 		put(printer, !plain || (mistakable && next == name) ? "\\" : "");
 		*VECTOR_ADD(printer->arena, printer->text) = *next;

@@ -110,7 +110,7 @@ static struct node *event_node(struct resolver *resolver, const struct term *ter
 	const char *name = pmudb_text(cpu, request.event->name);
 
 	/* An alias gives way to the event's own name, where that means the same. */
-	if (!memchr(spec.start, ':', spec.length) && pmudb_find_event(cpu, name) == request.event &&
+	if (*name != '#' && !memchr(spec.start, ':', spec.length) && pmudb_find_event(cpu, name) == request.event &&
 	    pmudb_find_event(cpu, arena_format(&resolver->loader->arena, "%.*s", TEXT_ARGS(spec))))
 		spec = text_of(name);
 	return operand_node(resolver, (struct text){ (const char *)identity, sizeof(identity) },
@@ -151,6 +151,9 @@ static struct node *metric_node(struct resolver *resolver, struct metric_decl *u
 static struct node *name_node(struct resolver *resolver, struct metric_decl *user,
 			      const struct term *term, struct text name)
 {
+	/* As an operand, it would be taken for an input. */
+	if (*name.start == '#')
+		return NULL;
 	if (resolver->metrics->stands_alone)
 		return operand_node(resolver, name, name);
 
@@ -268,6 +271,8 @@ static void resolve(struct resolver *resolver, struct metric_decl *metric)
 	struct partial *stack =
 		arena_resize(&loader->arena, NULL, metric->term_count + 1, sizeof(*stack));
 	struct partial *top = stack;
+	/* A formula that stands alone has its scale written into it. */
+	uint32_t slack = resolver->metrics->stands_alone;
 
 	metric->is_open = true;
 	resolver->depth++;
@@ -282,8 +287,8 @@ static void resolve(struct resolver *resolver, struct metric_decl *metric)
 				node ? node : operand_node(resolver, term->text, term->text), term
 			};
 		}
-		if (top->node->depth > LOAD_MAX_FORMULA_DEPTH ||
-		    top->node->size > LOAD_MAX_FORMULA_SIZE) {
+		if (top->node->depth > LOAD_MAX_FORMULA_DEPTH + slack ||
+		    top->node->size > LOAD_MAX_FORMULA_SIZE + slack) {
 			diagnose(loader, term->text.start, DIAG_LIMIT,
 				 "written out, this has more than %d operations, or %d in a row",
 				 LOAD_MAX_FORMULA_SIZE, LOAD_MAX_FORMULA_DEPTH);

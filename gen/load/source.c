@@ -115,15 +115,17 @@ struct source *source_holding(const struct loader *loader, const char *at)
 	return loader->sources.items[i];
 }
 
-/* Most sources draw no diagnostic, so their lines are never counted. */
+/*
+ * Most sources draw no diagnostic, so their lines are never counted. The others' are counted only
+ * as far as @at, because the lexer keeps a NUL in place of the byte after its latest token.
+ */
 struct source_line source_line(struct loader *loader, struct source *source, const char *at)
 {
-	const char *end = source->bytes + source->size;
-
 	if (!source->line_starts.count)
-		for (const char *line = source->bytes; line < end;
-		     line = (const char *)memchr(line, '\n', (size_t)(end - line)) + 1)
-			*VECTOR_ADD(&loader->arena, source->line_starts) = line;
+		*VECTOR_ADD(&loader->arena, source->line_starts) = source->bytes;
+	for (const char *next = source->line_starts.items[source->line_starts.count - 1];
+	     next < at && (next = memchr(next, '\n', (size_t)(at - next)));)
+		*VECTOR_ADD(&loader->arena, source->line_starts) = ++next;
 
 	size_t low = 0;
 

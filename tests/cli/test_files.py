@@ -117,6 +117,11 @@ class Files(Case):
             self.make(events=(GOOD + "\n\nevent:zz name:B : x\n").replace("\n", end))
             self.assertEqual(self.findings(1), [("bad-number", 4, 7)], repr(end))
 
+    def test_a_finding_that_names_a_second_place_moves_no_later_one(self) -> None:
+        table = "name:m type:exclusive default:0x1\n"
+        self.make(events=GOOD, unit_masks=f"{table}\t0x1 x\n{table}\n\t0xz x\n")
+        self.assertEqual(self.findings(1), [("redefined", 3, 6), ("bad-number", 5, 2)])
+
     def test_titles_and_line_numbers_load_with_a_warning(self) -> None:
         clean = self.listing(events=EVENTS, unit_masks=MASKS)
         numbered = [form.format(number, line) for form in ("{} {}", "{}:{}", "{:6}\t{}")
