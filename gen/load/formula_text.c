@@ -45,6 +45,7 @@ struct printer {
 	const struct pmudb_cpu *cpu;
 	const struct pmudb_metric *metric;
 	const char *const *names;
+	const double *factors;
 	const uint32_t *steps;
 	struct arguments *arguments;
 	VECTOR(char) text;
@@ -78,11 +79,32 @@ static void put_name(struct printer *printer, const char *name)
 			  strcmp(name, "if") == 0 || strcmp(name, "else") == 0;
 
 	for (const char *next = name; *next; next++) {
-		bool plain = isalnum((unsigned char)*next) || strchr("_.@?", *next) ||
-			     (next == name ? *next == '#' : *next == ':' && next[1] && next[-1] != '#');
+		bool plain =
+			isalnum((unsigned char)*next) || strchr("_.@?", *next) ||
+			(next == name ? *next == '#' : *next == ':' && next[1] && next[-1] != '#');
 
 		put(printer, !plain || (mistakable && next == name) ? "\\" : "");
 		*VECTOR_ADD(printer->arena, printer->text) = *next;
+	}
+}
+
+static void put_operand(struct printer *printer, size_t index)
+{
+	const char *name = printer->names
+				   ? printer->names[index]
+				   : pmudb_metric_operand(printer->cpu, printer->metric, index);
+	union step_number factor = { .value = printer->factors ? printer->factors[index] : 1 };
+
+	if (!name) {
+		put_number(printer, factor);
+	} else if (factor.value == 1) {
+		put_name(printer, name);
+	} else {
+		put(printer, "(");
+		put_name(printer, name);
+		put(printer, " * ");
+		put_number(printer, factor);
+		put(printer, ")");
 	}
 }
 
@@ -99,10 +121,7 @@ static void put_step(struct printer *printer, uint32_t at, enum binding least)
 		return;
 	}
 	if (operation == STEP_OPERAND) {
-		put_name(printer, printer->names
-					  ? printer->names[STEP_INDEX(step)]
-					  : pmudb_metric_operand(printer->cpu, printer->metric,
-								 STEP_INDEX(step)));
+		put_operand(printer, STEP_INDEX(step));
 		return;
 	}
 	put(printer, binding < least ? "(" : "");
@@ -115,14 +134,15 @@ static void put_step(struct printer *printer, uint32_t at, enum binding least)
 	put(printer, is_call || binding < least ? ")" : "");
 }
 
-char *formula_text(struct arena *arena, const struct pmudb_cpu *cpu,
-		   const struct pmudb_metric *metric, const char *const *names, bool scaled)
+static char *print(struct printer printer, bool scaled)
 {
-	struct printer printer = { arena, cpu, metric, names, .steps = metric_steps(cpu, metric) };
+	const struct pmudb_metric *metric = printer.metric;
+	struct arena *arena = printer.arena;
 	union step_number scale = { metric->scale };
 	uint32_t setters[STEP_REGISTERS] = { 0 };
 	uint32_t last = 0;
 
+	printer.steps = metric_steps(printer.cpu, metric);
 	printer.arguments = arena_resize(arena, NULL, metric->step_count, sizeof(struct arguments));
 	for (uint32_t at = 0; at < metric->step_count; at++) {
 		uint32_t step = printer.steps[at];
@@ -141,4 +161,17 @@ char *formula_text(struct arena *arena, const struct pmudb_cpu *cpu,
 	*VECTOR_ADD(arena, printer.text) = '\0';
 	arena_release(arena, printer.arguments);
 	return printer.text.items;
+}
+
+char *formula_text(struct arena *arena, const struct pmudb_cpu *cpu,
+		   const struct pmudb_metric *metric, const char *const *names, bool scaled)
+{
+	return print((struct printer){ arena, cpu, metric, .names = names }, scaled);
+}
+
+char *formula_text_with(struct arena *arena, const struct pmudb_cpu *cpu,
+			const struct pmudb_metric *metric, const char *const *names,
+			const double *factors)
+{
+	return print((struct printer){ arena, cpu, metric, names, .factors = factors }, true);
 }

@@ -15,6 +15,11 @@
 char *formula_text(struct arena *arena, const struct pmudb_cpu *cpu,
 		   const struct pmudb_metric *metric, const char *const *names, bool scaled);
 
+/* The same, scaled, but operand n is times factors[n], or that number alone for a NULL name. */
+char *formula_text_with(struct arena *arena, const struct pmudb_cpu *cpu,
+			const struct pmudb_metric *metric, const char *const *names,
+			const double *factors);
+
 /*
  * Compile such text again. result->db gets one CPU, with no events and one metric, whose operands
  * are the names in @text without their backslashes. LOAD_INVALID means that it is no formula.

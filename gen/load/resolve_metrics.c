@@ -110,7 +110,8 @@ static struct node *event_node(struct resolver *resolver, const struct term *ter
 	const char *name = pmudb_text(cpu, request.event->name);
 
 	/* An alias gives way to the event's own name, where that means the same. */
-	if (*name != '#' && !memchr(spec.start, ':', spec.length) && pmudb_find_event(cpu, name) == request.event &&
+	if (*name != '#' && !memchr(spec.start, ':', spec.length) &&
+	    pmudb_find_event(cpu, name) == request.event &&
 	    pmudb_find_event(cpu, arena_format(&resolver->loader->arena, "%.*s", TEXT_ARGS(spec))))
 		spec = text_of(name);
 	return operand_node(resolver, (struct text){ (const char *)identity, sizeof(identity) },

@@ -55,6 +55,34 @@ static void compile_again(const struct pmudb_cpu *cpu, const struct pmudb_metric
 	free(text);
 }
 
+/* With a number for each operand, the text alone gives the value. */
+static void compile_with_numbers(const struct pmudb_cpu *cpu, const struct pmudb_metric *metric)
+{
+	const char *names[PMUDB_MAX_OPERANDS] = { "first" };
+	double factors[PMUDB_MAX_OPERANDS];
+	struct load_result again;
+
+	for (size_t i = 0; i < PMUDB_MAX_OPERANDS; i++)
+		factors[i] = 1.5 * (double)(i + 1);
+
+	char *text = formula_text_with(HEAP, cpu, metric, names, factors);
+	struct pmudb_value first = pmudb_evaluate(cpu, metric, factors);
+
+	/* The factor's product may take a long formula over a limit. */
+	if (load_formula(text, &again) == LOAD_OK) {
+		const struct pmudb_cpu *lone = pmudb_cpu_at(again.db, 0);
+		struct pmudb_value second =
+			pmudb_evaluate(lone, pmudb_metric_at(lone, 0), &(double){ 1 });
+
+		assert(first.reason == second.reason &&
+		       (first.reason || first.value == second.value));
+	} else {
+		assert(strlen(text) > LOAD_MAX_FORMULA_DEPTH / 2);
+	}
+	free(again.db);
+	free(text);
+}
+
 void exercise_metrics(const struct pmudb_cpu *cpu)
 {
 	const struct pmudb_metric *metric;
@@ -72,5 +100,6 @@ void exercise_metrics(const struct pmudb_cpu *cpu)
 			assert((pmudb_metric_request(cpu, metric, j, &request) == PMUDB_OK) ==
 			       (j < metric->event_count));
 		compile_again(cpu, metric);
+		compile_with_numbers(cpu, metric);
 	}
 }

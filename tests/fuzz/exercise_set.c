@@ -77,7 +77,7 @@ static void decode_run(const struct pmudb_cpu *cpu, const struct pmudb_run *run)
 		exercise_string(pmudb_text(cpu, matches[i].event->name));
 }
 
-struct hardware {
+struct modelled_pmu {
 	uint32_t controls[PMUDB_POLL_MAX_EVENTS];
 	uint64_t reading;
 };
@@ -85,19 +85,19 @@ struct hardware {
 static void write_control(void *context, unsigned number, uint32_t value)
 {
 	assert(number < PMUDB_POLL_MAX_EVENTS);
-	((struct hardware *)context)->controls[number] = value;
+	((struct modelled_pmu *)context)->controls[number] = value;
 }
 
 static uint64_t read_counter(void *context, unsigned number)
 {
 	assert(number < PMUDB_POLL_MAX_EVENTS);
-	return ((struct hardware *)context)->reading;
+	return ((struct modelled_pmu *)context)->reading;
 }
 
 /* Every counter, in either half of a register, goes from its highest value to 1. */
 static void poll_run(const struct pmudb_cpu *cpu, const struct pmudb_run *run)
 {
-	struct hardware hardware = { .reading = UINT64_MAX };
+	struct modelled_pmu hardware = { .reading = UINT64_MAX };
 	const struct pmudb_io io = { write_control, read_counter, &hardware };
 	struct pmudb_poller poller;
 
