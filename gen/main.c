@@ -23,7 +23,7 @@ static const struct format {
 static struct {
 	struct load_options load;
 	struct cli_texts cpus;
-	struct event_sets sets;
+	struct checked_sets sets;
 	const struct format *format;
 	const char *prefix;
 	const char *output;

@@ -16,7 +16,7 @@ struct emission {
 	size_t size;		  /* Of the whole database. */
 	const char *prefix;	  /* A C identifier. */
 	const char *macro_prefix; /* The same in capitals. */
-	const struct event_sets *sets;
+	const struct checked_sets *sets;
 };
 
 /* The database as typed initialisers, and the function PREFIX_tables() that returns it. */

@@ -60,7 +60,7 @@ struct set_writer {
 	FILE *stream;
 	struct identifiers *identifiers;
 	const struct pmudb_cpu *cpu;
-	const struct event_set *set;
+	const struct checked_set *set;
 	const char *stem;
 	const char *labels[PMUDB_MAX_COUNTERS];
 	uint64_t facts[FACTS][PMUDB_MAX_COUNTERS];

@@ -7,15 +7,15 @@
 #include "heap.h"
 #include "refusal.h"
 
-static struct event_set *new_set(struct event_sets *sets)
+static struct checked_set *new_set(struct checked_sets *sets)
 {
-	struct event_set *set = VECTOR_ADD(HEAP, sets->list);
+	struct checked_set *set = VECTOR_ADD(HEAP, sets->list);
 
-	*set = (struct event_set){ .name = "metrics" };
+	*set = (struct checked_set){ .name = "metrics" };
 	return set;
 }
 
-void sets_add(struct event_sets *sets, const char *name_and_specs)
+void sets_add(struct checked_sets *sets, const char *name_and_specs)
 {
 	int length = (int)strcspn(name_and_specs, "=");
 	char *name = heap_format("%.*s", length, name_and_specs);
@@ -30,27 +30,27 @@ void sets_add(struct event_sets *sets, const char *name_and_specs)
 		if (set->specs && strcasecmp(set->name, name) == 0)
 			cli_fail(CLI_TROUBLE, "there are two sets called '%s'", name);
 
-	struct event_set *set = awaits_name ? sets->list.items : new_set(sets);
+	struct checked_set *set = awaits_name ? sets->list.items : new_set(sets);
 
 	set->name = name;
 	set->specs = name_and_specs + length + (name_and_specs[length] == '=');
 }
 
-void sets_add_metrics(struct event_sets *sets, const char *names)
+void sets_add_metrics(struct checked_sets *sets, const char *names)
 {
-	struct event_set *set =
+	struct checked_set *set =
 		sets->list.count ? &sets->list.items[sets->list.count - 1] : new_set(sets);
 
 	*VECTOR_ADD(HEAP, set->metric_names) = names;
 }
 
-static void require(const struct event_set *set, const char *problem)
+static void require(const struct checked_set *set, const char *problem)
 {
 	if (problem)
 		cli_fail(CLI_NO, "set %s: %s", set->name, problem);
 }
 
-static void gather(struct event_set *set, const struct pmudb_cpu *cpu)
+static void gather(struct checked_set *set, const struct pmudb_cpu *cpu)
 {
 	struct spec_reader reader = { .text = set->specs ? set->specs : "" };
 
@@ -72,7 +72,7 @@ static void gather(struct event_set *set, const struct pmudb_cpu *cpu)
 		cli_fail(CLI_TROUBLE, "set %s has no events; write --set NAME=SPEC,...", set->name);
 }
 
-void sets_check(struct event_sets *sets, const struct pmudb *db)
+void sets_check(struct checked_sets *sets, const struct pmudb *db)
 {
 	const struct pmudb_cpu *cpu = pmudb_cpu_at(db, 0);
 

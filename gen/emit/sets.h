@@ -5,7 +5,7 @@
 #include "metric_list.h"
 #include "vector.h"
 
-struct event_set {
+struct checked_set {
 	const char *name;
 	const char *specs;
 	VECTOR(const char *) metric_names;
@@ -17,17 +17,17 @@ struct event_set {
 };
 
 /* Start it zeroed. */
-struct event_sets {
-	VECTOR(struct event_set) list;
+struct checked_sets {
+	VECTOR(struct checked_set) list;
 	struct pmudb_options options;
 };
 
 /* Each takes its option's argument. Metrics go to the latest set, or to the next if there is none.
  */
-void sets_add(struct event_sets *sets, const char *name_and_specs);
-void sets_add_metrics(struct event_sets *sets, const char *names);
+void sets_add(struct checked_sets *sets, const char *name_and_specs);
+void sets_add_metrics(struct checked_sets *sets, const char *names);
 
 /* Place each set on the one CPU of @db, or say why it does not fit and exit. */
-void sets_check(struct event_sets *sets, const struct pmudb *db);
+void sets_check(struct checked_sets *sets, const struct pmudb *db);
 
 #endif

@@ -37,8 +37,8 @@ bool fields_sort(struct loader *loader, const struct record *record, const struc
 
 	for (size_t i = 0; i < count; i++)
 		values[i] = (struct text){ 0 };
-	for (const struct field *field = record->fields; field < record->fields + record->count;
-	     field++) {
+	for (const struct record_field *field = record->fields;
+	     field < record->fields + record->count; field++) {
 		found = find_tag(field->tag, tags, count, found + 1);
 		if (found == count) {
 			report_unknown_tag(loader, field->tag, tags, count);

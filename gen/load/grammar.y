@@ -74,9 +74,9 @@ oprofile_line:
 	fields text LINE_END	{ parser_record(parser, no_text, $text); }
 |	INCLUDE LINE_END	{ parser_include(parser, text_trim($INCLUDE)); }
 |	MASK_VALUE text LINE_END
-		{ parser_entry(parser, &(struct entry_line){ $1, no_text, no_text, $text }); }
+		{ parser_entry(parser, &(struct mask_line){ $1, no_text, no_text, $text }); }
 |	MASK_VALUE EXTRA WORD text LINE_END
-		{ parser_entry(parser, &(struct entry_line){ $1, $EXTRA, $WORD, $text }); }
+		{ parser_entry(parser, &(struct mask_line){ $1, $EXTRA, $WORD, $text }); }
 |	bad_line
 ;
 
@@ -141,7 +141,7 @@ fields:
 ;
 
 spaced_field:
-	BARE_TAG WORD	{ parser_field(parser, (struct field){ { $1.start, $1.length - 1 }, $2 }); }
+	BARE_TAG WORD	{ parser_field(parser, (struct record_field){ { $1.start, $1.length - 1 }, $2 }); }
 ;
 
 text:

@@ -23,7 +23,7 @@
 #define TAKE_LINE() yyless(yyleng + 1 + (int)strcspn(yytext + yyleng + 1, "\r\n"))
 /* A run of fields is one token, which spares the grammar most of its steps. */
 #define TAKE_FIELD(tag, value) do { \
-	parser_field(parser, (struct field){ tag, value }); \
+	parser_field(parser, (struct record_field){ tag, value }); \
 	yylval->text = (tag); \
 	if (parser->token_kind != TOKEN_FIELD_RUN) \
 		return TOKEN_FIELD_RUN; \

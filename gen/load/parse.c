@@ -46,7 +46,7 @@ void parser_line_number(struct parser *parser, const char *at)
 	parser->has_line_numbers = true;
 }
 
-void parser_field(struct parser *parser, struct field field)
+void parser_field(struct parser *parser, struct record_field field)
 {
 	struct record *record = &parser->record;
 
@@ -82,7 +82,7 @@ void parser_formula(struct parser *parser, struct text keyword, struct text equa
 	parser->record.formula = (struct text){ 0 };
 }
 
-void parser_entry(struct parser *parser, const struct entry_line *entry)
+void parser_entry(struct parser *parser, const struct mask_line *entry)
 {
 	parser->reader->entry(parser->loader, entry, parser->reader->state);
 	parser->has_records = true;

@@ -69,7 +69,7 @@ static void read_detect(struct loader *loader, const struct record *record,
 	if (!record->count)
 		diagnose(loader, record->at, DIAG_MISSING_TAG, "this line has no FIELD:PATTERN");
 	for (size_t i = 0; i < record->count; i++) {
-		const struct field *field = &record->fields[i];
+		const struct record_field *field = &record->fields[i];
 		char *next = VECTOR_EXTEND(&loader->arena, identity->detect,
 					   field->tag.length + field->value.length + 2);
 

@@ -97,7 +97,7 @@ static void check_entry_name(struct loader *loader, const struct entry_decl *ent
 			 TEXT_ARGS(name));
 }
 
-static void read_entry(struct loader *loader, const struct entry_line *line, void *state)
+static void read_entry(struct loader *loader, const struct mask_line *line, void *state)
 {
 	struct model *model = state;
 	struct entry_decl entry = {

@@ -6,7 +6,7 @@
 
 #define RECORD_MAX_FIELDS 32
 
-struct field {
+struct record_field {
 	struct text tag;
 	struct text value;
 };
@@ -19,11 +19,11 @@ struct record {
 	struct text formula;
 	size_t first_term; /* Of the formula, which has the model's terms from there on. */
 	size_t count;
-	struct field fields[RECORD_MAX_FIELDS];
+	struct record_field fields[RECORD_MAX_FIELDS];
 };
 
 /* 0xVALUE [extra:FLAGS NAME] [TEXT] */
-struct entry_line {
+struct mask_line {
 	struct text value;
 	struct text flags;
 	struct text name;
@@ -37,7 +37,7 @@ struct reader {
 	enum syntax syntax;
 	const char *file_name; /* What an include brings in. */
 	void (*record)(struct loader *loader, const struct record *record, void *state);
-	void (*entry)(struct loader *loader, const struct entry_line *entry, void *state);
+	void (*entry)(struct loader *loader, const struct mask_line *entry, void *state);
 	void *state;
 };
 
@@ -71,9 +71,9 @@ void lexer_run(struct parser *parser, struct source *source);
 bool parser_is_title(const struct parser *parser, struct text line);
 void parser_title(struct parser *parser, struct text line);
 void parser_line_number(struct parser *parser, const char *at);
-void parser_field(struct parser *parser, struct field field);
+void parser_field(struct parser *parser, struct record_field field);
 void parser_record(struct parser *parser, struct text keyword, struct text text);
-void parser_entry(struct parser *parser, const struct entry_line *entry);
+void parser_entry(struct parser *parser, const struct mask_line *entry);
 void parser_include(struct parser *parser, struct text name);
 void parser_term(struct parser *parser, enum term_kind kind, struct text text);
 void parser_operation(struct parser *parser, enum step_operation operation, struct text text);
