@@ -68,6 +68,7 @@ static const struct cli_option options[] = {
 		 &settings.prefix),
 	CLI_FLAG("no-descriptions", 0, "leave out all prose, for small targets",
 		 &settings.load.no_descriptions),
+	CLI_FLAG("no-metrics", 0, "leave out the metrics too", &settings.load.no_metrics),
 	CLI_TEXT("depfile", 0, "FILE", "write a Make rule with every file that was read",
 		 &settings.depfile),
 	CLI_FLAG("lint", 0, "show what 'pmudb lint' would", &settings.load.lint),

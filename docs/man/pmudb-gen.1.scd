@@ -58,6 +58,9 @@ for a target of any word size and byte order.
 *--no-descriptions*
 	Leave out descriptions and notes, for small targets.
 
+*--no-metrics*
+	Leave out the metrics.
+
 *--depfile* _FILE_
 	Write rules for Make, Ninja or CMake that name every file and directory that
 	was read.

@@ -69,6 +69,11 @@ class Tables(GeneratorCase):
             self.assertEqual([name for name, size in sizes.items()
                               if size and re.match(r"\.(data|bss|init|rela?\.r?o?data)", name)], [])
 
+    def test_metrics_can_be_left_out(self) -> None:
+        for options in [], ["--no-descriptions"], ["--no-metrics"]:
+            tables = self.generate("-c", "74K", *options, EVENTS).read_text()
+            self.assertEqual('"ipc' in tables, "--no-metrics" not in options)
+
     def test_a_cpu_without_events_compiles(self) -> None:
         self.write("tree/x/empty/events", "")
         for form in "c", "header":
