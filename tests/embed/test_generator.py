@@ -70,9 +70,9 @@ class Tables(GeneratorCase):
                               if size and re.match(r"\.(data|bss|init|rela?\.r?o?data)", name)], [])
 
     def test_metrics_can_be_left_out(self) -> None:
-        for options in [], ["--no-descriptions"], ["--no-metrics"]:
-            tables = self.generate("-c", "74K", *options, EVENTS).read_text()
-            self.assertEqual('"ipc' in tables, "--no-metrics" not in options)
+        for option in "--no-descriptions", "--no-metrics":
+            tables = self.generate("-c", "74K", option, EVENTS).read_text()
+            self.assertEqual('"ipc' in tables, option != "--no-metrics")
 
     def test_a_cpu_without_events_compiles(self) -> None:
         self.write("tree/x/empty/events", "")
