@@ -2,8 +2,6 @@
 #include "name.h"
 #include "pmu.h"
 
-/* oprofile keeps its PEBS flag in the hardware's pin-control bit. */
-#define EXTRA_PEBS  0x80000U
 #define LARGE_CORES "cpu_core"
 
 static const struct pmudb_traits *traits_at(const struct pmu_set *set, size_t index)
@@ -107,10 +105,10 @@ static bool x86_perf(const struct pmudb_cpu *cpu, const struct pmudb_request *re
 	if (cpu->device &&
 	    !pmu_name_equals(pmudb_text(cpu, cpu->device), LARGE_CORES, sizeof(LARGE_CORES) - 1))
 		perf->type = PMUDB_PERF_TYPE_OF_DEVICE;
-	perf->precise = extra & EXTRA_PEBS;
+	perf->precise = extra & PMUDB_EXTRA_PEBS;
 	/* AMD keeps bits 11:8 of an event in bits 35:32, and Intel a mask's high byte in 47:40. */
 	perf->config = (code & 0xff) | (code & 0xf00) << 24 | (request->unit_mask & 0xff) << 8 |
-		       (uint64_t)(request->unit_mask & 0xff00) << 32 | (extra & ~EXTRA_PEBS);
+		       (uint64_t)(request->unit_mask & 0xff00) << 32 | (extra & ~PMUDB_EXTRA_PEBS);
 	return code <= 0xfff && request->unit_mask <= 0xffff;
 }
 

@@ -172,13 +172,6 @@ size_t database_open_host_cpus(const struct database_choice *choice, const struc
 	return count;
 }
 
-const struct pmudb *database_open_all(const char *events_dir)
-{
-	return database_directory(events_dir)
-		       ? load(places_for(events_dir), &(struct load_options){ 0 })
-		       : pmudb_tables();
-}
-
 struct cpu_choice database_every_cpu(const char *events_dir)
 {
 	const struct pmudb *built_in = database_directory(events_dir) ? NULL : pmudb_tables();

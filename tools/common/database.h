@@ -41,9 +41,6 @@ struct cpu_choice database_detect(const char *events_dir, const char *cpuinfo_pa
 
 struct cpu_choice database_every_cpu(const char *events_dir);
 
-/* The same without installed CPUs. */
-const struct pmudb *database_open_all(const char *events_dir);
-
 /* If @cpu stands in for a machine that we do not know, say how to add that one. */
 void database_advise_import(const struct database_choice *choice, const struct pmudb_cpu *cpu);
 

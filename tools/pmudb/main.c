@@ -120,7 +120,7 @@ static const struct command {
 	{ "lint", command_lint, 0, ANY_NUMBER, "DIR...", "find mistakes in event files",
 	  { cpu_options, OPTIONS(JSON,
 		CLI_FLAG("werror", 0, "fail on a warning too", &command_line.werror)) } },
-	{ "import", command_import, 1, 1, "--from perf-json|table SOURCE -o DIR",
+	{ "import", command_import, 1, 1, "--from perf-json|table SOURCE -o DIR|--install",
 	  "make event files from perf's JSON or a vendor's table", { import_options } },
 	{ "export", command_export, 0, 0, "--format oprofile|perf-json -o DIR",
 	  "write every CPU, or the one named, for oprofile or perf", { cpu_options, export_options } },

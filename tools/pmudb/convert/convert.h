@@ -6,6 +6,8 @@
 
 #include "../command.h"
 
+#define PERF_ARCH_NAMES "x86, arm64, powerpc, riscv, s390, mips or raw"
+
 struct import_settings {
 	const char *source;
 	const char *from;
@@ -14,7 +16,12 @@ struct import_settings {
 	const char *unit;
 	const char *columns;
 	uint64_t counters; /* 0 where --counters is not given. */
+	const char *cpu;
 	bool hex;
+	bool install;
+	bool user;
+	bool host;
+	bool werror;
 };
 
 void import_perf(const struct import_settings *options, FILE *report);

@@ -1,5 +1,6 @@
 #include "cpu_files.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -74,7 +75,7 @@ void cpu_files_open(struct cpu_files *files, const char *directory,
 	/* An events file here would hide a tree of CPUs below it. */
 	destination_forbid(directory, "*/events", NULL);
 	destination_forbid(directory, "*/*/events", NULL);
-	*files = (struct cpu_files){ 0 };
+	*files = (struct cpu_files){ .directory = directory };
 	files->events = destination_open_marked(directory, "events");
 	files->masks = destination_open_marked(directory, "unit_masks");
 	files->traits = destination_open_marked(directory, "traits");
@@ -210,8 +211,44 @@ void cpu_files_add_event(struct cpu_files *files, const struct event_lines *even
 	put_parts(files->traits, event);
 }
 
+static void declare_inputs(struct cpu_files *files, const char *formula)
+{
+	for (const char *name = formula; (name = strchr(name, '#'));) {
+		size_t length = 0;
+		bool added;
+
+		if (name++ > formula && name[-2] == '\\')
+			continue;
+		while (isalnum((unsigned char)name[length]) || name[length] == '_')
+			length++;
+		map_obtain(KEPT, &files->inputs, name, length, 0, &added);
+		if (added)
+			fprintf(files->metrics, "input name:%.*s\n", (int)length, name);
+	}
+}
+
+void cpu_files_add_metric(struct cpu_files *files, const struct metric_line *metric)
+{
+	if (!files->metrics)
+		files->metrics = destination_open_marked(files->directory, "metrics");
+	declare_inputs(files, metric->formula);
+	fprintf(files->metrics, "metric name:%s", metric->name);
+	put_tag(files->metrics, "groups", metric->groups);
+	put_tag(files->metrics, "accuracy", metric->accuracy);
+	if (is_given(metric->unit))
+		fprintf(files->metrics, " unit:\"%s\"", metric->unit);
+	if (metric->scale != 1)
+		fprintf(files->metrics, " scale:%.15g", metric->scale);
+	fprintf(files->metrics, " = %s", metric->formula);
+	end_line(files->metrics, metric->description);
+}
+
 void cpu_files_close(struct cpu_files *files)
 {
+	if (files->metrics)
+		destination_close(files->metrics);
+	else
+		destination_drop(files->directory, "metrics");
 	destination_close(files->events);
 	destination_close(files->masks);
 	destination_close(files->traits);

@@ -9,12 +9,12 @@
 
 /* The bits of a mask entry's extra field, which are those of an x86 event-select register. */
 #define X86_EDGE	(1U << 18)
-#define X86_PEBS	(1U << 19)
+#define X86_PEBS	PMUDB_EXTRA_PEBS
 #define X86_ANY		(1U << 21)
 #define X86_INVERT	(1U << 23)
 #define X86_CMASK_SHIFT 24
 
-/* In these three, text that is NULL or empty is left out. */
+/* In these four, text that is NULL or empty is left out. */
 struct identity_lines {
 	struct pmudb_cpu numbers; /* Its kind and text offsets are not read. */
 	const char *kind;
@@ -47,7 +47,20 @@ struct entry_line {
 	const char *description;
 };
 
+struct metric_line {
+	const char *name;
+	const char *groups;
+	const char *unit;
+	const char *accuracy;
+	const char *formula;
+	const char *description;
+	double scale;
+};
+
 struct cpu_files {
+	const char *directory;
+	FILE *metrics; /* NULL until there is one. */
+	struct map inputs; /* Those that were declared. */
 	FILE *events;
 	FILE *masks;
 	FILE *traits;
@@ -64,6 +77,7 @@ void cpu_files_add_event(struct cpu_files *files, const struct event_lines *even
 bool cpu_files_add_table(struct cpu_files *files, const char *name, const struct pmudb_mask *mask,
 			 const char *default_name);
 void cpu_files_add_entry(struct cpu_files *files, const struct entry_line *entry);
+void cpu_files_add_metric(struct cpu_files *files, const struct metric_line *metric);
 
 void cpu_files_close(struct cpu_files *files);
 

@@ -26,7 +26,8 @@ struct mapfile *mapfile_read(const char *directory)
 	if (!is_new || access(place.file, F_OK) != 0)
 		return mapfile;
 	for (char *rest = input_read(KEPT, place.file), *line; (line = strsep(&rest, "\n"));) {
-		char *cells[3] = { 0 };
+		enum { ID, VERSION, DIRECTORY, TYPE, ROLE = 6 };
+		char *cells[ROLE + 1] = { 0 };
 
 		place.line++;
 		line[strcspn(line, "\r")] = '\0';
@@ -35,19 +36,21 @@ struct mapfile *mapfile_read(const char *directory)
 			continue;
 		for (size_t i = 0; line && i < LENGTH(cells); i++)
 			cells[i] = input_trim(strsep(&line, ","));
-		if (!cells[2])
-			input_fail(place, "a row is CPUID,VERSION,DIRECTORY,TYPE");
-		*VECTOR_ADD(KEPT, mapfile->rows) =
-			(struct mapfile_row){ place, cells[0], cells[1], cells[2], NULL };
+		if (!cells[DIRECTORY])
+			input_warn(place, "this row is left out: a row is CPUID,VERSION,DIRECTORY,TYPE");
+		else if (!cells[TYPE] || !strcmp(cells[TYPE], "core") || !strcmp(cells[TYPE], "hybridcore"))
+			*VECTOR_ADD(KEPT, mapfile->rows) = (struct mapfile_row){ place, cells[ID], cells[VERSION], cells[DIRECTORY], cells[ROLE] && *cells[ROLE] ? cells[ROLE] : NULL, NULL };
 	}
 	return mapfile;
 }
 
-static void compile(regex_t *regex, const struct mapfile_row *row, const char *pattern,
-		    size_t length)
+static bool compile(regex_t *regex, const struct mapfile_row *row, const char *pattern, size_t length)
 {
-	if (regcomp(regex, kept_format("^(%.*s)$", (int)length, pattern), REG_EXTENDED | REG_NOSUB))
-		input_fail(row->place, "'%.80s' is not a regular expression", row->pattern);
+	int error = regcomp(regex, kept_format("^(%.*s)$", (int)length, pattern), REG_EXTENDED | REG_NOSUB);
+
+	if (error)
+		input_warn(row->place, "this row detects nothing: '%.80s' is not a regular expression", row->pattern);
+	return !error;
 }
 
 static bool matches(const regex_t *regex, const char *cpuid)
@@ -86,7 +89,9 @@ static void expand_part(const struct mapfile_row *row, const char *part, unsigne
 	char digits[9];
 	regex_t regex;
 
-	compile(&regex, row, part, part_length(part));
+	memset(matched, 0, count);
+	if (!compile(&regex, row, part, part_length(part)))
+		return;
 	for (unsigned number = 0; number < count; number++) {
 		snprintf(digits, sizeof(digits), "%X", number);
 		matched[number] = matches(&regex, digits);
@@ -148,7 +153,7 @@ static void add_x86(FILE *stream, struct mapfile_row *rows, struct mapfile_row *
 	memcpy(steppings, expand_x86(row, family->length), sizeof(steppings));
 	if (is_hybrid)
 		steppings[ALDER_LAKE_N] = 0;
-	for (; rows < row; rows++) {
+	for (; !row->role && rows < row; rows++) {
 		if (strncmp(rows->pattern, row->pattern, (size_t)family->length) != 0)
 			continue;
 
@@ -166,7 +171,8 @@ static void add_power(FILE *stream, const struct mapfile_row *row)
 	char cpuid[sizeof("0x004e0200")];
 	regex_t regex;
 
-	compile(&regex, row, row->pattern, strlen(row->pattern));
+	if (!compile(&regex, row, row->pattern, strlen(row->pattern)))
+		return;
 	for (unsigned version = 0; version < POWER_VERSIONS; version++) {
 		snprintf(cpuid, sizeof(cpuid), "0x%04x0200", version);
 		/* Later versions of Linux write these ids with 0x. */
@@ -182,7 +188,49 @@ static bool parse_midr(const char *pattern, uint64_t *midr)
 	       input_number(text_of(pattern), 16, midr);
 }
 
-char *cpuid_rules(struct mapfile *mapfile, const char *model, bool is_hybrid)
+char *cpuid_arm_rule(uint64_t implementer, uint64_t part)
+{
+	return kept_format("CPU_implementer:0x%02" PRIx64 " CPU_part:0x%03" PRIx64 "\n", implementer & 0xff, part & 0xfff);
+}
+
+/* An id is VENDOR-ARCHITECTURE-IMPLEMENTATION. */
+static void add_riscv(FILE *stream, const struct mapfile_row *row)
+{
+	struct cpuid_globs ids = cpuid_expand(row->pattern);
+	char parts[3][32];
+
+	VECTOR_EACH(id, ids.list)
+		if (sscanf(*id, "%31[^-]-%31[^-]-%31s", parts[0], parts[1], parts[2]) == LENGTH(parts))
+			fprintf(stream, "mvendorid:%s marchid:%s mimpid:%s\n", parts[0], parts[1], parts[2]);
+}
+
+/* An id is IBM,MACHINE and then versions, which /proc/cpuinfo lacks. */
+static void add_s390(FILE *stream, const struct mapfile_row *row)
+{
+	const char *maker = strstr(row->pattern, "IBM.");
+	const char *type = maker ? maker + strlen("IBM.") : "";
+	struct cpuid_globs machines = cpuid_expand(kept_text(type, strcspn(type, ".$")));
+
+	VECTOR_EACH(machine, machines.list)
+		if (**machine)
+			fprintf(stream, S390_MACHINE "%s\n", *machine);
+}
+
+const char *cpuid_arch(const struct mapfile *mapfile)
+{
+	uint64_t midr;
+
+	VECTOR_EACH(row, mapfile->rows) {
+		if (strstr(row->pattern, "GenuineIntel-") || strstr(row->pattern, "AuthenticAMD-"))
+			return "x86";
+		/* Arm's own mark, and the only architecture field that is in use. */
+		if (parse_midr(row->pattern, &midr) && (midr & ~(uint64_t)0xf0ffff) == 0x410f0000)
+			return "arm64";
+	}
+	return NULL;
+}
+
+char *cpuid_rules(struct mapfile *mapfile, const char *model, const char *arch, bool is_hybrid)
 {
 	struct phrase rules;
 
@@ -193,14 +241,16 @@ char *cpuid_rules(struct mapfile *mapfile, const char *model, bool is_hybrid)
 
 		if (strcmp(basename(row->directory), model) != 0)
 			continue;
-		if (parse_family(row->pattern, &family))
+		if (strcmp(arch, "x86") == 0 && parse_family(row->pattern, &family))
 			add_x86(rules.stream, mapfile->rows.items, row, &family, is_hybrid);
-		else if (parse_midr(row->pattern, &midr))
-			phrase_add(&rules,
-				   "CPU_implementer:0x%02" PRIx64 " CPU_part:0x%03" PRIx64 "\n",
-				   midr >> 24 & 0xff, midr >> 4 & 0xfff);
-		else
+		else if (strcmp(arch, "arm64") == 0 && parse_midr(row->pattern, &midr))
+			fputs(cpuid_arm_rule(midr >> 24, midr >> 4), rules.stream);
+		else if (strcmp(arch, "powerpc") == 0)
 			add_power(rules.stream, row);
+		else if (strcmp(arch, "riscv") == 0)
+			add_riscv(rules.stream, row);
+		else if (strcmp(arch, "s390") == 0)
+			add_s390(rules.stream, row);
 	}
 	return kept_adopt(phrase_finish(&rules));
 }

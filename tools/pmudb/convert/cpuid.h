@@ -8,12 +8,15 @@
 #include "input.h"
 
 #define CPUID_MAPFILE "mapfile.csv"
+/* The start of a rule. Only the list of processors has the type on every kernel. */
+#define S390_MACHINE "processor_0:*machine_=_"
 
 struct mapfile_row {
 	struct file_line place;
 	const char *pattern;
 	const char *version;
-	const char *directory;
+	const char *directory; /* In Intel's own mapfile, a file. */
+	const char *role; /* There, the kind of core of a hybrid model; or NULL. */
 	uint16_t *steppings; /* x86: by model, what the pattern matches; made when needed. */
 };
 
@@ -21,11 +24,24 @@ struct mapfile {
 	VECTOR(struct mapfile_row) rows;
 };
 
-/* The mapfile in @directory, which is read only once; it has no rows if there is none. */
+/* The mapfile in @directory, which is read only once; only the rows for cores, and none if there is none. */
 struct mapfile *mapfile_read(const char *directory);
 
+/* "x86" or "arm64" where the ids of @mapfile can be no other's; else NULL. */
+const char *cpuid_arch(const struct mapfile *mapfile);
+
 /* Rules, one a line, for the CPUs that perf gives to the directory called @model. */
-char *cpuid_rules(struct mapfile *mapfile, const char *model, bool is_hybrid);
+char *cpuid_rules(struct mapfile *mapfile, const char *model, const char *arch, bool is_hybrid);
+
+/* One such rule. The bits above the fields' widths are ignored. */
+char *cpuid_arm_rule(uint64_t implementer, uint64_t part);
+
+struct cpuid_globs {
+	VECTOR(const char *) list;
+};
+
+/* Patterns with '*' for what the regular expression @pattern matches; none if that is too hard. */
+struct cpuid_globs cpuid_expand(const char *pattern);
 
 /* Write the rows that lead perf from @cpu's detect rules to the directory @model. */
 void cpuid_write_rows(FILE *stream, const struct pmudb_cpu *cpu, const char *model);

@@ -1,52 +1,59 @@
 #include "draft.h"
 
 #include <inttypes.h>
-#include <string.h>
+#include <stdarg.h>
 
 #include "load.h"
 
 /* With the rest of its line, this stays below LOAD_MAX_LINE_BYTES. */
 #define MAX_TEXT_BYTES 60000
 
-/* Make one line of @text, with single blanks. */
-static char *flatten(struct file_line place, char *text)
-{
-	char *end = text;
+struct namesakes {
+	VECTOR(size_t) rows;
+};
 
-	text_plain_spaces(text, strlen(text));
-	for (const char *next = text; *next; next++) {
-		if ((unsigned char)*next > ' ')
-			*end++ = *next;
-		else if (end > text && end[-1] != ' ')
-			*end++ = ' ';
-	}
-	*end = '\0';
-	if (end - text > MAX_TEXT_BYTES)
-		input_fail(place, "this event's text is longer than %d bytes", MAX_TEXT_BYTES);
-	return input_trim(text);
+void draft_fault(struct draft_event *event, const char *format, ...)
+{
+	char reason[1024];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(reason, sizeof(reason), format, arguments);
+	va_end(arguments);
+	if (!event->fault)
+		event->fault = kept_copy(reason);
 }
 
-struct draft_event *draft_add(struct draft *draft, struct file_line place, const char *name,
-			      const char *description)
+static const char *one_line(struct draft_event *event, char *text)
 {
-	if (!input_is_name(name))
-		input_fail(place,
-			   "'%.80s' cannot name an event: a name is one word, without ':' or ','",
-			   name);
+	text = input_one_line(text);
+	if (strlen(text) > MAX_TEXT_BYTES)
+		draft_fault(event, "its text is longer than %d bytes", MAX_TEXT_BYTES);
+	return text;
+}
+
+struct draft_event *draft_add(struct draft *draft, struct file_line place)
+{
 	if (draft->events.count == LOAD_MAX_EVENTS)
 		input_fail(place, "more than %d events", LOAD_MAX_EVENTS);
 
 	struct draft_event *event = VECTOR_ADD(KEPT, draft->events);
 
-	*event = (struct draft_event){ .place = place, .name = kept_copy(name) };
-	event->description = flatten(place, kept_copy(description));
+	*event = (struct draft_event){ .place = place };
 	return event;
+}
+
+void draft_name(struct draft_event *event, const char *name, const char *description)
+{
+	if (!input_is_name(name))
+		draft_fault(event, "that cannot name an event: a name is one word, without ':' or ','");
+	event->name = kept_copy(name);
+	event->description = one_line(event, kept_copy(description));
 }
 
 void draft_note(struct draft_event *event, const char *sentence, const char *detail)
 {
-	event->note = flatten(event->place, kept_format("%s %s%s.", event->note ? event->note : "",
-							sentence, detail));
+	event->note = one_line(event, kept_format("%s %s%s.", event->note ? event->note : "", sentence, detail));
 }
 
 uint64_t draft_listed_counters(const struct draft *draft)
@@ -71,8 +78,7 @@ void draft_limit_counters(struct draft *draft, unsigned general)
 		event->traits.counters =
 			event->traits.counters ? event->traits.counters & all : all;
 		if (!event->traits.counters)
-			input_fail(event->place, "%s needs a counter beyond the %u that there are",
-				   event->name, general);
+			draft_fault(event, "it needs a counter beyond the %u that there are", general);
 	}
 	draft->identity.numbers.counter_count = (uint8_t)general;
 }
@@ -83,25 +89,84 @@ static bool same_meaning(const struct draft_event *a, const struct draft_event *
 	       a->traits.config1 == b->traits.config1 && a->traits.counters == b->traits.counters;
 }
 
-/* One name may stand for different codes only on different counters. */
-static bool is_repeat(struct map *names, const struct draft_event *event)
+void draft_drop_faulty(struct draft *draft, bool is_lenient)
 {
-	VECTOR(const struct draft_event *) *namesakes =
-		map_obtain(KEPT, names, event->name, strlen(event->name), sizeof(*namesakes), NULL);
+	size_t kept = 0;
 
-	VECTOR_EACH(namesake, *namesakes) {
-		const struct draft_event *other = *namesake;
+	VECTOR_EACH(event, draft->events) {
+		if (!event->fault)
+			draft->events.items[kept++] = *event;
+		else if (is_lenient)
+			input_warn(event->place, "%.80s is left out: %s", *event->name ? event->name : "this entry", event->fault);
+		else
+			input_fail(event->place, "'%.80s': %s", event->name, event->fault);
+	}
+	draft->faulty_count += draft->events.count - kept;
+	draft->events.count = kept;
+}
+
+static struct namesakes *namesakes_of(struct draft *draft, const char *name)
+{
+	return map_obtain(KEPT, &draft->names, kept_lower(name), strlen(name), sizeof(struct namesakes), NULL);
+}
+
+/* One name may stand for different codes only on different counters. */
+static bool is_repeat(const struct draft *draft, const struct namesakes *namesakes, struct draft_event *event)
+{
+	VECTOR_EACH(row, namesakes->rows) {
+		const struct draft_event *other = &draft->events.items[*row];
 		uint64_t mine = event->traits.counters;
 
+		if (strcmp(event->name, other->name) != 0)
+			continue;
 		if (same_meaning(event, other))
 			return true;
 		if (!mine || !other->traits.counters || mine & other->traits.counters)
-			input_fail(event->place,
-				   "%s is also at %s:%u, where it means something else",
-				   event->name, other->place.file, other->place.line);
+			draft_fault(event, "it is also at %s:%u, where it means something else", other->place.file, other->place.line);
 	}
-	*VECTOR_ADD(KEPT, *namesakes) = event;
 	return false;
+}
+
+void draft_settle(struct draft *draft, bool is_lenient)
+{
+	struct draft faulty = { 0 };
+	size_t kept = 0;
+
+	VECTOR_EACH(event, draft->events) {
+		struct namesakes *namesakes = namesakes_of(draft, event->name);
+
+		if (!event->fault && is_repeat(draft, namesakes, event))
+			continue;
+		if (event->fault) {
+			*VECTOR_ADD(KEPT, faulty.events) = *event;
+		} else {
+			*VECTOR_ADD(KEPT, namesakes->rows) = kept;
+			draft->events.items[kept++] = *event;
+		}
+	}
+	draft->events.count = kept;
+	draft_drop_faulty(&faulty, is_lenient);
+	draft->faulty_count += faulty.faulty_count;
+}
+
+const struct draft_event *draft_find(const struct draft *draft, const char *name)
+{
+	const struct namesakes *namesakes = map_find(&draft->names, kept_lower(name), strlen(name));
+
+	if (!namesakes || !namesakes->rows.count)
+		return NULL;
+	VECTOR_EACH(row, namesakes->rows)
+		if (strcmp(draft->events.items[*row].name, name) == 0)
+			return &draft->events.items[*row];
+	return &draft->events.items[*namesakes->rows.items];
+}
+
+const struct draft_event *draft_add_derived(struct draft *draft, const struct draft_event *event)
+{
+	struct namesakes *namesakes = namesakes_of(draft, event->name);
+
+	*VECTOR_ADD(KEPT, namesakes->rows) = draft->events.count;
+	return memcpy(draft_add(draft, event->place), event, sizeof(*event));
 }
 
 /* A unit mask and its flags become a table of one entry, which equal events share. */
@@ -130,19 +195,14 @@ static void write_event(struct cpu_files *files, const struct draft_event *event
 	cpu_files_add_event(files, &lines);
 }
 
-size_t draft_write(const struct draft *draft, const char *directory)
+void draft_write(const struct draft *draft, const char *directory)
 {
-	struct map names = { 0 };
 	struct cpu_files files;
-	size_t written = 0;
 
 	cpu_files_open(&files, directory, &draft->identity);
-	VECTOR_EACH(event, draft->events) {
-		if (!is_repeat(&names, event)) {
-			write_event(&files, event);
-			written++;
-		}
-	}
+	VECTOR_EACH(event, draft->events)
+		write_event(&files, event);
+	VECTOR_EACH(metric, draft->metrics)
+		cpu_files_add_metric(&files, metric);
 	cpu_files_close(&files);
-	return written;
 }

@@ -12,6 +12,7 @@ struct draft_event {
 	const char *name;
 	const char *description;
 	const char *note;
+	const char *fault; /* Why it cannot be imported, or NULL. */
 	uint64_t code;
 	uint64_t registers[MAX_EXTRA_REGISTERS]; /* x86: those that can hold config1. */
 	uint32_t unit_mask;
@@ -25,11 +26,19 @@ struct draft_event {
 struct draft {
 	struct identity_lines identity;
 	VECTOR(struct draft_event) events;
+	VECTOR(struct metric_line) metrics;
+	struct map names; /* Once it is settled: from each in lower case to its events. */
+	size_t faulty_count;
 };
 
-/* Add an event that has only these, which are checked and copied. */
-struct draft_event *draft_add(struct draft *draft, struct file_line place, const char *name,
-			      const char *description);
+/* Add an event that has only its place. */
+struct draft_event *draft_add(struct draft *draft, struct file_line place);
+
+/* These are checked and copied. */
+void draft_name(struct draft_event *event, const char *name, const char *description);
+
+/* Mark @event as one that cannot be imported. The first reason stays. */
+__attribute__((format(printf, 2, 3))) void draft_fault(struct draft_event *event, const char *format, ...);
 
 /* Add to the event's note: @sentence, then @detail, which is the source's text. */
 void draft_note(struct draft_event *event, const char *sentence, const char *detail);
@@ -40,10 +49,19 @@ uint64_t draft_listed_counters(const struct draft *draft);
 /* One more than the highest of @counters. */
 unsigned draft_counters_needed(uint64_t counters);
 
-/* Keep events within the first @general counters; fail where one is left with none. */
+/* Keep events within the first @general counters; to be left with none is a fault. */
 void draft_limit_counters(struct draft *draft, unsigned general);
 
-/* Returns how many events were written. Repeats are dropped; a name with two meanings fails. */
-size_t draft_write(const struct draft *draft, const char *directory);
+/* Remove the events that have a fault, each with a warning; or unless @is_lenient, fail. */
+void draft_drop_faulty(struct draft *draft, bool is_lenient);
+
+/* The same, once all events are complete. Repeats go too; a name's second meaning is a fault. */
+void draft_settle(struct draft *draft, bool is_lenient);
+
+/* In a settled draft: the event called @name, in any case, or NULL. Events may move. */
+const struct draft_event *draft_find(const struct draft *draft, const char *name);
+const struct draft_event *draft_add_derived(struct draft *draft, const struct draft_event *event);
+
+void draft_write(const struct draft *draft, const char *directory);
 
 #endif

@@ -5,10 +5,13 @@
 #include "convert.h"
 #include "cpu_files.h"
 #include "destination.h"
+#include "formula_text.h"
 #include "input.h"
 
 #define STOCK_COUNTERS	   32
 #define STOCK_MASK_ENTRIES 64
+/* With the rest of its line, this stays below LOAD_MAX_LINE_BYTES. */
+#define MAX_METRIC_BYTES 60000
 
 struct oprofile_export {
 	const struct pmudb_cpu *cpu;
@@ -170,6 +173,42 @@ static bool export_row(struct oprofile_export *export, size_t row)
 	return true;
 }
 
+/* Returns whether all its events were written, and it fits a line. */
+static bool export_metric(struct oprofile_export *export, const struct pmudb_metric *metric)
+{
+	const struct pmudb_cpu *cpu = export->cpu;
+	struct pmudb_request request;
+	struct metric_line line = {
+		.name = pmudb_text(cpu, metric->name),
+		.groups = pmudb_text(cpu, metric->groups),
+		.unit = pmudb_text(cpu, metric->unit),
+		.accuracy = metric->accuracy ? pmudb_accuracy_name(metric->accuracy) : NULL,
+		.formula = formula_text(KEPT, cpu, metric, NULL, false),
+		.description = pmudb_text(cpu, metric->description),
+	};
+
+	memcpy(&line.scale, &metric->scale, sizeof(line.scale));
+	for (size_t i = 0; i < metric->event_count; i++)
+		if (pmudb_metric_request(cpu, metric, i, &request) != PMUDB_OK ||
+		    !export->names[request.event - pmudb_event_at(cpu, 0)])
+			return false;
+	if (strlen(line.formula) + strlen(line.description) > MAX_METRIC_BYTES)
+		return false;
+	cpu_files_add_metric(&export->files, &line);
+	return true;
+}
+
+static void export_metrics(struct oprofile_export *export, FILE *report)
+{
+	size_t written = 0;
+	size_t count = 0;
+
+	for (const struct pmudb_metric *metric; (metric = pmudb_metric_at(export->cpu, count)); count++)
+		written += export_metric(export, metric);
+	if (written < count)
+		fprintf(report, "  left out: %zu of %zu metrics, with their events\n", count - written, count);
+}
+
 static void export_cpu(const struct pmudb_cpu *cpu, const char *root, FILE *report)
 {
 	const char *id = pmudb_text(cpu, cpu->id);
@@ -196,6 +235,7 @@ static void export_cpu(const struct pmudb_cpu *cpu, const char *root, FILE *repo
 		fprintf(report, "; left out: %zu that oprofile cannot express",
 			end - first - written);
 	fputs(export.for_stock ? "\n" : "; stock oprofile has no such CPU type\n", report);
+	export_metrics(&export, report);
 	cpu_files_close(&export.files);
 }
 

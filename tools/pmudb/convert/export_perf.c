@@ -8,6 +8,8 @@
 #include "cpu_files.h"
 #include "cpuid.h"
 #include "destination.h"
+#include "formula_text.h"
+#include "map.h"
 #include "perf.h"
 #include "specs.h"
 
@@ -18,6 +20,12 @@ struct perf_export {
 	const struct pmudb_cpu *cpu;
 	struct json_out_array array;
 	size_t left_out;
+	struct map names; /* From a struct name_key to the name that was written. */
+};
+
+struct name_key {
+	uint64_t config;
+	uint64_t event_name;
 };
 
 static bool encode(const struct pmudb_cpu *cpu, const struct pmudb_request *request,
@@ -75,6 +83,14 @@ static const char *counter_value(const struct pmudb_cpu *cpu, uint64_t counters)
 	return cpu_files_counter_list(counters);
 }
 
+static void set_unit(json_object *object, const struct pmudb_cpu *cpu)
+{
+	const char *device = pmudb_text(cpu, cpu->device);
+
+	if (*device)
+		set_text(object, "Unit", strcmp(device, S390_DEVICE) == 0 ? S390_UNIT : device);
+}
+
 static void add_request(struct perf_export *export, const struct pmudb_request *request,
 			const char *name, uint32_t description)
 {
@@ -87,30 +103,30 @@ static void add_request(struct perf_export *export, const struct pmudb_request *
 		return;
 	}
 
+	struct name_key key = { perf.config, request->event->name };
+	const char **known = map_obtain(KEPT, &export->names, &key, sizeof(key), sizeof(name), NULL);
 	json_object *object = json_object_new_object();
 
+	*known = *known ? *known : name;
 	set_text(object, "EventName", name);
 	if (pmudb_has(cpu, PMUDB_HAS_EVENT_SELECT))
 		set_x86(object, cpu, traits, &perf);
 	else
 		json_out_set(object, "EventCode", json_out_hex(perf.config));
 	set_text(object, "Counter", counter_value(cpu, traits->counters));
-	if (cpu->device)
-		set_text(object, "Unit", pmudb_text(cpu, cpu->device));
+	set_unit(object, cpu);
 	set_text(object, "BriefDescription", pmudb_text(cpu, description));
 	json_out_item(&export->array, object);
 }
 
-/* Whether entry @index is the one that its name, or without one its value, selects. */
-static bool is_reachable(const struct pmudb_cpu *cpu, const struct pmudb_mask_entry *entries,
-			 size_t index)
+/* Whether @entry is the first with its name, or without one with its value. */
+static bool is_reachable(const struct pmudb_cpu *cpu, const struct pmudb_mask_entry *entry, struct map *seen)
 {
-	for (size_t i = 0; i < index; i++)
-		if (strcasecmp(pmudb_text(cpu, entries[i].name),
-			       pmudb_text(cpu, entries[index].name)) == 0 &&
-		    (entries[i].name || entries[i].value == entries[index].value))
-			return false;
-	return true;
+	const char *key = entry->name ? kept_lower(pmudb_text(cpu, entry->name)) : kept_format(":%" PRIx32, entry->value);
+	bool is_first;
+
+	map_obtain(KEPT, seen, key, strlen(key), 0, &is_first);
+	return is_first;
 }
 
 /* perf has no choice of unit masks, so each is an event: NAME.ENTRY. */
@@ -120,6 +136,7 @@ static void add_entries(struct perf_export *export, const struct pmudb_event *ev
 	const struct pmudb_cpu *cpu = export->cpu;
 	const struct pmudb_mask *mask = pmudb_mask_of(cpu, event);
 	const struct pmudb_mask_entry *entries = pmudb_entries_of(cpu, mask);
+	struct map seen = { 0 };
 
 	for (size_t i = 0; mask->entry_count > 1 && i < mask->entry_count; i++) {
 		const struct pmudb_mask_entry *entry = &entries[i];
@@ -130,7 +147,7 @@ static void add_entries(struct perf_export *export, const struct pmudb_event *ev
 		char *full = entry->name ? kept_format("%s.%s", name, pmudb_text(cpu, entry->name))
 					 : kept_format("%s.mask_%02" PRIx32, name, entry->value);
 
-		if (is_reachable(cpu, entries, i) && input_is_name(full))
+		if (is_reachable(cpu, entry, &seen) && input_is_name(full))
 			add_request(export, &request, full, entry->description);
 		else
 			export->left_out++;
@@ -164,6 +181,83 @@ static void add_event(struct perf_export *export, const struct pmudb_event *even
 		export->left_out++;
 	if (name)
 		add_entries(export, event, name);
+}
+
+/* What perf calls one of our inputs, or NULL. */
+static const char *input_name(const char *input)
+{
+	static const char *const names[][2] = {
+		{ "#seconds", "duration_time" }, { "#user_seconds", "user_time" }, { "#system_seconds", "system_time" },
+		{ "#cycles", "cycles" }, { "#tsc", "msr@tsc@" },
+	};
+	static const char literals[] = " #smt_on #core_wide #num_cpus #num_cpus_online #num_cores #num_dies #num_packages #system_tsc_freq #has_pmem #slots ";
+
+	for (size_t i = 0; i < LENGTH(names); i++)
+		if (strcmp(input, names[i][0]) == 0)
+			return names[i][1];
+	return strstr(literals, kept_format(" %s ", input)) ? input : NULL;
+}
+
+/* NULL where operand @index was not written. */
+static const char *operand_name(const struct perf_export *export, const struct pmudb_metric *metric, size_t index)
+{
+	struct pmudb_request request;
+	struct pmudb_perf perf;
+
+	if (pmudb_metric_request(export->cpu, metric, index, &request) != PMUDB_OK)
+		return input_name(pmudb_metric_operand(export->cpu, metric, index));
+	if (!encode(export->cpu, &request, &perf) || pmudb_traits_of(export->cpu, request.event)->scale > 1)
+		return NULL;
+
+	struct name_key key = { perf.config, request.event->name };
+	const char *const *name = map_find(&export->names, &key, sizeof(key));
+
+	if (!name || request.kernel == request.user)
+		return name ? *name : NULL;
+	return kept_format("%s:%c", *name, request.kernel ? 'k' : 'u');
+}
+
+/* Returns whether perf has all its operands. */
+static bool add_metric(struct perf_export *export, const struct pmudb_metric *metric)
+{
+	const struct pmudb_cpu *cpu = export->cpu;
+	const char *names[PMUDB_MAX_OPERANDS];
+	const char *unit = pmudb_text(cpu, metric->unit);
+	char *groups = kept_copy(pmudb_text(cpu, metric->groups));
+	double scale;
+
+	for (size_t i = 0; i < metric->operand_count; i++)
+		if (!(names[i] = operand_name(export, metric, i)))
+			return false;
+	for (char *comma = groups; (comma = strchr(comma, ','));)
+		*comma = ';';
+	memcpy(&scale, &metric->scale, sizeof(scale));
+
+	json_object *object = json_object_new_object();
+
+	set_text(object, "MetricName", pmudb_text(cpu, metric->name));
+	set_text(object, "MetricExpr", formula_text(KEPT, cpu, metric, names, false));
+	set_text(object, "MetricGroup", groups);
+	if (*unit || scale != 1)
+		set_text(object, "ScaleUnit", kept_format("%.15g%s%s", scale, *unit && strchr("0123456789.", *unit) ? " " : "", unit));
+	set_unit(object, cpu);
+	set_text(object, "BriefDescription", pmudb_text(cpu, metric->description));
+	json_out_item(&export->array, object);
+	return true;
+}
+
+static void add_metrics(struct perf_export *export, FILE *report)
+{
+	size_t written = 0;
+	size_t count = 0;
+
+	for (const struct pmudb_metric *metric; (metric = pmudb_metric_at(export->cpu, count)); count++)
+		written += add_metric(export, metric);
+	if (count)
+		fprintf(report, "  %zu metrics", written);
+	if (written < count)
+		fprintf(report, "; left out: %zu with an event or input that perf lacks", count - written);
+	fputs(count ? "\n" : "", report);
 }
 
 static bool is_expressible(const struct pmudb_cpu *cpu)
@@ -206,13 +300,14 @@ static void export_cpu(const struct pmudb_cpu *cpu, const char *arch, FILE *repo
 	export.array.stream = destination_open(directory, FILE_NAME);
 	for (size_t i = 0; i < cpu->event_count; i++)
 		add_event(&export, pmudb_event_at(cpu, i));
-	json_out_end(&export.array);
-	destination_close(export.array.stream);
 	fprintf(report, "%s: %zu events", directory, export.array.count);
 	if (export.left_out)
 		fprintf(report, "; left out: %zu with no perf encoding or no name of their own",
 			export.left_out);
 	fputc('\n', report);
+	add_metrics(&export, report);
+	json_out_end(&export.array);
+	destination_close(export.array.stream);
 }
 
 static void forget_rows(const struct pmudb_cpu *cpu, struct mapfile *mapfile)

@@ -1,30 +1,36 @@
 /* pmudb import --from perf-json */
-#include <string.h>
-
+#include "arm_json.h"
 #include "cli.h"
 #include "convert.h"
 #include "cpuid.h"
+#include "cpuinfo.h"
 #include "destination.h"
-#include "json_entries.h"
+#include "linux_source.h"
 #include "perf.h"
+#include "perf_metrics.h"
 #include "perf_tree.h"
-
-#define DEFAULT_PERIOD 1000000
 
 /* Each core PMU of a hybrid model becomes a CPU. Events that name none go with the first. */
 static const struct {
 	const char *device;
 	const char *suffix;
-} units[] = { { "cpu_core", "" }, { "cpu_atom", "-atom" }, { "cpu_lowpower", "-lowpower" } };
+	const char *role; /* In Intel's own mapfile. */
+} units[] = { { "cpu_core", "", "Core" },
+	      { "cpu_atom", "-atom", "Atom" },
+	      { "cpu_lowpower", "-lowpower", "LowPower_Atom" } };
 
 struct perf_import {
-	const struct import_settings *options;
-	struct perf_model *model;
-	bool is_tree; /* There are several models, so each gets a directory below the output. */
-	struct map standards;
+	const struct import_settings *settings;
+	const struct perf_model *model;
+	const struct cpuinfo *host; /* With --host. */
+	bool is_tree;		    /* Each CPU gets a directory below the output. */
+	struct map *standards;
+	struct arm_core arm;
+	size_t own_unit; /* For a file that has one PMU of a hybrid model; else LENGTH(units). */
 	struct draft drafts[LENGTH(units)];
+	struct map uncore; /* The names of other PMUs' events, in lower case. */
 	size_t uncore_count;
-	size_t metric_count;
+	size_t causes[CAUSE_COUNT];
 };
 
 /* LENGTH(units) for any other PMU. */
@@ -32,171 +38,215 @@ static size_t find_unit(const char *name)
 {
 	size_t unit = 0;
 
-	while (unit < LENGTH(units) && strcmp(units[unit].device, name) != 0)
+	while (unit < LENGTH(units) && (!name || (strcmp(units[unit].device, name) != 0 &&
+						  strcmp(units[unit].role, name) != 0)))
 		unit++;
 	return unit;
 }
 
-static const char *value_of(json_object *entry, json_object *standard, const char *key)
+/* The draft for what has the Unit @pmu, or NULL for one outside the core. */
+static struct draft *draft_for(struct perf_import *import, const char *pmu)
 {
-	json_object *value = json_object_object_get(entry, key);
+	bool is_plain = !pmu || !*pmu || strcasecmp(pmu, "cpu") == 0;
+	size_t unit = is_plain ? import->own_unit : find_unit(pmu);
 
-	return json_object_get_string(value ? value : json_object_object_get(standard, key));
-}
-
-static json_object *standard_of(struct perf_import *import, json_object *entry,
-				struct file_line place)
-{
-	const char *name = value_of(entry, NULL, "ArchStdEvent");
-
-	if (!name)
+	if (unit < LENGTH(units)) {
+		import->drafts[unit].identity.device = units[unit].device;
+		return &import->drafts[unit];
+	}
+	if (!is_plain && strcmp(pmu, S390_UNIT) != 0)
 		return NULL;
-
-	json_object *standard = perf_tree_standard(&import->standards, import->model, name);
-
-	if (!standard)
-		input_fail(place, "no JSON file in %s defines the ArchStdEvent '%.80s'",
-			   import->model->arch_directory, name);
-	return standard;
+	if (!is_plain)
+		import->drafts->identity.device = S390_DEVICE;
+	return import->drafts;
 }
 
 static void read_entry(json_object *entry, struct file_line place, void *context)
 {
 	struct perf_import *import = context;
-	json_object *standard = standard_of(import, entry, place);
-	const char *pmu = value_of(entry, standard, "Unit");
-	bool is_named = value_of(entry, standard, "EventName");
-	bool is_metric = value_of(entry, standard, "MetricExpr");
-	bool is_plain = !pmu || !*pmu || strcasecmp(pmu, "cpu") == 0;
-	size_t unit = is_plain ? 0 : find_unit(pmu);
+	const char *standard_name = json_text(entry, "ArchStdEvent");
+	json_object *standard =
+		standard_name ? perf_tree_standard(import->standards, import->model, standard_name)
+			      : NULL;
+	const char *name = perf_value(entry, standard, "EventName");
+	bool is_metric = perf_value(entry, standard, "MetricExpr");
+	struct draft *draft = perf_value(entry, standard, "Compat")
+				      ? NULL
+				      : draft_for(import, perf_value(entry, standard, "Unit"));
 
-	import->metric_count += is_metric;
-	if (is_metric && !is_named)
-		return;
-	if (unit == LENGTH(units) || value_of(entry, standard, "Compat")) {
-		import->uncore_count += is_named;
-		return;
+	if (standard_name && !standard) {
+		input_warn(place, "this entry is left out: no JSON file in %s defines the ArchStdEvent '%.80s'",
+			   import->model->arch_directory, standard_name);
+	} else if (!draft) {
+		import->causes[CAUSE_OTHER_PMU] += is_metric;
+		import->uncore_count += name != NULL;
+		if (name)
+			map_obtain(KEPT, &import->uncore, kept_lower(name), strlen(name), 0, NULL);
+	} else {
+		if (is_metric)
+			perf_metrics_add(draft, entry, standard);
+		/* counter.json says how many counters there are, as the events do too. */
+		if (name || (!is_metric && !json_text(entry, "CountersNumGeneric")))
+			perf_entry_add(draft, entry, standard, place);
 	}
-	if (!is_plain)
-		import->drafts[unit].identity.device = units[unit].device;
-	perf_entry_add(&import->drafts[unit], entry, standard, place);
 }
 
-/* Cycles: the model's own event, or else the name that pmud finds among Linux's generic ones. */
-static char *default_spec(const struct draft *draft)
+static void read_file(struct perf_import *import, const char *path)
 {
-	static const char *const names[] = { "CPU_CLK_UNHALTED.THREAD",
-					     "CPU_CLK_UNHALTED.CORE",
-					     "ls_not_halted_cyc",
-					     "CPU_CYCLES",
-					     "PM_RUN_CYC",
-					     "PM_CYC",
-					     "CYCLES" };
+	json_object *rest = json_entries_read(path, read_entry, import);
 
-	for (size_t i = 0; i < LENGTH(names); i++) {
-		VECTOR_EACH(event, draft->events)
-			if (strcasecmp(event->name, names[i]) == 0)
-				return kept_format("%s:%u:%u:1:1", event->name,
-						   event->period ? event->period : DEFAULT_PERIOD,
-						   event->unit_mask);
+	if (rest)
+		import->arm = arm_json_read(rest, path, read_entry, import);
+	json_object_put(rest);
+}
+
+/* The name of a tree's directory is its architecture's, even where we have no rules for it. */
+static const char *choose_arch(const struct perf_import *import, const struct draft *draft,
+			       const char **folder)
+{
+	const char *directory = import->model->arch_directory;
+	const char *arch = import->settings->arch ? import->settings->arch : import->arm.arch;
+
+	arch = perf_arch_name(arch ? arch : basename(directory));
+	if (!arch)
+		arch = cpuid_arch(mapfile_read(directory));
+	if (!arch && perf_tree_is_architecture(directory)) {
+		*folder = basename(directory);
+		return "raw";
 	}
-	return kept_format("CYCLES:%u:0:1:1", DEFAULT_PERIOD);
+	*folder = arch = arch ? arch : perf_arch_guess(draft);
+	if (import->arm.arch && strcmp(arch, "raw") == 0)
+		*folder = "arm";
+	return arch;
 }
 
-static const char *choose_arch(const struct perf_import *import, const struct draft *draft)
+static const char *detect_rules(const struct perf_import *import, const struct draft *draft)
 {
-	const char *named =
-		perf_arch_name(import->options->arch ? import->options->arch
-						     : basename(import->model->arch_directory));
+	const char *folder;
 
-	if (named)
-		return named;
-
-	const char *guess = perf_arch_guess(draft);
-
-	return import->standards.values.count && strcmp(guess, "raw") == 0 ? "arm64" : guess;
+	if (import->arm.detect)
+		return import->arm.detect;
+	return cpuid_rules(mapfile_read(import->model->arch_directory), import->model->listed_as,
+			   choose_arch(import, draft, &folder),
+			   find_unit(draft->identity.device) < LENGTH(units));
 }
 
-/* Only the first PMU of a hybrid chip is detected, since both have the same /proc/cpuinfo. */
-static void write_unit(struct perf_import *import, size_t unit, struct mapfile *mapfile,
-		       FILE *report)
+/* Returns whether the unit gave a CPU. */
+static bool write_unit(struct perf_import *import, size_t unit, FILE *report)
 {
-	const struct import_settings *options = import->options;
+	const struct import_settings *settings = import->settings;
 	struct draft *draft = &import->drafts[unit];
-	const char *model = basename(import->model->directory);
-	char *name = kept_format("%s%s", model,
-				 import->drafts[0].events.count ? units[unit].suffix : "");
-	char *detect = cpuid_rules(mapfile, model, draft->identity.device);
+	bool has_siblings = import->drafts->events.count || import->own_unit < LENGTH(units);
+	char *name = kept_format("%s%s", import->model->name, has_siblings ? units[unit].suffix : "");
+	const char *folder;
+	const char *arch = choose_arch(import, draft, &folder);
+	const char *directory = import->is_tree
+					? kept_format("%s/%s/%s", settings->output, folder, name)
+					: settings->output;
 
-	draft->identity.detect = unit ? "" : detect;
-
-	const char *arch = choose_arch(import, draft);
-	const char *folder = mapfile->rows.count && !options->arch
-				     ? basename(import->model->arch_directory)
-				     : arch;
-	char *directory = import->is_tree ? kept_format("%s/%s/%s", options->output, folder, name)
-					  : kept_copy(options->output);
-
-	perf_arch_finish(draft, arch, (unsigned)options->counters);
-	draft->identity.default_spec = default_spec(draft);
 	draft->identity.title = input_is_name(name) ? name : NULL;
-	fprintf(report, "%s: %zu events, read as %s\n", directory, draft_write(draft, directory),
-		arch);
+	draft->identity.detect = detect_rules(import, draft);
+	if (import->host && !cpuinfo_find(import->host, draft->identity.detect))
+		return false;
+	perf_arch_finish(draft, arch,
+			 settings->counters ? (unsigned)settings->counters : import->arm.counters);
+	if (!draft->events.count)
+		return false;
+
+	size_t listed = draft->events.count;
+
+	perf_metrics_finish(draft, &import->uncore, import->causes);
+	draft_write(draft, directory);
+	fprintf(report, "%s: %zu events, read as %s\n", directory, listed, arch);
+	if (draft->metrics.count)
+		fprintf(report, "  %zu metrics, and %zu more events that they spell out\n",
+			draft->metrics.count, draft->events.count - listed);
+	return true;
 }
 
-/* Returns whether the model gave a CPU. */
-static bool import_model(struct perf_import *import, struct mapfile *mapfile, FILE *report)
+static void report_left_out(const struct perf_import *import, unsigned written, FILE *report)
 {
-	struct perf_model *model = import->model;
-	const char *wanted = import->options->unit;
-	unsigned written = 0; /* A bit for each unit. */
+	size_t metrics = 0;
+	size_t faulty = 0;
 
-	VECTOR_EACH(file, model->files.list)
-		json_entries_read(*file, read_entry, import);
+	for (enum metric_cause cause = CAUSE_NONE + 1; cause < CAUSE_COUNT; cause++)
+		metrics += import->causes[cause];
+	fprintf(report, "  left out: %zu uncore events, %zu metrics", import->uncore_count, metrics);
 	for (size_t unit = 0; unit < LENGTH(units); unit++) {
-		if (import->drafts[unit].events.count &&
-		    (wanted ? unit == find_unit(wanted) : import->is_tree || !written)) {
-			write_unit(import, unit, mapfile, report);
-			written |= 1U << unit;
-		}
-	}
-	if (!written)
-		fprintf(report, "%s: no core events\n", model->directory);
-	fprintf(report, "  left out: %zu uncore events, %zu metrics", import->uncore_count,
-		import->metric_count);
-	for (size_t unit = 0; unit < LENGTH(units); unit++) {
+		faulty += import->drafts[unit].faulty_count;
 		if (import->drafts[unit].events.count && !(written >> unit & 1))
 			fprintf(report, ", %zu events that --unit %s imports",
 				import->drafts[unit].events.count, units[unit].device);
 	}
+	if (faulty)
+		fprintf(report, ", %zu events that the warnings name", faulty);
 	fputc('\n', report);
+	for (enum metric_cause cause = CAUSE_NONE + 1; cause < CAUSE_COUNT; cause++)
+		if (import->causes[cause])
+			fprintf(report, "    metrics that %s: %zu\n", perf_metrics_cause_text(cause),
+				import->causes[cause]);
+}
+
+/* Returns whether the model gave a CPU. */
+static bool import_model(struct perf_import *import, FILE *report)
+{
+	const struct perf_model *model = import->model;
+	const char *wanted = import->settings->unit;
+	unsigned written = 0; /* A bit for each unit. */
+
+	/* A mapfile spares us reading the other machines' models. */
+	if (import->host && mapfile_read(model->arch_directory)->rows.count &&
+	    !cpuinfo_find(import->host, detect_rules(import, import->drafts)))
+		return false;
+	import->own_unit = find_unit(model->role);
+	VECTOR_EACH(file, model->files.list)
+		read_file(import, *file);
+	for (size_t unit = 0; unit < LENGTH(units); unit++) {
+		draft_drop_faulty(&import->drafts[unit], true);
+		if (import->drafts[unit].events.count &&
+		    (wanted ? unit == find_unit(wanted) : import->is_tree || !written))
+			written |= (unsigned)write_unit(import, unit, report) << unit;
+	}
+	if (!written && import->host)
+		return false;
+	if (!written)
+		fprintf(report, "%s: no core events\n", model->path);
+	report_left_out(import, written, report);
 	return written;
 }
 
-void import_perf(const struct import_settings *options, FILE *report)
+void import_perf(const struct import_settings *settings, FILE *report)
 {
+	struct cpuinfo host = cpuinfo_read(KEPT, CPUINFO_PATH);
+	struct map standards = { 0 }; /* For each architecture's directory, a map of its own. */
 	size_t written = 0;
 
-	if (options->arch && !perf_arch_name(options->arch))
-		cli_fail(CLI_TROUBLE, "--arch is x86, arm64, powerpc, mips or raw, not '%s'",
-			 options->arch);
-	if (options->unit && find_unit(options->unit) == LENGTH(units))
+	if (settings->arch && !perf_arch_name(settings->arch))
+		cli_fail(CLI_TROUBLE, "--arch is " PERF_ARCH_NAMES ", not '%s'", settings->arch);
+	if (settings->unit && find_unit(settings->unit) == LENGTH(units))
 		cli_fail(CLI_TROUBLE, "--unit is cpu_core, cpu_atom or cpu_lowpower, not '%s'",
-			 options->unit);
+			 settings->unit);
 
-	struct perf_models models = perf_tree_find(options->source);
+	struct perf_models models = perf_tree_find(linux_source_open(settings->source));
+	bool is_tree = models.list.count > 1 || settings->install;
 
-	if (models.list.count > 1)
-		destination_forbid(options->output, "events", NULL);
+	if (is_tree)
+		destination_forbid(settings->output, "events", NULL);
 	VECTOR_EACH(model, models.list) {
-		struct perf_import import = { .options = options,
+		struct perf_import import = { .settings = settings,
 					      .model = model,
-					      .is_tree = models.list.count > 1 };
+					      .host = settings->host ? &host : NULL,
+					      .is_tree = is_tree };
 
-		written += import_model(&import, mapfile_read(model->arch_directory), report);
+		import.standards = map_obtain(KEPT, &standards, model->arch_directory,
+					      strlen(model->arch_directory), sizeof(struct map), NULL);
+		written += import_model(&import, report);
 	}
+	linux_source_close();
+	if (!written && settings->host)
+		cli_fail(CLI_NO, "%s has no events for this machine's CPU; a later Linux may",
+			 settings->source);
 	if (!written)
-		cli_fail(CLI_NO,
-			 "%s has no events of %s; uncore events and metrics are not imported",
-			 options->source, options->unit ? options->unit : "a core");
+		cli_fail(CLI_NO, "%s has no events of %s; uncore events are not imported",
+			 settings->source, settings->unit ? settings->unit : "a core");
 }

@@ -90,10 +90,9 @@ static void add_events(struct table_import *import, const struct row *row)
 		if ((i != columns->of[COLUMN_NAME] && !columns->sets[i]) || is_placeholder(name))
 			continue;
 
-		struct draft_event *event =
-			draft_add(&import->draft, (struct file_line){ columns->path, row->line },
-				  name, row->cells[columns->of[COLUMN_DESCRIPTION]]);
+		struct draft_event *event = draft_add(&import->draft, (struct file_line){ columns->path, row->line });
 
+		draft_name(event, name, row->cells[columns->of[COLUMN_DESCRIPTION]]);
 		event->code = code_of(columns, row, name);
 		event->traits.counters = counters_of(columns, row, name);
 	}
@@ -110,14 +109,14 @@ static void report_skipped(const struct table_import *import, FILE *report)
 	fputs(import->skipped_count > MAX_LINES_SHOWN ? " and others\n" : "\n", report);
 }
 
-void import_table(const struct import_settings *options, FILE *report)
+void import_table(const struct import_settings *settings, FILE *report)
 {
-	struct table_import import = { .columns = { .path = options->source,
-						    .base = options->hex ? 16 : 10 } };
+	struct table_import import = { .columns = { .path = settings->source,
+						    .base = settings->hex ? 16 : 10 } };
 	const struct columns *columns = &import.columns;
-	char *text = input_read(KEPT, options->source);
+	char *text = input_read(KEPT, settings->source);
 
-	columns_find(&import.columns, text, options->columns);
+	columns_find(&import.columns, text, settings->columns);
 
 	/* A description at the end may hold separators that nobody quoted. */
 	size_t last = columns->of[COLUMN_DESCRIPTION];
@@ -134,11 +133,12 @@ void import_table(const struct import_settings *options, FILE *report)
 			import.skipped[import.skipped_count - 1] = row.line;
 	}
 	if (!import.draft.events.count)
-		cli_fail(CLI_NO, "%s has no row with a number and a name", options->source);
-	if (options->counters)
-		draft_limit_counters(&import.draft, (unsigned)options->counters);
-	fprintf(report, "%s: %zu events\n", options->output,
-		draft_write(&import.draft, options->output));
+		cli_fail(CLI_NO, "%s has no row with a number and a name", settings->source);
+	if (settings->counters)
+		draft_limit_counters(&import.draft, (unsigned)settings->counters);
+	draft_settle(&import.draft, false);
+	draft_write(&import.draft, settings->output);
+	fprintf(report, "%s: %zu events\n", settings->output, import.draft.events.count);
 	columns_report(columns, report);
 	report_skipped(&import, report);
 }

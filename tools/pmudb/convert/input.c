@@ -1,5 +1,6 @@
 #include "input.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>
@@ -15,6 +16,7 @@
 #define MAX_NAME_BYTES 1024
 
 struct arena kept_memory;
+size_t input_warning_count;
 
 char *kept_text(const char *start, size_t length)
 {
@@ -29,16 +31,41 @@ char *kept_adopt(char *text)
 	return copy;
 }
 
+char *kept_lower(const char *text)
+{
+	char *copy = kept_copy(text);
+
+	for (char *letter = copy; *letter; letter++)
+		*letter = (char)tolower((unsigned char)*letter);
+	return copy;
+}
+
+__attribute__((format(printf, 3, 0))) static void say(struct file_line place, const char *level, const char *format, va_list arguments)
+{
+	char message[1024];
+
+	vsnprintf(message, sizeof(message), format, arguments);
+	printable_print(stderr, "%s%s%.0u: %s: %s\n", place.file, place.line ? ":" : "", place.line, level, message);
+}
+
 void input_fail(struct file_line place, const char *format, ...)
 {
 	va_list arguments;
-	char message[1024];
 
 	va_start(arguments, format);
-	vsnprintf(message, sizeof(message), format, arguments);
+	say(place, "error", format, arguments);
 	va_end(arguments);
-	printable_print(stderr, "%s:%u: error: %s\n", place.file, place.line, message);
 	cli_exit(CLI_NO);
+}
+
+void input_warn(struct file_line place, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	say(place, "warning", format, arguments);
+	va_end(arguments);
+	input_warning_count++;
 }
 
 unsigned input_count_lines(const char *start, const char *end)
@@ -74,6 +101,20 @@ char *input_trim(char *text)
 
 	text += trimmed.start - text;
 	text[trimmed.length] = '\0';
+	return text;
+}
+
+char *input_one_line(char *text)
+{
+	char *end = text = input_trim(text);
+
+	for (const char *next = text; *next; next++) {
+		if ((unsigned char)*next > ' ')
+			*end++ = *next;
+		else if (end > text && end[-1] != ' ')
+			*end++ = ' ';
+	}
+	end[-(end > text && end[-1] == ' ')] = '\0';
 	return text;
 }
 

@@ -9,6 +9,7 @@ struct cursor {
 	const char *next;
 	const char *end;
 	struct file_line place;
+	json_tokener *tokener;
 };
 
 static void advance(struct cursor *cursor, size_t bytes)
@@ -27,8 +28,9 @@ static bool take(struct cursor *cursor, char mark)
 	return true;
 }
 
-static json_object *parse_entry(struct cursor *cursor, json_tokener *tokener)
+static json_object *parse_value(struct cursor *cursor)
 {
+	json_tokener *tokener = cursor->tokener;
 	json_object *entry =
 		json_tokener_parse_ex(tokener, cursor->next, (int)(cursor->end - cursor->next));
 	enum json_tokener_error error = json_tokener_get_error(tokener);
@@ -41,29 +43,59 @@ static json_object *parse_entry(struct cursor *cursor, json_tokener *tokener)
 	return entry;
 }
 
-void json_entries_read(const char *path, json_entry_reader *reader, void *context)
+/* After its '['. */
+static void read_list(struct cursor *cursor, json_entry_reader *reader, void *context)
 {
-	char *text = input_read(HEAP, path);
-	struct cursor cursor = { text, text + strlen(text), { path, 1 } };
-	json_tokener *tokener = heap_check(json_tokener_new());
-
-	if (!take(&cursor, '['))
-		input_fail(cursor.place, "perf's JSON is a list of events, which starts with '['");
-	for (bool more = true; !take(&cursor, ']'); more = take(&cursor, ',')) {
-		struct file_line place = cursor.place;
+	for (bool more = true; !take(cursor, ']'); more = take(cursor, ',')) {
+		struct file_line place = cursor->place;
 
 		if (!more)
 			input_fail(place, "a ',' or ']' is missing");
 
-		json_object *entry = parse_entry(&cursor, tokener);
+		json_object *entry = parse_value(cursor);
 
-		if (!json_object_is_type(entry, json_type_object))
-			input_fail(place, "an event is an object, which starts with '{'");
-		reader(entry, place, context);
+		if (json_object_is_type(entry, json_type_object))
+			reader(entry, place, context);
+		else
+			input_warn(place, "this entry is left out: an event is an object, which starts with '{'");
 		json_object_put(entry);
 	}
+}
+
+/* After its '{'. */
+static json_object *read_object(struct cursor *cursor, json_entry_reader *reader, void *context)
+{
+	json_object *rest = heap_check(json_object_new_object());
+
+	for (bool more = true; !take(cursor, '}'); more = take(cursor, ',')) {
+		json_object *key = more ? parse_value(cursor) : NULL;
+
+		if (!json_object_is_type(key, json_type_string) || !take(cursor, ':'))
+			input_fail(cursor->place, "this is not JSON: a ',', ':' or '}' is missing");
+		if (strcmp(json_object_get_string(key), "Events") == 0 && take(cursor, '['))
+			read_list(cursor, reader, context);
+		else
+			json_object_object_add(rest, json_object_get_string(key), parse_value(cursor));
+		json_object_put(key);
+	}
+	return rest;
+}
+
+json_object *json_entries_read(const char *path, json_entry_reader *reader, void *context)
+{
+	char *text = input_read(HEAP, path);
+	struct cursor cursor = { text, text + strlen(text), { path, 1 }, heap_check(json_tokener_new()) };
+	json_object *rest = NULL;
+
+	if (take(&cursor, '['))
+		read_list(&cursor, reader, context);
+	else if (take(&cursor, '{'))
+		rest = read_object(&cursor, reader, context);
+	else
+		input_fail(cursor.place, "perf's JSON is a list of events, which starts with '['");
 	if (!take(&cursor, '\0'))
 		input_fail(cursor.place, "there is more text after the list");
-	json_tokener_free(tokener);
+	json_tokener_free(cursor.tokener);
 	free(text);
+	return rest;
 }

@@ -2,29 +2,36 @@
 #ifndef CONVERT_PERF_H
 #define CONVERT_PERF_H
 
-#include <json.h>
-
 #include "draft.h"
+#include "json_entries.h"
 
-/* A key of an entry that says what to count. */
+#define X86_HIGHEST_CODE 0xfff
+#define X86_HIGHEST_UMASK 0xffff
+#define S390_UNIT "CPU-M-CF"
+#define S390_DEVICE "cpum_cf"
+
+/* The keys of an entry that we read. */
 enum perf_key {
 	KEY_NAME,
 	KEY_STANDARD,
 	KEY_BRIEF,
 	KEY_PUBLIC,
-	KEY_CODE,
-	KEY_CONFIG,
-	KEY_COUNTER,
 	KEY_PERIOD,
 	KEY_ERRATA,
 	KEY_DEPRECATED,
+	/* Those from here on say what to count. */
+	KEY_CODE,
+	KEY_CONFIG,
+	KEY_COUNTER,
 	/* Only x86 has those from here on. */
 	KEY_UMASK,
+	KEY_UMASK_EXT,
 	KEY_EXT_SEL,
 	KEY_CMASK,
 	KEY_INVERT,
 	KEY_EDGE,
 	KEY_ANY,
+	KEY_EQUAL,
 	KEY_MSR_INDEX,
 	KEY_MSR_VALUE,
 	KEY_PEBS,
@@ -33,9 +40,22 @@ enum perf_key {
 };
 
 struct perf_entry {
-	struct file_line place;
+	struct draft_event *event; /* It takes the faults. */
 	const char *values[KEY_COUNT]; /* NULL for a key that is absent. */
 };
+
+extern const char *const perf_keys[];
+
+/* Take the values of @object, and judge the keys that we do not know. */
+void perf_keys_take(struct perf_entry *entry, json_object *object);
+
+/* The text under @key in @object, or else in @standard; or NULL. */
+static inline const char *perf_value(json_object *object, json_object *standard, const char *key)
+{
+	const char *text = json_text(object, key);
+
+	return text ? text : json_text(standard, key);
+}
 
 /* Add a core event to @draft. @standard, which may be NULL, is what its ArchStdEvent names. */
 void perf_entry_add(struct draft *draft, json_object *object, json_object *standard,
@@ -49,14 +69,19 @@ uint64_t perf_entry_item(const struct perf_entry *entry, enum perf_key key, size
 uint64_t perf_entry_number(const struct perf_entry *entry, enum perf_key key, uint64_t highest);
 
 /* Take the x86 keys of @entry, and its counter if that is a fixed one. */
-void perf_x86_read(struct draft_event *event, const struct perf_entry *entry);
+void perf_x86_read(const struct perf_entry *entry);
 
 /* Whether @event has anything that only x86 can encode. */
 bool perf_x86_is_needed(const struct draft_event *event);
 
-/* In both, @counters is the user's count of general-purpose ones, or 0. */
+/* In both, @counters is the user's count of general-purpose ones, or 0. The second settles @draft. */
 void perf_x86_finish(struct draft *draft, unsigned counters);
 void perf_arch_finish(struct draft *draft, const char *arch, unsigned counters);
+
+bool perf_is_x86(const struct draft *draft);
+
+/* The model's own event for cycles, or NULL. */
+const struct draft_event *perf_cycles(const struct draft *draft);
 
 /* perf's name for the architecture that is called @name here or there; NULL if it has no rules. */
 const char *perf_arch_name(const char *name);

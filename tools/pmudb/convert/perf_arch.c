@@ -11,6 +11,9 @@
 #define POWER_PMC_SHIFT 16
 #define ODD_COUNTERS	0xaaaaaaaaaaaaaaaaU
 #define FEWEST_COUNTERS 2
+#define RISCV_FIRMWARE 0x8000000000000000U
+#define RISCV_FIRMWARE_COUNTERS 16
+#define DEFAULT_PERIOD 1000000
 
 /* The user's count, or what the events list, or @usual. */
 static void settle_counters(struct draft *draft, unsigned counters, unsigned usual)
@@ -27,24 +30,60 @@ static void finish_raw(struct draft *draft, unsigned counters)
 	settle_counters(draft, counters, FEWEST_COUNTERS);
 }
 
-/* The cycle counter comes after the others. */
-static void finish_arm(struct draft *draft, unsigned counters)
+/* Put @count further counters after the general ones, for the events that @wants chooses. */
+static void add_special_counters(struct draft *draft, unsigned count, bool (*wants)(uint64_t code), bool instead)
 {
 	struct pmudb_cpu *cpu = &draft->identity.numbers;
 
+	for (; count && cpu->counter_count < PMUDB_MAX_COUNTERS; count--)
+		cpu->fixed_counters |= (uint64_t)1 << cpu->counter_count++;
 	VECTOR_EACH(event, draft->events)
-		if (event->code == ARM_CYCLES)
+		if (cpu->fixed_counters && wants(event->code))
+			event->traits.counters = (instead ? 0 : event->traits.counters) | cpu->fixed_counters;
+}
+
+/* An export lists those counters too, and they must not pass for general ones. */
+static void forget_counters(struct draft *draft, bool (*wants)(uint64_t code))
+{
+	VECTOR_EACH(event, draft->events)
+		if (wants(event->code))
 			event->traits.counters = 0;
+}
+
+static bool is_arm_cycles(uint64_t code)
+{
+	return code == ARM_CYCLES;
+}
+
+static void finish_arm(struct draft *draft, unsigned counters)
+{
+	forget_counters(draft, is_arm_cycles);
 	if (!counters && !draft_listed_counters(draft))
 		draft->identity.note =
 			"Six counters and the cycle counter are assumed; the kernel logs the real number at boot.";
 	settle_counters(draft, counters, ARM_COUNTERS);
-	if (cpu->counter_count == PMUDB_MAX_COUNTERS)
-		return;
-	cpu->fixed_counters = (uint64_t)1 << cpu->counter_count++;
-	VECTOR_EACH(event, draft->events)
-		if (event->code == ARM_CYCLES)
-			event->traits.counters |= cpu->fixed_counters;
+	add_special_counters(draft, 1, is_arm_cycles, false);
+}
+
+static bool is_riscv_firmware(uint64_t code)
+{
+	return code & RISCV_FIRMWARE;
+}
+
+/* Firmware counts its own events, in counters that are no part of the core. */
+static void finish_riscv(struct draft *draft, unsigned counters)
+{
+	forget_counters(draft, is_riscv_firmware);
+	finish_raw(draft, counters);
+	add_special_counters(draft, RISCV_FIRMWARE_COUNTERS, is_riscv_firmware, true);
+}
+
+/* Each event has a counter of its own, so only our limit on a set applies. */
+static void finish_s390(struct draft *draft, unsigned counters)
+{
+	draft->identity.device = S390_DEVICE;
+	draft->identity.note = "The partition must be authorised for each counter's set.";
+	draft_limit_counters(draft, counters ? counters : PMUDB_MAX_COUNTERS);
 }
 
 /* From POWER7 on, a code names its PMC from 1, or has 0 there for any of the first four. */
@@ -81,10 +120,7 @@ static void finish_mips(struct draft *draft, unsigned counters)
 		bool odd = event->code & kind->perf_odd_flag;
 
 		if (event->code > 0xff)
-			input_fail(event->place,
-				   "%s has the code %#" PRIx64
-				   ", but Linux's MIPS driver reads 8 bits",
-				   event->name, event->code);
+			draft_fault(event, "its code is %#" PRIx64 ", but Linux's MIPS driver reads 8 bits", event->code);
 		if (odd)
 			event->code ^= kind->perf_odd_flag | kind->odd_flag;
 		if (!event->traits.counters && !counters)
@@ -103,6 +139,8 @@ static const struct arch {
 	{ { "x86", "i386", "x86-64", "x86_64" }, "x86", perf_x86_finish },
 	{ { "arm64", "aarch64" }, "raw", finish_arm },
 	{ { "powerpc", "ppc64" }, "raw", finish_power },
+	{ { "riscv", "riscv64" }, "raw", finish_riscv },
+	{ { "s390", "s390x" }, "s390", finish_s390 },
 	{ { "mips" }, "mips-linux", finish_mips },
 	{ { "raw" }, "raw", finish_raw },
 };
@@ -125,27 +163,48 @@ const char *perf_arch_name(const char *name)
 
 const char *perf_arch_guess(const struct draft *draft)
 {
-	const char *detect = draft->identity.detect;
-
 	VECTOR_EACH(event, draft->events)
 		if (perf_x86_is_needed(event))
 			return "x86";
-	if (strstr(detect, "vendor_id:"))
-		return "x86";
-	if (strstr(detect, "CPU_part:"))
-		return "arm64";
-	return strncmp(draft->events.items->name, "PM_", strlen("PM_")) == 0 ? "powerpc" : "raw";
+	if (draft->identity.device)
+		return strcmp(draft->identity.device, S390_DEVICE) == 0 ? "s390" : "x86";
+	return draft->events.count && strncmp(draft->events.items->name, "PM_", strlen("PM_")) == 0 ? "powerpc" : "raw";
+}
+
+bool perf_is_x86(const struct draft *draft)
+{
+	return strcmp(draft->identity.kind, "x86") == 0;
+}
+
+const struct draft_event *perf_cycles(const struct draft *draft)
+{
+	static const char *const names[] = { "CPU_CLK_UNHALTED.THREAD", "CPU_CLK_UNHALTED.CORE", "ls_not_halted_cyc", "CPU_CYCLES", "PM_RUN_CYC", "PM_CYC", "CYCLES" };
+	const struct draft_event *event = NULL;
+
+	for (size_t i = 0; !event && i < LENGTH(names); i++)
+		event = draft_find(draft, names[i]);
+	return event;
+}
+
+/* The model's own event, or else the name that pmud finds among Linux's generic ones. */
+static const char *default_spec(const struct draft *draft)
+{
+	const struct draft_event *event = perf_cycles(draft);
+
+	if (!event || !(kind_called(draft->identity.kind)->abilities & PMUDB_HAS_INTERRUPTS))
+		return kept_format("CYCLES:%u:0:1:1", DEFAULT_PERIOD);
+	return kept_format("%s:%u:%u:1:1", event->name, event->period ? event->period : DEFAULT_PERIOD, event->unit_mask);
 }
 
 void perf_arch_finish(struct draft *draft, const char *name, unsigned counters)
 {
 	const struct arch *arch = find_arch(name);
 
-	VECTOR_EACH(event, draft->events)
-		if (arch->finish != perf_x86_finish && perf_x86_is_needed(event))
-			input_fail(event->place,
-				   "%s has keys that only x86 can encode, but is read as %s",
-				   event->name, name);
 	draft->identity.kind = arch->kind;
+	VECTOR_EACH(event, draft->events)
+		if (!perf_is_x86(draft) && perf_x86_is_needed(event))
+			draft_fault(event, "it has keys that only x86 can encode, but is read as %s", name);
 	arch->finish(draft, counters);
+	draft_settle(draft, true);
+	draft->identity.default_spec = default_spec(draft);
 }

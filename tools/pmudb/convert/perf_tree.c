@@ -1,6 +1,5 @@
 #include "perf_tree.h"
 
-#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <limits.h>
@@ -67,12 +66,22 @@ static char *above(const char *path, int levels)
 	return kept_text(path, length);
 }
 
+static bool has_mapfile(const char *directory)
+{
+	return access(kept_format("%s/" CPUID_MAPFILE, directory), F_OK) == 0;
+}
+
+bool perf_tree_is_architecture(const char *directory)
+{
+	return has_mapfile(directory) || strcmp(basename(above(directory, 1)), "arch") == 0;
+}
+
 static char *find_arch_directory(const char *model)
 {
 	for (int levels = 0; levels <= ARCH_LEVELS_ABOVE; levels++) {
 		char *directory = above(model, levels);
 
-		if (access(kept_format("%s/" CPUID_MAPFILE, directory), F_OK) == 0)
+		if (levels ? perf_tree_is_architecture(directory) : has_mapfile(directory))
 			return directory;
 	}
 	return above(model, 1);
@@ -87,10 +96,54 @@ static char *real_path(const char *path)
 	return kept_copy(real);
 }
 
-static void add_model(struct perf_models *models, const char *directory, struct paths files)
+static struct perf_model *add_model(struct perf_models *models, const char *directory, struct paths files)
 {
-	*VECTOR_ADD(KEPT, models->list) =
-		(struct perf_model){ directory, find_arch_directory(directory), files };
+	struct perf_model *model = VECTOR_ADD(KEPT, models->list);
+
+	*model = (struct perf_model){ .path = directory, .listed_as = basename(directory), .name = basename(directory),
+				      .arch_directory = find_arch_directory(directory), .files = files };
+	return model;
+}
+
+/* Vendors' files are objects, where perf's are lists. A pipe cannot be read twice. */
+static bool is_vendors(const char *path)
+{
+	struct stat status;
+	FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
+	char start[64] = "";
+
+	if (file) {
+		start[fread(start, 1, sizeof(start) - 1, file)] = '\0';
+		fclose(file);
+	}
+	return start[strcspn(start, "[{")] == '{';
+}
+
+/* Intel's are called MODEL_core.json or MODEL_CORE_core.json. Returns false for one that its mapfile has for no core. */
+static bool add_file(struct perf_models *models, const char *path)
+{
+	struct paths file = { 0 };
+
+	*VECTOR_ADD(KEPT, file.list) = path;
+
+	struct perf_model *model = add_model(models, above(real_path(path), 1), file);
+	const struct mapfile *mapfile = mapfile_read(model->arch_directory);
+	const char *name = basename(path);
+	bool is_listed = !mapfile->rows.count;
+
+	if (!is_vendors(path))
+		return true;
+	model->path = path;
+	model->listed_as = name;
+	model->name = kept_text(name, strcspn(name, "."));
+	VECTOR_EACH(row, mapfile->rows) {
+		if (strcmp(basename(row->directory), name) == 0) {
+			model->name = kept_text(name, strcspn(name, "_."));
+			model->role = model->role ? model->role : row->role;
+			is_listed = true;
+		}
+	}
+	return is_listed;
 }
 
 /* As for perf, a model is a directory of JSON files with no model below it. */
@@ -99,36 +152,39 @@ static void walk(struct perf_models *models, const char *directory, unsigned dep
 	struct paths directories = { 0 };
 	struct paths files = { 0 };
 	size_t before = models->list.count;
+	bool all_vendors = true;
 
 	list(directory, &files, &directories);
-	for (size_t i = 0; depth < MAX_DEPTH && i < directories.list.count; i++)
-		walk(models, directories.list.items[i], depth + 1);
-	if (models->list.count == before && files.list.count)
+	VECTOR_EACH(below, directories.list) {
+		/* perf's own tests, and its events that are no CPU's. */
+		bool is_spare = strcmp(basename(real_path(directory)), "arch") == 0 &&
+				(!strcmp(basename(*below), "test") || !strcmp(basename(*below), "common"));
+
+		if (depth < MAX_DEPTH && !is_spare)
+			walk(models, *below, depth + 1);
+	}
+	if (models->list.count > before)
+		return;
+	VECTOR_EACH(file, files.list)
+		all_vendors = all_vendors && is_vendors(*file);
+	if (!all_vendors)
 		add_model(models, real_path(directory), files);
+	VECTOR_EACH(file, files.list)
+		if (all_vendors && !add_file(models, *file))
+			models->list.count--;
 }
 
 struct perf_models perf_tree_find(const char *source)
 {
 	struct perf_models models = { 0 };
-	struct paths file = { 0 };
 
-	*VECTOR_ADD(KEPT, file.list) = source;
 	if (is_directory(source))
 		walk(&models, source, 0);
 	else
-		add_model(&models, above(real_path(source), 1), file);
+		add_file(&models, source);
 	if (!models.list.count)
 		cli_fail(CLI_NO, "there is no JSON file in %s or below it", source);
 	return models;
-}
-
-static char *lower_case(const char *name)
-{
-	char *copy = kept_copy(name);
-
-	for (char *letter = copy; *letter; letter++)
-		*letter = (char)tolower((unsigned char)*letter);
-	return copy;
 }
 
 static void add_standard(json_object *entry, struct file_line place, void *standards)
@@ -139,7 +195,7 @@ static void add_standard(json_object *entry, struct file_line place, void *stand
 	if (!name && !(name = json_object_object_get(entry, "MetricName")))
 		return;
 
-	char *key = lower_case(json_object_get_string(name));
+	char *key = kept_lower(json_object_get_string(name));
 	json_object **standard =
 		map_obtain(KEPT, standards, key, strlen(key), sizeof(void *), NULL);
 
@@ -156,10 +212,12 @@ json_object *perf_tree_standard(struct map *standards, const struct perf_model *
 
 		list(above(model->arch_directory, levels), &files, NULL);
 		VECTOR_EACH(file, files.list)
-			json_entries_read(*file, add_standard, standards);
+			json_object_put(json_entries_read(*file, add_standard, standards));
 	}
+	/* Even where there are none, look only once. */
+	map_obtain(KEPT, standards, "", 0, sizeof(void *), NULL);
 
-	json_object **standard = map_find(standards, lower_case(name), strlen(name));
+	json_object **standard = map_find(standards, kept_lower(name), strlen(name));
 
 	return standard ? *standard : NULL;
 }

@@ -10,10 +10,7 @@
 #define INSTRUCTIONS	  0xc0
 #define CYCLES		  0x3c
 #define OFFCORE		  0xb7
-#define MSR_OFFCORE_0	  0x1a6
 #define MSR_OFFCORE_1	  0x1a7
-#define MSR_LOAD_LATENCY  0x3f6
-#define MSR_FRONTEND	  0x3f7
 #define MUST_BE_PRECISE	  2
 #define INTEL_COUNTERS	  4
 #define AMD_COUNTERS	  6
@@ -70,9 +67,7 @@ static void read_fixed(struct draft_event *event, const char *counter)
 		number = event->unit_mask - 1;
 		code = number == 0 ? INSTRUCTIONS : number == 1 ? CYCLES : 0;
 	} else if (!event->code) {
-		input_fail(event->place,
-			   "%s has neither an EventCode nor the UMask of a fixed counter",
-			   event->name);
+		draft_fault(event, "it has neither an EventCode nor the UMask of a fixed counter");
 	}
 	event->is_fixed = true;
 	event->fixed_counter = (uint8_t)number;
@@ -82,40 +77,61 @@ static void read_fixed(struct draft_event *event, const char *counter)
 	}
 }
 
-static void read_extra_register(struct draft_event *event, const struct perf_entry *entry)
+/* Which register of its set @number is, or -1 if perf's config1 cannot reach it. */
+static int position_of(uint64_t number)
+{
+	static const struct {
+		uint16_t first;
+		uint8_t count;
+	} sets[] = {
+		{ 0x1a6, 2 }, /* Off-core response. */
+		{ 0x3e0, 4 }, /* Off-module response. */
+		{ 0x3f6, 1 }, /* Load latency. */
+		{ 0x3f7, 1 }, /* Front end. */
+	};
+
+	for (size_t i = 0; i < LENGTH(sets); i++)
+		if (number - sets[i].first < sets[i].count)
+			return (int)(number - sets[i].first);
+	return -1;
+}
+
+static void read_extra_registers(struct draft_event *event, const struct perf_entry *entry)
 {
 	uint64_t first = perf_entry_item(entry, KEY_MSR_INDEX, 0, UINT32_MAX);
-	uint64_t last = perf_entry_item(entry, KEY_MSR_INDEX, SIZE_MAX, UINT32_MAX);
-	bool known = first == MSR_OFFCORE_0 || first == MSR_OFFCORE_1 ||
-		     first == MSR_LOAD_LATENCY || first == MSR_FRONTEND;
+	int position = position_of(first);
+	size_t count = 0;
 
 	event->traits.config1 = perf_entry_number(entry, KEY_MSR_VALUE, UINT64_MAX);
 	if (!event->traits.config1 && strcasecmp(event->name, "OFFCORE_RESPONSE") == 0)
-		draft_note(event,
-			   "It selects no request or response; use one of the events that do", "");
-	if (!first && !last && !event->traits.config1)
+		draft_note(event, "It selects no request or response; use one of the events that do", "");
+	if (!first && !event->traits.config1)
 		return;
-	if (!known || (last != first && (first != MSR_OFFCORE_0 || last != MSR_OFFCORE_1)))
-		input_fail(event->place,
-			   "the MSRIndex of %s is missing, or no register that perf can set",
-			   event->name);
-	event->registers[0] = first;
-	event->registers[1] = last;
-	event->traits.msr_count = (uint8_t)(last - first + 1);
-
-	/* Linux picks the register by the event, so the second needs the second code or unit mask.
-	 */
-	if (first == MSR_OFFCORE_1) {
-		event->code = perf_entry_item(entry, KEY_CODE, 1, UINT64_MAX);
-		event->unit_mask = event->code == OFFCORE
-					   ? 2
-					   : (uint32_t)perf_entry_item(entry, KEY_UMASK, 1, 0xff);
+	while (position >= 0 && position_of(first + count) == position + (int)count &&
+	       perf_entry_item(entry, KEY_MSR_INDEX, count, UINT32_MAX) == first + count) {
+		event->registers[count] = first + count;
+		count++;
 	}
+	event->traits.msr_count = (uint8_t)count;
+	if (!count || perf_entry_item(entry, KEY_MSR_INDEX, SIZE_MAX, UINT32_MAX) != first + count - 1)
+		draft_fault(event, "its MSRIndex is missing, or no register that perf is known to set");
+	if (position <= 0)
+		return;
+
+	/* Linux picks the register by the event, so a later one needs its own code or unit mask. */
+	event->code = perf_entry_item(entry, KEY_CODE, (size_t)position, UINT64_MAX);
+	event->unit_mask = event->code == OFFCORE && first == MSR_OFFCORE_1
+				   ? 2
+				   : (uint32_t)perf_entry_item(entry, KEY_UMASK, (size_t)position, X86_HIGHEST_UMASK);
 }
 
-void perf_x86_read(struct draft_event *event, const struct perf_entry *entry)
+void perf_x86_read(const struct perf_entry *entry)
 {
-	event->unit_mask = (uint32_t)perf_entry_item(entry, KEY_UMASK, 0, 0xff);
+	struct draft_event *event = entry->event;
+
+	if (perf_entry_number(entry, KEY_EQUAL, 1))
+		draft_fault(event, "pmudb cannot encode the key Equal");
+	event->unit_mask = (uint32_t)perf_entry_item(entry, KEY_UMASK, 0, X86_HIGHEST_UMASK);
 	event->code |= perf_entry_number(entry, KEY_EXT_SEL, 0xf) << 8;
 	event->extra = (uint32_t)(perf_entry_number(entry, KEY_CMASK, 0xff) << X86_CMASK_SHIFT |
 				  perf_entry_number(entry, KEY_INVERT, 1) * X86_INVERT |
@@ -131,7 +147,8 @@ void perf_x86_read(struct draft_event *event, const struct perf_entry *entry)
 		event->traits.flags |= PMUDB_EVENT_CORE_WIDE;
 	if (perf_entry_number(entry, KEY_ALONE, 1))
 		event->traits.flags |= PMUDB_EVENT_ALONE;
-	read_extra_register(event, entry);
+	read_extra_registers(event, entry);
+	event->unit_mask |= (uint32_t)perf_entry_number(entry, KEY_UMASK_EXT, 0xff) << 8;
 	read_fixed(event, entry->values[KEY_COUNTER]);
 }
 
@@ -168,8 +185,10 @@ static void add_fixed_counters(struct draft *draft, unsigned general)
 
 		if (!event->is_fixed)
 			continue;
-		if (counter >= PMUDB_MAX_COUNTERS)
-			input_fail(event->place, "more than %d counters", PMUDB_MAX_COUNTERS);
+		if (counter >= PMUDB_MAX_COUNTERS) {
+			draft_fault(event, "it needs more than %d counters", PMUDB_MAX_COUNTERS);
+			continue;
+		}
 		event->traits.counters = (uint64_t)1 << counter;
 		for (; cpu->counter_count <= counter; cpu->counter_count++)
 			cpu->fixed_counters |= (uint64_t)1 << cpu->counter_count;
@@ -186,10 +205,8 @@ void perf_x86_finish(struct draft *draft, unsigned counters)
 			   : amd  ? AMD_COUNTERS
 				  : INTEL_COUNTERS;
 	VECTOR_EACH(event, draft->events) {
-		if (event->code > 0xfff)
-			input_fail(event->place,
-				   "%s has the code %#" PRIx64 ", but x86 codes end at 0xfff",
-				   event->name, event->code);
+		if (event->code > X86_HIGHEST_CODE)
+			draft_fault(event, "its code is %#" PRIx64 ", but x86 codes end at 0xfff", event->code);
 		if (amd)
 			pair_up(event);
 		/* Intel's files leave out any key whose value is "0", this one included. */

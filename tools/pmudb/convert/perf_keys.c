@@ -1,0 +1,136 @@
+/* The keys of an entry in perf's JSON, next year's included. */
+#include <ctype.h>
+
+#include "map.h"
+#include "perf.h"
+#include "suggest.h"
+
+const char *const perf_keys[] = { [KEY_NAME] = "EventName",
+				  [KEY_STANDARD] = "ArchStdEvent",
+				  [KEY_BRIEF] = "BriefDescription",
+				  [KEY_PUBLIC] = "PublicDescription",
+				  [KEY_PERIOD] = "SampleAfterValue",
+				  [KEY_ERRATA] = "Errata",
+				  [KEY_DEPRECATED] = "Deprecated",
+				  [KEY_CODE] = "EventCode",
+				  [KEY_CONFIG] = "ConfigCode",
+				  [KEY_COUNTER] = "Counter",
+				  [KEY_UMASK] = "UMask",
+				  [KEY_UMASK_EXT] = "UMaskExt",
+				  [KEY_EXT_SEL] = "ExtSel",
+				  [KEY_CMASK] = "CounterMask",
+				  [KEY_INVERT] = "Invert",
+				  [KEY_EDGE] = "EdgeDetect",
+				  [KEY_ANY] = "AnyThread",
+				  [KEY_EQUAL] = "Equal",
+				  [KEY_MSR_INDEX] = "MSRIndex",
+				  [KEY_MSR_VALUE] = "MSRValue",
+				  [KEY_PEBS] = "PEBS",
+				  [KEY_ALONE] = "TakenAlone",
+				  /* The rest change nothing about what is counted. */
+				  "Unit",
+				  "CounterHTOff",
+				  "Offcore",
+				  "Offmodule",
+				  "CollectPEBSRecord",
+				  "PEBScounters",
+				  "Speculative",
+				  "Data_LA",
+				  "PDIR_COUNTER",
+				  "PDISTCounter",
+				  "L1_Hit_Indication",
+				  "PRECISE_STORE",
+				  "Precise",
+				  "ELLC",
+				  "CounterType",
+				  "ProgrammingRestriction",
+				  "Experimental",
+				  "RetirementLatencyMean",
+				  "RetirementLatencyMin",
+				  "RetirementLatencyMax",
+				  "MetricName",
+				  "MetricExpr",
+				  "MetricGroup" };
+
+static size_t find_key(const char *name)
+{
+	size_t key = 0;
+
+	while (key < LENGTH(perf_keys) &&
+	       (*perf_keys[key] != *name || strcmp(perf_keys[key], name) != 0))
+		key++;
+	return key;
+}
+
+static bool is_among(const char *text, const char *const *words, bool whole)
+{
+	for (; *words; words++)
+		if (whole ? strcasecmp(text, *words) == 0 : strcasestr(text, *words) != NULL)
+			return true;
+	return false;
+}
+
+/* Whatever selects an event is a number, a switch or a term, and does nothing at zero. */
+static bool may_select(const char *key, json_object *value)
+{
+	static const char *const nothing[] = { "", "null", "false", "no", "none", "na", NULL };
+	static const char *const switches[] = { "true", "yes", "on", NULL };
+	static const char *const prose[] = { "desc", "comment", "note", NULL };
+	static const char *const fields[] = { "mask", "filter", "code", "config", "sel",
+					      "msr",  "thresh", "mode", NULL };
+	const char *text = json_object_get_string(value);
+	uint64_t number;
+
+	if (!text || is_among(text, nothing, true) || is_among(key, prose, false) ||
+	    (input_number(text_of(text), 10, &number) && !number))
+		return false;
+	return !json_object_is_type(value, json_type_string) || isdigit((unsigned char)*text) ||
+	       strchr(text, '=') || is_among(text, switches, true) || is_among(key, fields, false);
+}
+
+static void take_unknown(struct perf_entry *entry, const char *key, json_object *value)
+{
+	static struct map warned;
+	struct suggestions near = { .typed = key };
+	bool is_first;
+
+	for (size_t i = 0; i < LENGTH(perf_keys); i++)
+		suggestions_offer(&near, perf_keys[i], perf_keys[i]);
+
+	/* A slip of one letter in a harmless key is harmless. */
+	size_t meant = near.count && near.distances[0] < 2 ? find_key(near.names[0]) : KEY_CODE;
+
+	if (meant >= KEY_CODE && meant < KEY_COUNT && may_select(key, value)) {
+		draft_fault(entry->event, "its unknown key '%.80s' may change what is counted%s",
+			    key, suggestions_text(&near));
+		return;
+	}
+	map_obtain(KEPT, &warned, key, strlen(key), 0, &is_first);
+	if (is_first)
+		input_warn(entry->event->place, "the unknown key '%.80s' is skipped, here and below%s",
+			   key, suggestions_text(&near));
+}
+
+void perf_keys_take(struct perf_entry *entry, json_object *object)
+{
+	json_object_iter field;
+
+	json_object_object_foreachC(object, field)
+	{
+		size_t key = find_key(field.key);
+
+		if (key == LENGTH(perf_keys))
+			take_unknown(entry, field.key, field.val);
+		if (key >= KEY_COUNT || !field.val)
+			continue;
+
+		const char *value = json_object_get_string(field.val);
+
+		if (!json_object_is_type(field.val, json_type_int) &&
+		    (!json_object_is_type(field.val, json_type_string) ||
+		     strlen(value) != (size_t)json_object_get_string_len(field.val)))
+			draft_fault(entry->event, "%s must be text or a whole number", field.key);
+		else if (*value)
+			entry->values[key] = value;
+	}
+}
