@@ -7,6 +7,7 @@
 #include "destination.h"
 #include "input.h"
 #include "load.h"
+#include "traits.h"
 
 static bool is_given(const char *text)
 {
@@ -139,43 +140,12 @@ void cpu_files_add_entry(struct cpu_files *files, const struct entry_line *entry
 	fprintf(files->masks, " %s\n", entry->description);
 }
 
-static void put_codes(FILE *stream, const char *tag, const uint64_t *words, size_t first,
-		      size_t count)
-{
-	for (size_t i = 0; i < count; i++)
-		fprintf(stream, "%s0x%" PRIx64, i ? "," : tag, words[first + i]);
-}
-
 static void put_traits(FILE *stream, const struct event_lines *event)
 {
-	static const struct {
-		const char *field;
-		unsigned flag;
-	} flags[] = {
-		{ " simulator:yes", PMUDB_EVENT_SIMULATOR }, { " marked:yes", PMUDB_EVENT_MARKED },
-		{ " scope:core", PMUDB_EVENT_CORE_WIDE },    { " scope:vpe", PMUDB_EVENT_VPE_WIDE },
-		{ " alone:yes", PMUDB_EVENT_ALONE },	     { " paired:yes", PMUDB_EVENT_PAIRED },
-	};
-	const struct pmudb_traits *traits = &event->traits;
-
-	if (!(traits->flags & ~PMUDB_EVENT_ANY_COUNTER) && !traits->alternative_count &&
-	    !traits->other_code_count && !traits->msr_count && !traits->config1 && !traits->scale &&
-	    !is_given(event->perf_name) && !is_given(event->note))
+	if (!traits_write(NULL, &event->traits, event->words, event->strings) && !is_given(event->note))
 		return;
-
 	fprintf(stream, "event name:%s code:0x%" PRIx64, event->name, event->code);
-	for (size_t i = 0; i < LENGTH(flags); i++)
-		if (traits->flags & flags[i].flag)
-			fputs(flags[i].field, stream);
-	put_codes(stream, " alternatives:", event->words, 0, traits->alternative_count);
-	put_codes(stream, " other_codes:", event->words, traits->alternative_count,
-		  traits->other_code_count);
-	put_codes(stream, " msr:", cpu_files_registers(traits, event->words), 0, traits->msr_count);
-	if (traits->config1)
-		fprintf(stream, " config1:0x%" PRIx64, traits->config1);
-	if (traits->scale)
-		fprintf(stream, " scale:%u", traits->scale);
-	put_tag(stream, "perf", event->perf_name);
+	traits_write(stream, &event->traits, event->words, event->strings);
 	end_line(stream, event->note);
 }
 

@@ -32,12 +32,12 @@ struct event_lines {
 	const char *description;
 	const char *table; /* NULL for "zero". */
 	const char *ext;
-	const char *perf_name;
 	const char *note;
 	uint64_t code;
 	uint32_t minimum;
-	struct pmudb_traits traits; /* Its offsets are not read. No counters means any. */
+	struct pmudb_traits traits; /* No counters means any. */
 	const uint64_t *words;
+	const char *strings; /* The pool of its texts, if it has any. */
 };
 
 struct entry_line {

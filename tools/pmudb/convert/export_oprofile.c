@@ -102,7 +102,7 @@ static void write_event(struct oprofile_export *export, const struct pmudb_event
 		.name = name,
 		.description = pmudb_text(cpu, event->description),
 		.ext = pmudb_text(cpu, traits->ext),
-		.perf_name = pmudb_text(cpu, traits->perf_name),
+		.strings = pmudb_text(cpu, 0),
 		.note = pmudb_text(cpu, traits->note),
 		.code = event->code,
 		.minimum = event->minimum,
