@@ -3,23 +3,11 @@
 #include "pmu.h"
 
 #define LARGE_CORES "cpu_core"
+#define SLOTS_UMASK 4
 
 static const struct pmudb_traits *traits_at(const struct pmu_set *set, size_t index)
 {
 	return pmudb_traits_of(set->cpu, set->requests[index]->event);
-}
-
-/* A bit for each. The registers that exist all differ in their low six bits. */
-static uint64_t extra_registers(const struct pmudb_cpu *cpu, const struct pmudb_traits *traits)
-{
-	const uint64_t *numbers = pmudb_words_of(cpu, traits) + traits->alternative_count +
-				  traits->other_code_count +
-				  (size_t)traits->part_count * PMUDB_PART_WORDS;
-	uint64_t registers = 0;
-
-	for (size_t i = 0; i < traits->msr_count; i++)
-		registers |= BIT(numbers[i] & 63);
-	return registers;
 }
 
 /* Each value needs a register of its own, as an event needs a counter. */
@@ -32,7 +20,7 @@ static bool extra_registers_suffice(const struct pmu_set *set)
 
 	for (size_t i = 0; i < set->count; i++) {
 		const struct pmudb_traits *traits = traits_at(set, i);
-		uint64_t registers = extra_registers(set->cpu, traits);
+		uint64_t registers = pmu_extra_registers(set->cpu, traits);
 		size_t j = 0;
 
 		if (!registers)
@@ -109,7 +97,13 @@ static bool x86_perf(const struct pmudb_cpu *cpu, const struct pmudb_request *re
 	/* AMD keeps bits 11:8 of an event in bits 35:32, and Intel a mask's high byte in 47:40. */
 	perf->config = (code & 0xff) | (code & 0xf00) << 24 | (request->unit_mask & 0xff) << 8 |
 		       (uint64_t)(request->unit_mask & 0xff00) << 32 | (extra & ~PMUDB_EXTRA_PEBS);
-	return code <= 0xfff && request->unit_mask <= 0xffff;
+	return code <= 0xfff && !(request->unit_mask >> cpu->mask_bits);
+}
+
+/* The top-down events are read along with the slots, which Linux wants as their leader. */
+static bool x86_leads(const struct pmudb_request *request)
+{
+	return !request->code && request->unit_mask == SLOTS_UMASK;
 }
 
 void pmudb__x86(struct pmu_kind *kind)
@@ -124,5 +118,6 @@ void pmudb__x86(struct pmu_kind *kind)
 	kind->info = &info;
 	kind->place = x86_place;
 	kind->reach = x86_reach;
+	kind->leads = x86_leads;
 	kind->perf = x86_perf;
 }

@@ -10,24 +10,26 @@ from support import Case
 
 Entry = dict[str, Any]
 
-TARBALL = Path("/usr/src/linux-source-6.1.tar.xz")
 NO_LINUX = "Linux 6.1 is absent: install linux-source-6.1, or set $LINUX_SOURCE"
 
 
-def pmu_events(scratch: Path) -> Path | None:
+def pmu_events(scratch: Path, version: str = "6.1") -> Path | None:
     """Linux's tools/perf/pmu-events, unpacked into scratch if need be."""
     inside = "tools/perf/pmu-events"
-    if "LINUX_SOURCE" in os.environ:
-        return Path(os.environ["LINUX_SOURCE"], inside)
-    if not TARBALL.exists() or not shutil.which("xz"):
+    variable = "LINUX_SOURCE" if version == "6.1" else f"LINUX_{version.replace('.', '_')}_SOURCE"
+    tarball = Path(f"/usr/src/linux-source-{version}.tar.xz")
+    if variable in os.environ:
+        return Path(os.environ[variable], inside)
+    if not tarball.exists() or not shutil.which("xz"):
         return None
-    subprocess.run(["tar", "-xf", TARBALL, "-C", scratch, f"linux-source-6.1/{inside}"], check=True)
-    return scratch / "linux-source-6.1" / inside
+    subprocess.run(["tar", "-xf", tarball, "-C", scratch, f"linux-source-{version}/{inside}"],
+                   check=True)
+    return scratch / f"linux-source-{version}" / inside
 
 
 def is_core_event(entry: Entry) -> bool:
     return (("EventName" in entry or "ArchStdEvent" in entry)
-            and entry.get("Unit", "cpu_core") in ("cpu_core", "cpu_atom"))
+            and entry.get("Unit", "cpu_core") in ("cpu_core", "cpu_atom", "CPU-M-CF"))
 
 
 def contents(directory: Path) -> dict[Path, bytes | None]:

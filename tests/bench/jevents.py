@@ -1,30 +1,21 @@
-"""Times Linux's x86 events from JSON to C, beside perf's jevents.py."""
+"""Times Linux's x86 events from JSON to C, beside jevents.py; also start-up and a large export."""
 import json
-import resource
+import os
 import shutil
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+from typing import Callable
 
+import rounds
 from conversions import NO_LINUX, is_core_event, pmu_events
 from support import program
 
-ROUNDS = 7
-SKIPPED = 77
-
-
-def measure(*command: object) -> tuple[float, float]:
-    """Seconds on the clock, and of CPU time."""
-    before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-    subprocess.run([str(word) for word in command], check=True, stdout=subprocess.DEVNULL)
-    wall, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
-    return wall, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+ROUNDS = 9
 
 
 def copy_core_events(arch: Path, target: Path) -> Path:
-    """jevents.py also converts uncore events and metrics; this gives it only what we keep."""
+    """jevents.py also converts uncore events; this gives both only the core events."""
     for name in ("x86", "test"):
         shutil.copytree(arch / name, target / name)
     for path in target.glob("x86/*/*.json"):
@@ -35,27 +26,54 @@ def copy_core_events(arch: Path, target: Path) -> Path:
 
 def compare(title: str, jevents: Path, arch: Path, scratch: Path) -> None:
     tree = scratch / "tree"
-    commands = {
-        "jevents.py": (sys.executable, jevents, "x86", arch, scratch / "theirs.c"),
-        "import": (program("pmudb"), "import", "--from", "perf-json", arch / "x86", "-o", tree),
-        "generation": (program("pmudb-gen"), "-o", scratch / "ours.c", tree),
-    }
-    times: dict[str, list[tuple[float, float]]] = {name: [] for name in commands}
-    for _ in range(ROUNDS):
-        shutil.rmtree(tree, ignore_errors=True)
-        for output in scratch.glob("*.c"):
-            output.unlink()
-        for name, command in commands.items():
-            times[name].append(measure(*command))
 
-    entries = sum(len(json.loads(path.read_text())) for path in arch.glob("x86/*/*.json"))
-    print(f"{title}: {entries} entries, best of {ROUNDS}")
-    for index, clock in enumerate(("wall", "CPU")):
-        peer, imported, generated = (min(run[index] for run in runs) for runs in times.values())
-        print(f"  {clock:4}  jevents.py {peer * 1e3:5.0f} ms"
-              f"   import + generation {(imported + generated) * 1e3:4.0f} ms"
-              f" {peer / (imported + generated):5.1f}x (goal 4x)"
-              f"   generation {generated * 1e3:3.0f} ms {peer / generated:5.1f}x (goal 20x)")
+    def theirs() -> tuple[float, float]:
+        cost = rounds.run(sys.executable, jevents, "x86", arch, scratch / "theirs.c")
+        return cost.wall, cost.wall
+
+    def ours() -> tuple[float, float]:
+        shutil.rmtree(tree, ignore_errors=True)
+        (scratch / "ours.c").unlink(missing_ok=True)
+        imported = rounds.run(program("pmudb"), "import", "--from", "perf-json", arch / "x86",
+                              "-o", tree)
+        generated = rounds.run(program("pmudb-gen"), "-o", scratch / "ours.c", tree)
+        return imported.wall + generated.wall, generated.wall
+
+    peer, own = rounds.interleave(ROUNDS, theirs, ours)
+    print(title)
+    for index, job in enumerate(("from JSON to C (goal 5)", "from event files to C (goal 20)")):
+        rounds.row(job, [run[index] for run in own], "jevents.py", [run[index] for run in peer])
+
+
+def start_up(arch: Path, scratch: Path) -> None:
+    def timer(home: str, *words: object) -> Callable[[], float]:
+        env = os.environ | {"XDG_DATA_HOME": str(scratch / home)}
+        return lambda: rounds.run(program("pmudb"), *words, env=env).wall
+
+    timer("one", "import", "--install", "--user", arch / "x86/skylake")()
+    timer("all", "import", "--install", "--user", arch)()
+    print("Start-up with installed CPUs")
+    for job, home, words in (("a built-in CPU, all of Linux's installed", "all", ("-c", "74K")),
+                             ("Skylake, installed alone", "one", ("-c", "skylake")),
+                             ("Skylake, all of Linux's installed", "all", ("-c", "skylake"))):
+        own, plain = rounds.interleave(10 * ROUNDS, timer(home, "cpus", *words),
+                                       timer("none", "cpus", "-c", "74K"))
+        rounds.row(job, own, "74K with none", plain)
+
+
+def export_masks(scratch: Path) -> None:
+    def timer(count: int) -> Callable[[], float]:
+        cpu = scratch / f"x86/masks{count}"
+        cpu.mkdir(parents=True)
+        (cpu / "events").write_text("event:0x24 counters:0,1 um:m name:E : Text\n")
+        (cpu / "unit_masks").write_text("name:m type:exclusive default:e0\n" + "".join(
+            f"\t{n & 0xff:#x} extra:cmask={n >> 8 & 0xff:x} e{n} Text\n" for n in range(count)))
+        return lambda: rounds.run(program("pmudb"), "export", "--format", "perf-json",
+                                  "--events-dir", cpu, "-o", scratch / "exported").wall
+
+    small, large = rounds.interleave(ROUNDS, timer(10_000), timer(100_000))
+    print("Export as perf's JSON")
+    rounds.row("10,000 unit masks (goal 10)", small, "100,000", large)
 
 
 def main() -> int:
@@ -64,10 +82,12 @@ def main() -> int:
         source = pmu_events(scratch)
         if not source:
             print(NO_LINUX)
-            return SKIPPED
+            return rounds.SKIP
         compare("Linux's x86 tree", source / "jevents.py", source / "arch", scratch)
         compare("Its core events alone", source / "jevents.py",
                 copy_core_events(source / "arch", scratch / "core"), scratch)
+        start_up(source / "arch", scratch)
+        export_masks(scratch)
     return 0
 
 

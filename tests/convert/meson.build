@@ -1,6 +1,6 @@
-foreach name : ['import_perf', 'import_table', 'export', 'output']
+foreach name : ['import_perf', 'import_table', 'export', 'output', 'metrics', 'install']
   test('convert_' + name, python, args: files('test_@0@.py'.format(name)), env: test_env,
-    depends: pmudb_exe, timeout: 300)
+    depends: [pmudb_exe, pmudb_gen], timeout: 300)
 endforeach
 
 if have_profiler

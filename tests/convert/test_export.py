@@ -113,9 +113,11 @@ class PerfJson(ExportCase):
         back = self.scratch / "back"
         self.assertIn("hexagon/v66: left out", self.export("perf-json"))
         self.pmudb("import", "--from", "perf-json", self.out, "-o", back)
-        self.assertEqual(self.cpus("--events-dir", back),
-                         ["mips/1004K", "mips/24K", "mips/34K", "mips/74K", "powerpc/power6"])
-        for model in ("1004K", "24K", "34K", "74K", "power6"):
+        models = {cpu.split("/")[1] for cpu in self.cpus() if cpu != "linux/generic"
+                  and any(event.get("perf_config") for event in self.listing("-c", cpu))}
+        self.assertLessEqual({"34K", "power6"}, models)
+        self.assertEqual({cpu.split("/")[1] for cpu in self.cpus("--events-dir", back)}, models)
+        for model in models:
             with self.subTest(model):
                 self.assertEqual(only(self.listing("--events-dir", back, "-c", model), *keys),
                                  only(self.listing("-c", model), *keys))

@@ -1,4 +1,5 @@
 """pmudb import --from perf-json, on small models."""
+import json
 from pathlib import Path
 
 from conversions import ConversionCase, Entry, contents
@@ -91,6 +92,44 @@ class Encodings(ImportCase):
         for specs in ("A B C", "A B SECOND", "SECOND ATOM"):
             self.assertEqual(self.check(*specs.split(), fits=False)["conflict"], specs.split())
 
+    def test_wide_unit_masks_and_off_module_registers(self) -> None:
+        def module(name: str, value: str, registers: str = "0x3E0,0x3E1,0x3E2,0x3E3") -> Entry:
+            return intel(name, "0xD6", "0x01,0x02,0x04,0x08", MSRIndex=registers, MSRValue=value,
+                         Counter="0-7")
+
+        events = self.model(intel("WIDE", "0xc4", "0x111"),
+                            intel("SPLIT", "0xc4", "0x11", UMaskExt="0x80"),
+                            module("THIRD", "0x9", "0x3e2"),
+                            *(module(f"M{n}", hex(n + 1)) for n in range(5)))
+        self.assertEqual([events[name]["perf_config"] for name in ("WIDE", "SPLIT", "M0", "THIRD")],
+                         ["0x100000011c4", "0x8000000011c4", "0x1d6", "0x4d6"])
+        self.check("M0", "M1", "M2", "THIRD")
+        self.check("M0", "M1", "M2", "M3", "M4", fits=False)
+
+    def test_riscv(self) -> None:
+        self.write_json("riscv/sbi.json", {"EventName": "FW", "ConfigCode": "0x8000000000000005"})
+        events = self.model({"ArchStdEvent": "FW"}, {"EventName": "E", "EventCode": "0x11"},
+                            at="riscv/maker/core")
+        self.assertEqual(events["E"]["counters"], [0, 1])
+        self.assertEqual(events["FW"]["perf_config"], "0x8000000000000005")
+        self.check("E", "E", "FW", "FW")
+
+    def test_s390_counts_all_at_once_and_never_samples(self) -> None:
+        names = [f"E{n}" for n in range(40)]
+        self.model(*({"EventName": name, "EventCode": name[1:], "Unit": "CPU-M-CF"}
+                     for name in names), at="s390/cf")
+        self.assertEqual(self.check("E33")["perf"], "{cpum_cf/config=0x21/}")
+        self.check(*names)
+        self.check("E1:100000", fits=False)
+
+    def test_an_unknown_architecture_gets_no_other_s_rules(self) -> None:
+        self.write_json("arch/novel/common.json", {"EventName": "PM_E", "EventCode": "0x11"})
+        self.write("arch/novel/mapfile.csv", "004e[[:xdigit:]]{4},v1,m,core\n")
+        source = self.write_json("arch/novel/m/a.json", {"ArchStdEvent": "PM_E"}, PLAIN)
+        self.assertIn("1 events, read as raw", self.run_import(source.parent))
+        self.assertNotIn("fixed", (self.out / "cpu").read_text())
+        self.assertNotIn("detect", (self.out / "cpu").read_text())
+
     def test_taken_alone(self) -> None:
         self.model(PLAIN, intel("ALONE", "0xc6", "0x1", TakenAlone="1"),
                    fixed("INST_RETIRED.ANY", "Fixed counter 0", "0x1"))
@@ -163,21 +202,84 @@ class Trees(ImportCase):
         self.assertEqual(self.rules("powerpc/p8"), ["revision:*(pvr_004b", "revision:*(pvr_004d"])
         self.assertEqual(len(self.tool_json("pmudb", "cpus", "--events-dir", self.out)), 4)
 
+    def detected(self, cpuinfo: str) -> list[str]:
+        return [cpu["cpu"] for cpu in self.tool_json(
+            "pmudb", "cpus", "--events-dir", self.out, "--cpuinfo", self.write("cpuinfo", cpuinfo))]
+
+    def test_every_kind_of_core_is_detected(self) -> None:
+        self.write("arch/arm64/mapfile.csv", "0x00000000410fd030,v1,arm/little,core\n"
+                                             "0x00000000410fd090,v1,arm/large,core\n")
+        self.write("arch/riscv/mapfile.csv",
+                   "(0x5b7-0x0-0x0|0x67e-0x80[89]0-0x[[:xdigit:]]+),v1,maker/hart,core\n")
+        self.write("arch/s390/mapfile.csv", "^IBM.856[12].*3\\.6.[[:xdigit:]]+$,3,z,core\n")
+        self.write("arch/x86/mapfile.csv", "GenuineIntel-6-97,v1,both,core\nbad row\n")
+        for model in ("arm64/arm/little", "arm64/arm/large", "riscv/maker/hart", "s390/z"):
+            self.write_json(f"arch/{model}/a.json", {"EventName": "E", "EventCode": "0x1"})
+        self.write_json("arch/x86/both/a.json",
+                        *({**PLAIN, "Unit": unit} for unit in ("cpu_core", "cpu_atom")))
+        self.run_import(self.scratch / "arch")
+        arm = "".join(f"processor\t: {n}\nCPU implementer\t: 0x41\nCPU part\t: {part}\n\n"
+                      for n, part in enumerate(["0xd03"] * 200 + ["0xd09"] * 2))
+        self.assertEqual(self.detected(arm), ["arm64/little", "arm64/large"])
+        self.assertEqual(self.detected("mvendorid\t: 0x67e\nmarchid\t: 0x8090\nmimpid\t: 0x12\n"),
+                         ["riscv/hart"])
+        self.assertEqual(self.detected("vendor_id : IBM/S390\nprocessor 0: version = FF,  "
+                                       "identification = 0133E8,  machine = 8562\n"), ["s390/z"])
+        self.assertEqual(self.detected("vendor_id : GenuineIntel\ncpu family : 6\nmodel : 151\n"),
+                         ["x86/both", "x86/both-atom"])
+
+    def test_intel_s_own_files(self) -> None:
+        self.write("perfmon/mapfile.csv", "".join(
+            f"GenuineIntel-6-BD,V1,/L/events/lake_{name}.json,{kind},0x0,0x0,{role}\n"
+            for name, kind, role in (("a_core", "hybridcore", "Atom"), ("uncore", "uncore", ""),
+                                     ("b_core", "hybridcore", "Core"))))
+        for name, code in (("a_core", "0x1"), ("b_core", "0x2"), ("uncore", "0x3")):
+            self.write(f"perfmon/L/events/lake_{name}.json", json.dumps(
+                {"Header": {"Version": "1"}, "Events": [intel("E", code, "0x0", Equal="0")]}))
+        self.run_import(self.scratch / "perfmon", "--werror")
+        self.assertEqual(self.detected("vendor_id : GenuineIntel\ncpu family : 6\nmodel : 189\n"),
+                         ["x86/lake", "x86/lake-atom"])
+        self.assertEqual(self.check("-c", "lake-atom", "E")["perf"], "{cpu_atom/config=0x1/}")
+
+    def test_arm_s_own_files(self) -> None:
+        self.write("arm/listed.json", json.dumps({
+            "implementer": "A", "cpuid": "0x41d0c", "pmu_architecture": "pmuv3", "counters": 4,
+            "events": [{"code": 17, "name": "CPU_CYCLES"}, {"code": 194}, {"name": "TRACE_ONLY"}]}))
+        self.write("arm/specified.json", json.dumps({
+            "product_configuration": {"implementer": "0x41", "part_num": "0xd49",
+                                      "pmu_architecture": "pmu_v3"},
+            "events": {"A": {"code": "0x0008", "title": "Words"}},
+            "metrics": {"half": {"formula": "A / 2", "units": "per cycle"}},
+            "groups": {"metrics": {"General": {"metrics": ["half"]}}}}))
+        self.write("arm/schema.json", '{"events": 1}')
+        self.run_import(self.scratch / "arm", "--werror")
+        self.assertEqual([(e["name"], e["code"], len(e["counters"])) for e in
+                          self.listing("--events-dir", self.out, "-c", "listed")],
+                         [("CPU_CYCLES", "0x11", 5), ("EVENT_0xc2", "0xc2", 4)])
+        self.assertEqual(self.detected("CPU implementer : 0x41\nCPU part : 0xd49\n"),
+                         ["arm64/specified"])
+        [row] = self.tool_json("pmudb", "eval", "--events-dir", self.out, "-c", "specified",
+                               "-M", "General", "A=8")
+        self.assertEqual((row["value"], row["unit"]), (4, "per cycle"))
+
     def test_what_is_left_out_is_counted(self) -> None:
         source = self.write_json("m/a.json", PLAIN, PLAIN, {"MetricName": "IPC", "MetricExpr": "1"},
                                  *[{"EventName": "U", "Unit": "CHA", "PerPkg": "1"}] * 2)
-        self.assertRegex(self.run_import(source), r"1 events.*\n.*2 uncore events, 1 metrics")
+        self.assertRegex(self.run_import(source), r"1 events.*\n  1 metrics.*\n.*2 uncore events")
 
 
 class Mistakes(ImportCase):
-    def test_each_is_named_with_its_place(self) -> None:
+    def test_each_costs_only_its_entry(self) -> None:
         for words, entry in {
-            "'EvntCode'; did you mean EventCode": {"EventName": "E", "EvntCode": "0x1"},
+            "'EvntCode'.*; did you mean EventCode": {"EventName": "E", "EvntCode": "0x1"},
             "'Filter'": intel("E", "0x1", "0x1", Filter="x=1"),
             "no EventCode": {"EventName": "E", "UMask": "0x1"},
             "no EventName": {"EventCode": "0x1"},
             "EventCode is '2E'": intel("E", "2E", "0x1"),
-            "UMask is '0x100'": intel("E", "0x1", "0x100"),
+            "UMask is '0x10000'": intel("E", "0x1", "0x10000"),
+            "'NewBits'": intel("E", "0x1", "0x1", NewBits="0x4"),
+            "Equal": intel("E", "0x1", "0x1", Equal="1"),
+            "no register": intel("E", "0x1", "0x1", MSRIndex="0x1a6,0x3f6", MSRValue="0x1"),
             "CounterMask is '-1'": intel("E", "0x1", "0x1", CounterMask="-1"),
             "Counter is 'some'": intel("E", "0x1", "0x1", Counter="some"),
             "MSRIndex": intel("E", "0x1", "0x1", MSRValue="0x1"),
@@ -189,11 +291,20 @@ class Mistakes(ImportCase):
         }.items():
             with self.subTest(words):
                 source = self.write_json("x86/m/a.json", PLAIN, entry)
-                self.assertRegex(self.run_import(source.parent, status=1), f"a.json:8: .*{words}")
-                self.assertFalse(self.out.exists())
+                self.assertRegex(self.run_import(source.parent), f"a.json:8: warning: .*{words}")
+                self.assertEqual([event["perf_config"] for event in self.events(self.out).values()],
+                                 ["0x4124"])
+                self.run_import(source.parent, "--werror", status=1)
+
+    def test_a_harmless_unknown_key_is_skipped(self) -> None:
+        for key, value in {"BriefDescript6ion": "2 words", "SampleAftrValue": "100003",
+                           "NewBits": "0x00", "Topic": "Level 2 cache"}.items():
+            source = self.write_json("x86/m/a.json", {**PLAIN, key: value})
+            self.assertRegex(self.run_import(source), f"warning: .*'{key}' is skipped")
+            self.assertEqual(list(self.events(self.out)), ["PLAIN"])
 
     def test_broken_files(self) -> None:
-        for text, words in {"": "starts with", "{}": "starts with", '[\n{"a" 1}]': ":2: .*not JSON",
+        for text, words in {"": "starts with", "{}": "no events", '[\n{"a" 1}]': ":2: .*not JSON",
                             '[{"EventName": "E"': "ends in the middle", "[] x": "more text",
                             "[]": "no events", "[\0]\0": "UTF-16"}.items():
             with self.subTest(text):

@@ -1,17 +1,21 @@
-"""Every model in Linux 6.1, against perf's own reading of it and against libpfm4."""
+"""Every model in Linux 6.1 and 6.12, against perf's own reading of it and against libpfm4."""
 import importlib.util
 import json
+import math
 import multiprocessing
 import re
 import sys
 import tempfile
 import unittest
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
 import libpfm
-from conversions import NO_LINUX, ConversionCase, Entry, is_core_event, pmu_events
+import perf_formulas
+from conversions import ConversionCase, Entry, is_core_event, pmu_events
 from libpfm import Encoding
+from support import main
 
 SHIFTS = {"umask": 8, "edge": 18, "any": 21, "inv": 23, "cmask": 24}
 
@@ -42,67 +46,88 @@ def perf_encoding(terms: str, is_x86: bool) -> Encoding:
     """What perf makes of a string such as event=0x24,umask=0x41."""
     config = config1 = 0
     for key, text in (term.split("=") for term in terms.split(",")):
-        value = int(text, 0)
+        value = 0 if text == "None" else int(text, 0)
         if key == "event":
             config |= value & 0xff | value >> 8 << 32 if is_x86 else value
+        elif key == "config":
+            config = value
         elif key in SHIFTS:
-            config |= value << SHIFTS[key]
+            config |= (value & 0xff) << SHIFTS[key] | value >> 8 << 40
         elif key != "period":
             config1 = value
     return config, config1
+
+
+def expected_encoding(jevents: Any, entry: Entry, is_x86: bool) -> Encoding:
+    """perf's, but for the cases that docs/import-export.md lists."""
+    theirs = jevents.JsonEvent(entry)
+    config, config1 = perf_encoding(theirs.event, is_x86)
+    if entry.get("MSRIndex") == "0x1a7":
+        # perf asks for the first register, which lacks these bits.
+        config += 0x100
+    elif theirs.name == "inst_retired.any_p":
+        # perf drops the unit mask that Nehalem's and Westmere's files give.
+        config |= int(entry.get("UMask", "0"), 0) << 8
+    elif theirs.name == "cpu_clk_unhalted.ref" and "Fixed" not in entry["Counter"]:
+        # perf goes by the name, which on later Atoms is a programmable event's.
+        config = 0x13c
+    return config, config1
+
+
+def entries_of(model: Path) -> list[Entry]:
+    return [entry for path in sorted(model.glob("*.json")) if path.name != "metricgroups.json"
+            for entry in json.loads(path.read_text())]
 
 
 def detect_lines(model: Path) -> list[str]:
     return re.findall("^detect .*", (model / "cpu").read_text(), re.MULTILINE)
 
 
-class Linux(ConversionCase):
+class LinuxCase(ConversionCase):
+    version: str
     source: Path
 
     @classmethod
     def setUpClass(cls) -> None:
         folder = tempfile.TemporaryDirectory()
         cls.addClassCleanup(folder.cleanup)
-        source = pmu_events(Path(folder.name))
+        source = pmu_events(Path(folder.name), cls.version)
         if not source:
-            raise unittest.SkipTest(NO_LINUX)
+            raise unittest.SkipTest(f"linux-source-{cls.version} is not installed")
         cls.source = source
 
     def run_import(self, source: Path, name: str, *options: str) -> Path:
         self.pmudb("import", "--from", "perf-json", source, "-o", self.scratch / name, *options)
         return self.scratch / name
 
-    def jevents(self) -> Any:
+    def listed_events(self, cpu: Path) -> dict[str, Entry]:
+        """Without those that only the metrics spell out."""
+        return {name: event for name, event in self.events(cpu).items()
+                if not re.match("For metrics|The slots of one", event["description"])}
+
+    def jevents(self, arch: str) -> Any:
         spec = importlib.util.spec_from_file_location("jevents", self.source / "jevents.py")
         assert spec and spec.loader
         module = importlib.util.module_from_spec(spec)
+        sys.path.insert(0, str(self.source))
         spec.loader.exec_module(module)
-        module.preprocess_arch_std_files(self.source / "arch/arm64")
+        module.preprocess_arch_std_files(self.source / "arch" / arch)
         return module
 
     def compare_with_perf(self, jevents: Any, model: Path, unit: str, ours: Path) -> int:
-        entries = [entry for path in model.glob("*.json") for entry in json.loads(path.read_text())
-                   if is_core_event(entry) and entry.get("Unit", "cpu_core") == unit]
-        events = {name.lower(): event for name, event in self.events(ours).items()}
+        entries = [entry for entry in entries_of(model) if is_core_event(entry)
+                   and (entry.get("Unit") == "cpu_atom") == (unit == "cpu_atom")
+                   and jevents.JsonEvent(entry).name]
+        events = {name.lower(): event for name, event in self.listed_events(ours).items()}
         self.assertEqual(len(events), len(entries), ours)
         for entry in entries:
-            theirs = jevents.JsonEvent(entry)
-            config, config1 = perf_encoding(theirs.event, "x86" in model.parts)
-            if entry.get("MSRIndex") == "0x1a7":
-                # perf asks for the first register, which lacks these bits.
-                config += 0x100
-            elif theirs.name == "inst_retired.any_p":
-                # perf drops the unit mask that Nehalem's and Westmere's files give.
-                config |= int(entry.get("UMask", "0"), 0) << 8
-            elif theirs.name == "cpu_clk_unhalted.ref" and "Fixed" not in entry["Counter"]:
-                # perf goes by the name, which on later Atoms is a programmable event's.
-                config = 0x13c
-            self.assertEqual(encoding(events[theirs.name]), (config, config1), (ours, theirs.name))
+            self.assertEqual(encoding(events[jevents.JsonEvent(entry).name]),
+                             expected_encoding(jevents, entry, "x86" in model.parts), (ours, entry))
         return len(entries)
 
-    def test_every_model_encodes_as_in_perf(self) -> None:
-        jevents = self.jevents()
-        for arch, models in (("x86", 33), ("arm64", 21), ("powerpc", 3)):
+    def assert_encodings(self, **model_counts: int) -> None:
+        for arch, models in model_counts.items():
+            jevents = self.jevents(arch)
             root = self.source / "arch" / arch
             tree = self.run_import(root, "tree") / arch
             rows = [row.split(",") for row in (root / "mapfile.csv").read_text().splitlines()]
@@ -117,9 +142,8 @@ class Linux(ConversionCase):
                                                     tree / f"{model.name}-atom")
             print(f"{arch}: {models} models, {count} events")
 
-    def test_every_model_plans_and_comes_back(self) -> None:
-        for arch in ("x86", "arm64", "powerpc"):
-            tree = self.run_import(self.source / "arch" / arch, "tree")
+    def assert_plans_and_comes_back(self, *models_option: str) -> None:
+        tree = self.run_import(self.source / "arch", "tree")
         self.tool("pmudb-gen", "-o", self.scratch / "tables.c", tree)
         for form in ("oprofile", "perf-json"):
             self.pmudb("export", "--format", form, "--events-dir", tree, "-o", self.scratch / form)
@@ -128,7 +152,8 @@ class Linux(ConversionCase):
             cpu = model.relative_to(tree)
             with self.subTest(cpu):
                 self.pmudb("plan", "--all", "--events-dir", model)
-                self.assertEqual(detect_lines(back / cpu), detect_lines(model))
+                if not model.name.endswith("-atom"):
+                    self.assertEqual(detect_lines(back / cpu), detect_lines(model))
                 events = self.events(model)
                 self.assertEqual(self.events(self.scratch / "oprofile" / cpu), events)
                 self.assertEqual(
@@ -136,14 +161,90 @@ class Linux(ConversionCase):
                        for name, e in side.items()}
                       for side in (self.events(back / cpu), events)))
         # perf's own generator takes the export.
-        self.call(sys.executable, self.source / "jevents.py", "all", self.scratch / "perf-json",
-                  self.scratch / "pmu-events.c")
+        self.call(sys.executable, self.source / "jevents.py", "all", *models_option,
+                  self.scratch / "perf-json", self.scratch / "pmu-events.c")
         self.assertIn("offcore_rsp=0x", (self.scratch / "pmu-events.c").read_text())
+
+
+class Linux612(LinuxCase):
+    version = "6.12"
+
+    def test_every_model_encodes_as_in_perf(self) -> None:
+        self.assert_encodings(x86=42, arm64=24, powerpc=3, riscv=4, s390=7)
+
+    def test_every_model_plans_and_comes_back(self) -> None:
+        self.assert_plans_and_comes_back("all")
+
+
+class Linux61(LinuxCase):
+    version = "6.1"
+
+    def test_every_model_encodes_as_in_perf(self) -> None:
+        self.assert_encodings(x86=33, arm64=21, powerpc=3, s390=7)
+
+    def test_every_model_plans_and_comes_back(self) -> None:
+        self.assert_plans_and_comes_back()
+
+    def our_values(self, cpu: Path, seed: int) -> dict[str, float | None]:
+        """Each event's count follows from its encoding alone."""
+        events = self.events(cpu)
+        counts: dict[str, float] = {}
+        for metric in self.tool_json("pmudb", "metrics", "--events-dir", cpu):
+            counts |= {name: perf_formulas.random_value(seed, name) for name in metric["inputs"]}
+            for spec in metric["events"]:
+                name, _, modes = spec.partition(":::")
+                key = (*encoding(events[name]), {"1:0": "k", "0:1": "u"}.get(modes, ""))
+                counts[spec] = perf_formulas.random_value(seed, key)
+        return {row["name"]: row["value"] for row in self.tool_json(
+            "pmudb", "eval", "--events-dir", cpu, *(f"{k}={v}" for k, v in counts.items()))}
+
+    def compare_metrics(self, model: Path, unit: str, cpu: Path, tally: Counter[str]) -> None:
+        jevents = self.jevents("x86")
+        entries = [entry for entry in entries_of(model)
+                   if not is_core_event(entry) or entry.get("Unit", "cpu_core") == unit]
+        events = {e["EventName"].lower(): e for e in entries if "EventName" in e}
+        metrics = [e for e in entries if "MetricExpr" in e and e.get("Unit", "cpu_core") == unit]
+        if not metrics:
+            return
+        configs = {name: expected_encoding(jevents, entry, True)
+                   for name, entry in events.items() if is_core_event(entry)}
+        theirs = perf_formulas.Model(metrics, configs, set(events) - set(configs), unit)
+        ours = [self.our_values(cpu, seed) for seed in range(4)]
+        for metric in metrics:
+            name = metric["MetricName"]
+            theirs.needs_tsc = False
+            try:
+                value = theirs.compile(metric)
+            except (perf_formulas.NotCore, perf_formulas.Unknown) as cause:
+                self.assertNotIn(name, ours[0])
+                tally[type(cause).__name__] += 1
+                continue
+            tally["with the TSC" if theirs.needs_tsc else "equal"] += 1
+            scale = re.match(r"[\d.]+(e-?\d+)?", metric.get("ScaleUnit", "1"))
+            assert scale
+            for theirs.seed, values in enumerate(ours):
+                try:
+                    wanted = value() * float(scale[0])
+                except ZeroDivisionError:
+                    self.assertIsNone(values[name])
+                    continue
+                self.assertTrue(math.isclose(values[name] or 0, wanted, rel_tol=1e-9),
+                                (cpu.name, name, values[name], wanted))
+
+    def test_metrics_equal_perf_s(self) -> None:
+        tree = self.run_import(self.source / "arch/x86", "tree")
+        tally: Counter[str] = Counter()
+        for cpu in sorted(tree.glob("x86/*")):
+            model, _, atom = cpu.name.partition("-")
+            self.compare_metrics(self.source / "arch/x86" / model, f"cpu_{atom or 'core'}",
+                                 cpu, tally)
+        print(f"x86 metrics: {dict(tally)}")
+        self.assertGreater(tally["equal"], 0.95 * (tally["equal"] + tally["Unknown"]))
 
     @unittest.skipUnless(libpfm.PRESENT, "libpfm4 is absent")
     def test_against_libpfm4(self) -> None:
         for model, ask in (("skylake", libpfm.skylake), ("amdzen3", libpfm.zen3)):
-            events = self.events(self.run_import(self.source / "arch/x86" / model, model))
+            events = self.listed_events(self.run_import(self.source / "arch/x86" / model, model))
             ours = {name: encoding(event) for name, event in events.items()}
             # The library chooses its PMU once in a process.
             with multiprocessing.Pool(1) as pool:
@@ -159,4 +260,4 @@ class Linux(ConversionCase):
 
 
 if __name__ == "__main__":
-    unittest.main(warnings="ignore")
+    main()

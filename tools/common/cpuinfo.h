@@ -20,10 +20,4 @@ struct cpuinfo cpuinfo_read(struct arena *arena, const char *path);
 /* The first core that the detect @rules describe, or NULL. */
 const struct text *cpuinfo_find(const struct cpuinfo *cpuinfo, const char *rules);
 
-/*
- * Linux's name for the PMU that counts @cpu's events on this machine: that of its cpu file, or on
- * a big.LITTLE chip that of its cores. "" where one PMU serves all cores.
- */
-const char *cpuinfo_device_of(struct arena *arena, const struct pmudb_cpu *cpu);
-
 #endif

@@ -47,7 +47,8 @@ static const char *groups_of(const struct arm_file *file, const char *metric)
 		json_object *names = member(group.val, "metrics", json_type_array);
 
 		for (size_t i = 0; names && i < json_object_array_length(names); i++) {
-			const char *name = json_object_get_string(json_object_array_get_idx(names, i));
+			const char *name =
+				json_object_get_string(json_object_array_get_idx(names, i));
 
 			if (name && strcmp(name, metric) == 0)
 				list = kept_format("%s;%s", list, group.key);
@@ -99,8 +100,9 @@ struct arm_core arm_json_read(json_object *document, const char *path, json_entr
 	json_object *product = json_object_object_get(document, "product_configuration");
 	json_object *list = member(document, "events", json_type_array);
 	const char *version = json_text(product ? product : document, "pmu_architecture");
-	uint64_t id = product ? number_of(product, "implementer") << 12 | number_of(product, "part_num")
-			      : number_of(document, "cpuid");
+	uint64_t id =
+		product ? number_of(product, "implementer") << 12 | number_of(product, "part_num")
+			: number_of(document, "cpuid");
 	uint64_t counters = number_of(document, "counters");
 
 	/* Specifications of interconnects have the same form, and no such version. */
@@ -110,9 +112,13 @@ struct arm_core arm_json_read(json_object *document, const char *path, json_entr
 		json_object *event = json_object_array_get_idx(list, i);
 		const char *name = json_text(event, "name");
 
-		/* Those with no code are signals for tracing. Some manuals give an event no name. */
+		/* Those with no code are signals for tracing. Some manuals give an event no name.
+		 */
 		if (json_text(event, "code"))
-			pass_event(&file, name ? name : kept_format("EVENT_0x%" PRIx64, number_of(event, "code")), event);
+			pass_event(&file,
+				   name ? name
+					: kept_format("EVENT_0x%" PRIx64, number_of(event, "code")),
+				   event);
 	}
 	pass_members(&file, "events", pass_event);
 	pass_members(&file, "metrics", pass_metric);

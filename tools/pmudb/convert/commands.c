@@ -16,7 +16,8 @@ static struct import_settings settings;
 const struct cli_option import_options[] = {
 	CLI_TEXT("from", 0, "FORMAT", "the form of the input", &settings.from),
 	CLI_TEXT("output", 'o', "DIR", "where to write", &settings.output),
-	CLI_FLAG("install", 0, "instead, add the CPUs to the built-in ones for every program", &settings.install),
+	CLI_FLAG("install", 0, "instead, add the CPUs to the built-in ones for every program",
+		 &settings.install),
 	CLI_FLAG("user", 0, "with --install: for this user alone", &settings.user),
 	CLI_FLAG("host", 0, "perf-json: take only this machine's CPU", &settings.host),
 	CLI_FLAG("werror", 0, "fail on a warning too", &settings.werror),
@@ -67,7 +68,8 @@ static bool has_two_parts(const char *id)
 {
 	const char *slash = strchr(id, '/');
 
-	return slash && slash != id && slash[1] && !strchr(slash + 1, '/') && *id != '.' && slash[1] != '.';
+	return slash && slash != id && slash[1] && !strchr(slash + 1, '/') && *id != '.' &&
+	       slash[1] != '.';
 }
 
 static void choose_installation(void)
@@ -80,10 +82,13 @@ static void choose_installation(void)
 	if (!directory)
 		cli_fail(CLI_TROUBLE, "--user needs $HOME or $XDG_DATA_HOME");
 	if (is_table && !(settings.cpu && has_two_parts(settings.cpu)))
-		cli_fail(CLI_TROUBLE, "to be installed, a table needs an id: give --cpu ARCH/MODEL");
+		cli_fail(CLI_TROUBLE,
+			 "to be installed, a table needs an id: give --cpu ARCH/MODEL");
 	if (!settings.user && geteuid() && access(directory, W_OK) != 0)
-		cli_fail(CLI_TROUBLE, "only root can install in %s; --user installs for you alone", directory);
-	/* Everyone may read what is for everyone, and root trusts only what nobody else can write. */
+		cli_fail(CLI_TROUBLE, "only root can install in %s; --user installs for you alone",
+			 directory);
+	/* Everyone may read what is for everyone, and root trusts only what nobody else can write.
+	 */
 	umask(S_IWGRP | S_IWOTH | (settings.user ? umask(0) : 0));
 	settings.output = is_table ? kept_format("%s/%s", directory, settings.cpu) : directory;
 }
@@ -102,8 +107,11 @@ int command_import(const struct command_line *line)
 
 	bool perf = is_perf_json("--from", settings.from, "table");
 
-	if (perf ? settings.hex || settings.columns || settings.cpu : settings.arch || settings.unit || settings.host)
-		cli_fail(CLI_TROUBLE, "--columns, --hex and --cpu are for tables, and --arch, --unit and --host for perf-json");
+	if (perf ? settings.hex || settings.columns || settings.cpu
+		 : settings.arch || settings.unit || settings.host)
+		cli_fail(
+			CLI_TROUBLE,
+			"--columns, --hex and --cpu are for tables, and --arch, --unit and --host for perf-json");
 	phrase_start(&report, 0, "");
 	(perf ? import_perf : import_table)(&settings, report.stream);
 	if (settings.werror && input_warning_count)
@@ -122,7 +130,9 @@ int command_export(const struct command_line *line)
 
 	VECTOR_EACH(cpu, chosen.cpus)
 		if (!has_two_parts(pmudb_cpu_id(*cpu)))
-			cli_fail(CLI_TROUBLE, "to be exported, '%s' needs an id: give --cpu ARCH/MODEL", pmudb_cpu_id(*cpu));
+			cli_fail(CLI_TROUBLE,
+				 "to be exported, '%s' needs an id: give --cpu ARCH/MODEL",
+				 pmudb_cpu_id(*cpu));
 	phrase_start(&report, 0, "");
 	return finish(&report,
 		      (perf ? export_perf : export_oprofile)(chosen.cpus.items, chosen.cpus.count,

@@ -142,7 +142,8 @@ void cpu_files_add_entry(struct cpu_files *files, const struct entry_line *entry
 
 static void put_traits(FILE *stream, const struct event_lines *event)
 {
-	if (!traits_write(NULL, &event->traits, event->words, event->strings) && !is_given(event->note))
+	if (!traits_write(NULL, &event->traits, event->words, event->strings) &&
+	    !is_given(event->note))
 		return;
 	fprintf(stream, "event name:%s code:0x%" PRIx64, event->name, event->code);
 	traits_write(stream, &event->traits, event->words, event->strings);

@@ -59,7 +59,7 @@ struct metric_line {
 
 struct cpu_files {
 	const char *directory;
-	FILE *metrics; /* NULL until there is one. */
+	FILE *metrics;	   /* NULL until there is one. */
 	struct map inputs; /* Those that were declared. */
 	FILE *events;
 	FILE *masks;

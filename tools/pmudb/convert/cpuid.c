@@ -37,19 +37,32 @@ struct mapfile *mapfile_read(const char *directory)
 		for (size_t i = 0; line && i < LENGTH(cells); i++)
 			cells[i] = input_trim(strsep(&line, ","));
 		if (!cells[DIRECTORY])
-			input_warn(place, "this row is left out: a row is CPUID,VERSION,DIRECTORY,TYPE");
-		else if (!cells[TYPE] || !strcmp(cells[TYPE], "core") || !strcmp(cells[TYPE], "hybridcore"))
-			*VECTOR_ADD(KEPT, mapfile->rows) = (struct mapfile_row){ place, cells[ID], cells[VERSION], cells[DIRECTORY], cells[ROLE] && *cells[ROLE] ? cells[ROLE] : NULL, NULL };
+			input_warn(place,
+				   "this row is left out: a row is CPUID,VERSION,DIRECTORY,TYPE");
+		else if (!cells[TYPE] || !strcmp(cells[TYPE], "core") ||
+			 !strcmp(cells[TYPE], "hybridcore"))
+			*VECTOR_ADD(KEPT, mapfile->rows) =
+				(struct mapfile_row){ place,
+						      cells[ID],
+						      cells[VERSION],
+						      cells[DIRECTORY],
+						      cells[ROLE] && *cells[ROLE] ? cells[ROLE]
+										  : NULL,
+						      NULL };
 	}
 	return mapfile;
 }
 
-static bool compile(regex_t *regex, const struct mapfile_row *row, const char *pattern, size_t length)
+static bool compile(regex_t *regex, const struct mapfile_row *row, const char *pattern,
+		    size_t length)
 {
-	int error = regcomp(regex, kept_format("^(%.*s)$", (int)length, pattern), REG_EXTENDED | REG_NOSUB);
+	int error = regcomp(regex, kept_format("^(%.*s)$", (int)length, pattern),
+			    REG_EXTENDED | REG_NOSUB);
 
 	if (error)
-		input_warn(row->place, "this row detects nothing: '%.80s' is not a regular expression", row->pattern);
+		input_warn(row->place,
+			   "this row detects nothing: '%.80s' is not a regular expression",
+			   row->pattern);
 	return !error;
 }
 
@@ -190,7 +203,8 @@ static bool parse_midr(const char *pattern, uint64_t *midr)
 
 char *cpuid_arm_rule(uint64_t implementer, uint64_t part)
 {
-	return kept_format("CPU_implementer:0x%02" PRIx64 " CPU_part:0x%03" PRIx64 "\n", implementer & 0xff, part & 0xfff);
+	return kept_format("CPU_implementer:0x%02" PRIx64 " CPU_part:0x%03" PRIx64 "\n",
+			   implementer & 0xff, part & 0xfff);
 }
 
 /* An id is VENDOR-ARCHITECTURE-IMPLEMENTATION. */
@@ -200,8 +214,10 @@ static void add_riscv(FILE *stream, const struct mapfile_row *row)
 	char parts[3][32];
 
 	VECTOR_EACH(id, ids.list)
-		if (sscanf(*id, "%31[^-]-%31[^-]-%31s", parts[0], parts[1], parts[2]) == LENGTH(parts))
-			fprintf(stream, "mvendorid:%s marchid:%s mimpid:%s\n", parts[0], parts[1], parts[2]);
+		if (sscanf(*id, "%31[^-]-%31[^-]-%31s", parts[0], parts[1], parts[2]) ==
+		    LENGTH(parts))
+			fprintf(stream, "mvendorid:%s marchid:%s mimpid:%s\n", parts[0], parts[1],
+				parts[2]);
 }
 
 /* An id is IBM,MACHINE and then versions, which /proc/cpuinfo lacks. */

@@ -16,15 +16,16 @@ struct mapfile_row {
 	const char *pattern;
 	const char *version;
 	const char *directory; /* In Intel's own mapfile, a file. */
-	const char *role; /* There, the kind of core of a hybrid model; or NULL. */
-	uint16_t *steppings; /* x86: by model, what the pattern matches; made when needed. */
+	const char *role;      /* There, the kind of core of a hybrid model; or NULL. */
+	uint16_t *steppings;   /* x86: by model, what the pattern matches; made when needed. */
 };
 
 struct mapfile {
 	VECTOR(struct mapfile_row) rows;
 };
 
-/* The mapfile in @directory, which is read only once; only the rows for cores, and none if there is none. */
+/* The mapfile in @directory, which is read only once; only the rows for cores, and none if there is
+ * none. */
 struct mapfile *mapfile_read(const char *directory);
 
 /* "x86" or "arm64" where the ids of @mapfile can be no other's; else NULL. */

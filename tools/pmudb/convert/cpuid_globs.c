@@ -26,8 +26,9 @@ static bool expand_choice(struct expansion *expansion, const char *done, const c
 
 	for (const char *end; understood && choices <= close; choices = end + 1) {
 		end = outside(choices, "|)");
-		understood = expand(expansion, done,
-				    kept_format("%.*s%s", (int)(end - choices), choices, close + 1));
+		understood =
+			expand(expansion, done,
+			       kept_format("%.*s%s", (int)(end - choices), choices, close + 1));
 	}
 	return understood;
 }
@@ -42,7 +43,8 @@ static bool expand_class(struct expansion *expansion, const char *done, const ch
 
 		letters += letters[1] == '-' && letters + 2 < close ? 2 : 0;
 		for (; understood && letter <= (unsigned char)*letters; letter++)
-			understood = expand(expansion, kept_format("%s%c", done, letter), close + 1);
+			understood =
+				expand(expansion, kept_format("%s%c", done, letter), close + 1);
 	}
 	return understood;
 }

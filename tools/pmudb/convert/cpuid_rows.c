@@ -39,7 +39,8 @@ static bool put_power_pattern(FILE *stream, const char *rule)
 
 static bool put_riscv_pattern(FILE *stream, const char *rule)
 {
-	const char *parts[] = { patterns_of(rule, "mvendorid:"), patterns_of(rule, "marchid:"), patterns_of(rule, "mimpid:") };
+	const char *parts[] = { patterns_of(rule, "mvendorid:"), patterns_of(rule, "marchid:"),
+				patterns_of(rule, "mimpid:") };
 
 	if (!parts[0] || !parts[1] || !parts[2])
 		return false;
@@ -85,7 +86,8 @@ void cpuid_write_rows(FILE *stream, const struct pmudb_cpu *cpu, const char *mod
 {
 	const char *device = pmudb_text(cpu, cpu->device);
 	/* perf has one directory for a hybrid model, and that of its large cores takes the row. */
-	bool is_small = text_starts_with(text_of(device), "cpu_") && strcmp(device, "cpu_core") != 0;
+	bool is_small =
+		text_starts_with(text_of(device), "cpu_") && strcmp(device, "cpu_core") != 0;
 	bool any = false;
 
 	for (char *rest = kept_copy(pmudb_text(cpu, cpu->detect)), *rule;

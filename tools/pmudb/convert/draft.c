@@ -46,14 +46,16 @@ struct draft_event *draft_add(struct draft *draft, struct file_line place)
 void draft_name(struct draft_event *event, const char *name, const char *description)
 {
 	if (!input_is_name(name))
-		draft_fault(event, "that cannot name an event: a name is one word, without ':' or ','");
+		draft_fault(event,
+			    "that cannot name an event: a name is one word, without ':' or ','");
 	event->name = kept_copy(name);
 	event->description = one_line(event, kept_copy(description));
 }
 
 void draft_note(struct draft_event *event, const char *sentence, const char *detail)
 {
-	event->note = one_line(event, kept_format("%s %s%s.", event->note ? event->note : "", sentence, detail));
+	event->note = one_line(
+		event, kept_format("%s %s%s.", event->note ? event->note : "", sentence, detail));
 }
 
 uint64_t draft_listed_counters(const struct draft *draft)
@@ -78,7 +80,8 @@ void draft_limit_counters(struct draft *draft, unsigned general)
 		event->traits.counters =
 			event->traits.counters ? event->traits.counters & all : all;
 		if (!event->traits.counters)
-			draft_fault(event, "it needs a counter beyond the %u that there are", general);
+			draft_fault(event, "it needs a counter beyond the %u that there are",
+				    general);
 	}
 	draft->identity.numbers.counter_count = (uint8_t)general;
 }
@@ -97,7 +100,8 @@ void draft_drop_faulty(struct draft *draft, bool is_lenient)
 		if (!event->fault)
 			draft->events.items[kept++] = *event;
 		else if (is_lenient)
-			input_warn(event->place, "%.80s is left out: %s", *event->name ? event->name : "this entry", event->fault);
+			input_warn(event->place, "%.80s is left out: %s",
+				   *event->name ? event->name : "this entry", event->fault);
 		else
 			input_fail(event->place, "'%.80s': %s", event->name, event->fault);
 	}
@@ -107,11 +111,13 @@ void draft_drop_faulty(struct draft *draft, bool is_lenient)
 
 static struct namesakes *namesakes_of(struct draft *draft, const char *name)
 {
-	return map_obtain(KEPT, &draft->names, kept_lower(name), strlen(name), sizeof(struct namesakes), NULL);
+	return map_obtain(KEPT, &draft->names, kept_lower(name), strlen(name),
+			  sizeof(struct namesakes), NULL);
 }
 
 /* One name may stand for different codes only on different counters. */
-static bool is_repeat(const struct draft *draft, const struct namesakes *namesakes, struct draft_event *event)
+static bool is_repeat(const struct draft *draft, const struct namesakes *namesakes,
+		      struct draft_event *event)
 {
 	VECTOR_EACH(row, namesakes->rows) {
 		const struct draft_event *other = &draft->events.items[*row];
@@ -122,7 +128,8 @@ static bool is_repeat(const struct draft *draft, const struct namesakes *namesak
 		if (same_meaning(event, other))
 			return true;
 		if (!mine || !other->traits.counters || mine & other->traits.counters)
-			draft_fault(event, "it is also at %s:%u, where it means something else", other->place.file, other->place.line);
+			draft_fault(event, "it is also at %s:%u, where it means something else",
+				    other->place.file, other->place.line);
 	}
 	return false;
 }

@@ -38,7 +38,8 @@ struct draft_event *draft_add(struct draft *draft, struct file_line place);
 void draft_name(struct draft_event *event, const char *name, const char *description);
 
 /* Mark @event as one that cannot be imported. The first reason stays. */
-__attribute__((format(printf, 2, 3))) void draft_fault(struct draft_event *event, const char *format, ...);
+__attribute__((format(printf, 2, 3))) void draft_fault(struct draft_event *event,
+						       const char *format, ...);
 
 /* Add to the event's note: @sentence, then @detail, which is the source's text. */
 void draft_note(struct draft_event *event, const char *sentence, const char *detail);

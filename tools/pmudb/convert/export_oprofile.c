@@ -134,6 +134,21 @@ static void write_alias(const struct oprofile_export *export, const char *alias,
 			name, event->code);
 }
 
+/* For a few of its types, oprofile's own default has a count that their files refuse. */
+static const char *usable_default(const struct pmudb_cpu *cpu)
+{
+	const char *spec = pmudb_text(cpu, cpu->default_spec);
+	struct pmudb_request request = { 0 };
+
+	if (pmudb_parse_spec(cpu, spec, strlen(spec), &request) == PMUDB_OK || !request.event)
+		return spec;
+
+	const char *count = strchrnul(spec, ':');
+
+	return kept_format("%.*s:%" PRIu32 "%s", (int)(count - spec), spec, request.event->minimum,
+			   *count ? strchrnul(count + 1, ':') : "");
+}
+
 static struct identity_lines identity_of(const struct pmudb_cpu *cpu)
 {
 	struct identity_lines identity = {
@@ -141,13 +156,16 @@ static struct identity_lines identity_of(const struct pmudb_cpu *cpu)
 		.kind = pmudb_kind_info(cpu->kind)->name,
 		.has_mappings = cpu->member_count || pmudb_has(cpu, PMUDB_HAS_MAPPINGS),
 		.title = pmudb_text(cpu, cpu->title),
-		.default_spec = pmudb_text(cpu, cpu->default_spec),
+		.default_spec = usable_default(cpu),
 		.device = pmudb_text(cpu, cpu->device),
 		.detect = pmudb_text(cpu, cpu->detect),
 		.manual = pmudb_text(cpu, cpu->manual),
 		.note = pmudb_text(cpu, cpu->note),
 	};
 
+	/* oprofile's own x86 files have 8-bit masks, and get them again by naming no kind. */
+	if (cpu->mask_bits < pmudb_kind_info(cpu->kind)->mask_bits)
+		identity.kind = NULL;
 	if (cpu->member_count) {
 		identity.numbers = (struct pmudb_cpu){ .counter_count = PMUDB_GROUP_SIZE };
 		identity.kind = "power-groups";
@@ -203,10 +221,12 @@ static void export_metrics(struct oprofile_export *export, FILE *report)
 	size_t written = 0;
 	size_t count = 0;
 
-	for (const struct pmudb_metric *metric; (metric = pmudb_metric_at(export->cpu, count)); count++)
+	for (const struct pmudb_metric *metric; (metric = pmudb_metric_at(export->cpu, count));
+	     count++)
 		written += export_metric(export, metric);
 	if (written < count)
-		fprintf(report, "  left out: %zu of %zu metrics, with their events\n", count - written, count);
+		fprintf(report, "  left out: %zu of %zu metrics, with their events\n",
+			count - written, count);
 }
 
 static void export_cpu(const struct pmudb_cpu *cpu, const char *root, FILE *report)

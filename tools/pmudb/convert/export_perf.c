@@ -104,7 +104,8 @@ static void add_request(struct perf_export *export, const struct pmudb_request *
 	}
 
 	struct name_key key = { perf.config, request->event->name };
-	const char **known = map_obtain(KEPT, &export->names, &key, sizeof(key), sizeof(name), NULL);
+	const char **known =
+		map_obtain(KEPT, &export->names, &key, sizeof(key), sizeof(name), NULL);
 	json_object *object = json_object_new_object();
 
 	*known = *known ? *known : name;
@@ -120,9 +121,11 @@ static void add_request(struct perf_export *export, const struct pmudb_request *
 }
 
 /* Whether @entry is the first with its name, or without one with its value. */
-static bool is_reachable(const struct pmudb_cpu *cpu, const struct pmudb_mask_entry *entry, struct map *seen)
+static bool is_reachable(const struct pmudb_cpu *cpu, const struct pmudb_mask_entry *entry,
+			 struct map *seen)
 {
-	const char *key = entry->name ? kept_lower(pmudb_text(cpu, entry->name)) : kept_format(":%" PRIx32, entry->value);
+	const char *key = entry->name ? kept_lower(pmudb_text(cpu, entry->name))
+				      : kept_format(":%" PRIx32, entry->value);
 	bool is_first;
 
 	map_obtain(KEPT, seen, key, strlen(key), 0, &is_first);
@@ -187,10 +190,14 @@ static void add_event(struct perf_export *export, const struct pmudb_event *even
 static const char *input_name(const char *input)
 {
 	static const char *const names[][2] = {
-		{ "#seconds", "duration_time" }, { "#user_seconds", "user_time" }, { "#system_seconds", "system_time" },
-		{ "#cycles", "cycles" }, { "#tsc", "msr@tsc@" },
+		{ "#seconds", "duration_time" },
+		{ "#user_seconds", "user_time" },
+		{ "#system_seconds", "system_time" },
+		{ "#cycles", "cycles" },
+		{ "#tsc", "msr@tsc@" },
 	};
-	static const char literals[] = " #smt_on #core_wide #num_cpus #num_cpus_online #num_cores #num_dies #num_packages #system_tsc_freq #has_pmem #slots ";
+	static const char literals[] =
+		" #smt_on #core_wide #num_cpus #num_cpus_online #num_cores #num_dies #num_packages #system_tsc_freq #has_pmem #slots ";
 
 	for (size_t i = 0; i < LENGTH(names); i++)
 		if (strcmp(input, names[i][0]) == 0)
@@ -199,14 +206,16 @@ static const char *input_name(const char *input)
 }
 
 /* NULL where operand @index was not written. */
-static const char *operand_name(const struct perf_export *export, const struct pmudb_metric *metric, size_t index)
+static const char *operand_name(const struct perf_export *export, const struct pmudb_metric *metric,
+				size_t index)
 {
 	struct pmudb_request request;
 	struct pmudb_perf perf;
 
 	if (pmudb_metric_request(export->cpu, metric, index, &request) != PMUDB_OK)
 		return input_name(pmudb_metric_operand(export->cpu, metric, index));
-	if (!encode(export->cpu, &request, &perf) || pmudb_traits_of(export->cpu, request.event)->scale > 1)
+	if (!encode(export->cpu, &request, &perf) ||
+	    pmudb_traits_of(export->cpu, request.event)->scale > 1)
 		return NULL;
 
 	struct name_key key = { perf.config, request.event->name };
@@ -239,7 +248,9 @@ static bool add_metric(struct perf_export *export, const struct pmudb_metric *me
 	set_text(object, "MetricExpr", formula_text(KEPT, cpu, metric, names, false));
 	set_text(object, "MetricGroup", groups);
 	if (*unit || scale != 1)
-		set_text(object, "ScaleUnit", kept_format("%.15g%s%s", scale, *unit && strchr("0123456789.", *unit) ? " " : "", unit));
+		set_text(object, "ScaleUnit",
+			 kept_format("%.15g%s%s", scale,
+				     *unit && strchr("0123456789.", *unit) ? " " : "", unit));
 	set_unit(object, cpu);
 	set_text(object, "BriefDescription", pmudb_text(cpu, metric->description));
 	json_out_item(&export->array, object);
@@ -251,12 +262,14 @@ static void add_metrics(struct perf_export *export, FILE *report)
 	size_t written = 0;
 	size_t count = 0;
 
-	for (const struct pmudb_metric *metric; (metric = pmudb_metric_at(export->cpu, count)); count++)
+	for (const struct pmudb_metric *metric; (metric = pmudb_metric_at(export->cpu, count));
+	     count++)
 		written += add_metric(export, metric);
 	if (count)
 		fprintf(report, "  %zu metrics", written);
 	if (written < count)
-		fprintf(report, "; left out: %zu with an event or input that perf lacks", count - written);
+		fprintf(report, "; left out: %zu with an event or input that perf lacks",
+			count - written);
 	fputs(count ? "\n" : "", report);
 }
 

@@ -75,8 +75,10 @@ static void read_entry(json_object *entry, struct file_line place, void *context
 				      : draft_for(import, perf_value(entry, standard, "Unit"));
 
 	if (standard_name && !standard) {
-		input_warn(place, "this entry is left out: no JSON file in %s defines the ArchStdEvent '%.80s'",
-			   import->model->arch_directory, standard_name);
+		input_warn(
+			place,
+			"this entry is left out: no JSON file in %s defines the ArchStdEvent '%.80s'",
+			import->model->arch_directory, standard_name);
 	} else if (!draft) {
 		import->causes[CAUSE_OTHER_PMU] += is_metric;
 		import->uncore_count += name != NULL;
@@ -137,7 +139,8 @@ static bool write_unit(struct perf_import *import, size_t unit, FILE *report)
 	const struct import_settings *settings = import->settings;
 	struct draft *draft = &import->drafts[unit];
 	bool has_siblings = import->drafts->events.count || import->own_unit < LENGTH(units);
-	char *name = kept_format("%s%s", import->model->name, has_siblings ? units[unit].suffix : "");
+	char *name =
+		kept_format("%s%s", import->model->name, has_siblings ? units[unit].suffix : "");
 	const char *folder;
 	const char *arch = choose_arch(import, draft, &folder);
 	const char *directory = import->is_tree
@@ -171,7 +174,8 @@ static void report_left_out(const struct perf_import *import, unsigned written, 
 
 	for (enum metric_cause cause = CAUSE_NONE + 1; cause < CAUSE_COUNT; cause++)
 		metrics += import->causes[cause];
-	fprintf(report, "  left out: %zu uncore events, %zu metrics", import->uncore_count, metrics);
+	fprintf(report, "  left out: %zu uncore events, %zu metrics", import->uncore_count,
+		metrics);
 	for (size_t unit = 0; unit < LENGTH(units); unit++) {
 		faulty += import->drafts[unit].faulty_count;
 		if (import->drafts[unit].events.count && !(written >> unit & 1))
@@ -183,8 +187,8 @@ static void report_left_out(const struct perf_import *import, unsigned written, 
 	fputc('\n', report);
 	for (enum metric_cause cause = CAUSE_NONE + 1; cause < CAUSE_COUNT; cause++)
 		if (import->causes[cause])
-			fprintf(report, "    metrics that %s: %zu\n", perf_metrics_cause_text(cause),
-				import->causes[cause]);
+			fprintf(report, "    metrics that %s: %zu\n",
+				perf_metrics_cause_text(cause), import->causes[cause]);
 }
 
 /* Returns whether the model gave a CPU. */
@@ -238,8 +242,9 @@ void import_perf(const struct import_settings *settings, FILE *report)
 					      .host = settings->host ? &host : NULL,
 					      .is_tree = is_tree };
 
-		import.standards = map_obtain(KEPT, &standards, model->arch_directory,
-					      strlen(model->arch_directory), sizeof(struct map), NULL);
+		import.standards =
+			map_obtain(KEPT, &standards, model->arch_directory,
+				   strlen(model->arch_directory), sizeof(struct map), NULL);
 		written += import_model(&import, report);
 	}
 	linux_source_close();

@@ -90,7 +90,8 @@ static void add_events(struct table_import *import, const struct row *row)
 		if ((i != columns->of[COLUMN_NAME] && !columns->sets[i]) || is_placeholder(name))
 			continue;
 
-		struct draft_event *event = draft_add(&import->draft, (struct file_line){ columns->path, row->line });
+		struct draft_event *event =
+			draft_add(&import->draft, (struct file_line){ columns->path, row->line });
 
 		draft_name(event, name, row->cells[columns->of[COLUMN_DESCRIPTION]]);
 		event->code = code_of(columns, row, name);

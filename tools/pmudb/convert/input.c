@@ -40,12 +40,14 @@ char *kept_lower(const char *text)
 	return copy;
 }
 
-__attribute__((format(printf, 3, 0))) static void say(struct file_line place, const char *level, const char *format, va_list arguments)
+__attribute__((format(printf, 3, 0))) static void say(struct file_line place, const char *level,
+						      const char *format, va_list arguments)
 {
 	char message[1024];
 
 	vsnprintf(message, sizeof(message), format, arguments);
-	printable_print(stderr, "%s%s%.0u: %s: %s\n", place.file, place.line ? ":" : "", place.line, level, message);
+	printable_print(stderr, "%s%s%.0u: %s: %s\n", place.file, place.line ? ":" : "", place.line,
+			level, message);
 }
 
 void input_fail(struct file_line place, const char *format, ...)

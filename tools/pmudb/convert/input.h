@@ -25,7 +25,8 @@ struct file_line {
 __attribute__((format(printf, 2, 3))) _Noreturn void input_fail(struct file_line place,
 								const char *format, ...);
 
-__attribute__((format(printf, 2, 3))) void input_warn(struct file_line place, const char *format, ...);
+__attribute__((format(printf, 2, 3))) void input_warn(struct file_line place, const char *format,
+						      ...);
 extern size_t input_warning_count;
 
 /* The whole of a text file, without its byte-order mark. */

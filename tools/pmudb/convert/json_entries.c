@@ -57,7 +57,9 @@ static void read_list(struct cursor *cursor, json_entry_reader *reader, void *co
 		if (json_object_is_type(entry, json_type_object))
 			reader(entry, place, context);
 		else
-			input_warn(place, "this entry is left out: an event is an object, which starts with '{'");
+			input_warn(
+				place,
+				"this entry is left out: an event is an object, which starts with '{'");
 		json_object_put(entry);
 	}
 }
@@ -75,7 +77,8 @@ static json_object *read_object(struct cursor *cursor, json_entry_reader *reader
 		if (strcmp(json_object_get_string(key), "Events") == 0 && take(cursor, '['))
 			read_list(cursor, reader, context);
 		else
-			json_object_object_add(rest, json_object_get_string(key), parse_value(cursor));
+			json_object_object_add(rest, json_object_get_string(key),
+					       parse_value(cursor));
 		json_object_put(key);
 	}
 	return rest;
@@ -84,7 +87,9 @@ static json_object *read_object(struct cursor *cursor, json_entry_reader *reader
 json_object *json_entries_read(const char *path, json_entry_reader *reader, void *context)
 {
 	char *text = input_read(HEAP, path);
-	struct cursor cursor = { text, text + strlen(text), { path, 1 }, heap_check(json_tokener_new()) };
+	struct cursor cursor = {
+		text, text + strlen(text), { path, 1 }, heap_check(json_tokener_new())
+	};
 	json_object *rest = NULL;
 
 	if (take(&cursor, '['))

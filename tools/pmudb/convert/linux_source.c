@@ -58,8 +58,10 @@ static void run_tar(const char *tarball)
 {
 	/* To tar, a colon before any slash names another host. */
 	char *archive = kept_format("%s%s", *tarball == '/' ? "" : "./", tarball);
-	const char *const words[] = { "tar", "--extract", "--no-same-owner", "--file", archive,
-				      "--directory", unpacked, "--no-anchored", EVENTS_IN_LINUX, NULL };
+	const char *const words[] = { "tar",	"--extract",	 "--no-same-owner",
+				      "--file", archive,	 "--directory",
+				      unpacked, "--no-anchored", EVENTS_IN_LINUX,
+				      NULL };
 	sigset_t awaited;
 	pid_t child;
 

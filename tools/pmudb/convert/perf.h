@@ -5,10 +5,10 @@
 #include "draft.h"
 #include "json_entries.h"
 
-#define X86_HIGHEST_CODE 0xfff
+#define X86_HIGHEST_CODE  0xfff
 #define X86_HIGHEST_UMASK 0xffff
-#define S390_UNIT "CPU-M-CF"
-#define S390_DEVICE "cpum_cf"
+#define S390_UNIT	  "CPU-M-CF"
+#define S390_DEVICE	  "cpum_cf"
 
 /* The keys of an entry that we read. */
 enum perf_key {
@@ -40,7 +40,7 @@ enum perf_key {
 };
 
 struct perf_entry {
-	struct draft_event *event; /* It takes the faults. */
+	struct draft_event *event;     /* It takes the faults. */
 	const char *values[KEY_COUNT]; /* NULL for a key that is absent. */
 };
 
@@ -74,7 +74,8 @@ void perf_x86_read(const struct perf_entry *entry);
 /* Whether @event has anything that only x86 can encode. */
 bool perf_x86_is_needed(const struct draft_event *event);
 
-/* In both, @counters is the user's count of general-purpose ones, or 0. The second settles @draft. */
+/* In both, @counters is the user's count of general-purpose ones, or 0. The second settles @draft.
+ */
 void perf_x86_finish(struct draft *draft, unsigned counters);
 void perf_arch_finish(struct draft *draft, const char *arch, unsigned counters);
 

@@ -4,16 +4,16 @@
 
 #include "perf.h"
 
-#define ARM_COUNTERS	6
-#define ARM_CYCLES	0x11
-#define POWER_GENERAL	4
-#define POWER_COUNTERS	6
-#define POWER_PMC_SHIFT 16
-#define ODD_COUNTERS	0xaaaaaaaaaaaaaaaaU
-#define FEWEST_COUNTERS 2
-#define RISCV_FIRMWARE 0x8000000000000000U
+#define ARM_COUNTERS		6
+#define ARM_CYCLES		0x11
+#define POWER_GENERAL		4
+#define POWER_COUNTERS		6
+#define POWER_PMC_SHIFT		16
+#define ODD_COUNTERS		0xaaaaaaaaaaaaaaaaU
+#define FEWEST_COUNTERS		2
+#define RISCV_FIRMWARE		0x8000000000000000U
 #define RISCV_FIRMWARE_COUNTERS 16
-#define DEFAULT_PERIOD 1000000
+#define DEFAULT_PERIOD		1000000
 
 /* The user's count, or what the events list, or @usual. */
 static void settle_counters(struct draft *draft, unsigned counters, unsigned usual)
@@ -31,7 +31,8 @@ static void finish_raw(struct draft *draft, unsigned counters)
 }
 
 /* Put @count further counters after the general ones, for the events that @wants chooses. */
-static void add_special_counters(struct draft *draft, unsigned count, bool (*wants)(uint64_t code), bool instead)
+static void add_special_counters(struct draft *draft, unsigned count, bool (*wants)(uint64_t code),
+				 bool instead)
 {
 	struct pmudb_cpu *cpu = &draft->identity.numbers;
 
@@ -39,7 +40,8 @@ static void add_special_counters(struct draft *draft, unsigned count, bool (*wan
 		cpu->fixed_counters |= (uint64_t)1 << cpu->counter_count++;
 	VECTOR_EACH(event, draft->events)
 		if (cpu->fixed_counters && wants(event->code))
-			event->traits.counters = (instead ? 0 : event->traits.counters) | cpu->fixed_counters;
+			event->traits.counters =
+				(instead ? 0 : event->traits.counters) | cpu->fixed_counters;
 }
 
 /* An export lists those counters too, and they must not pass for general ones. */
@@ -111,22 +113,34 @@ static const struct pmudb_kind_info *kind_called(const char *name)
 	return pmudb_kind_info(kind);
 }
 
+/* MIPS cores differ in their layouts, and the JSON does not say: a built-in namesake does. */
+static const struct pmudb_kind_info *mips_kind(const struct draft *draft)
+{
+	const char *model = draft->identity.title ? draft->identity.title : "";
+	const struct pmudb_cpu *known =
+		pmudb_find_cpu(pmudb_tables(), kept_format("mips/%s", model));
+
+	return known ? pmudb_kind_info(known->kind) : kind_called(draft->identity.kind);
+}
+
 /* Back from perf configs to the codes of an events file. */
 static void finish_mips(struct draft *draft, unsigned counters)
 {
-	const struct pmudb_kind_info *kind = kind_called(draft->identity.kind);
+	const struct pmudb_kind_info *kind = mips_kind(draft);
 
+	draft->identity.kind = kind->name;
 	VECTOR_EACH(event, draft->events) {
 		bool odd = event->code & kind->perf_odd_flag;
 
-		if (event->code > 0xff)
-			draft_fault(event, "its code is %#" PRIx64 ", but Linux's MIPS driver reads 8 bits", event->code);
+		if ((event->code & ~(uint64_t)kind->perf_odd_flag) >> kind->event_bits)
+			draft_fault(event, "its code %#" PRIx64 " is too wide for a PMU of kind %s",
+				    event->code, kind->name);
 		if (odd)
 			event->code ^= kind->perf_odd_flag | kind->odd_flag;
-		if (!event->traits.counters && !counters)
-			counters = FEWEST_COUNTERS;
-		if (!event->traits.counters)
-			event->traits.counters = odd ? ODD_COUNTERS : ~ODD_COUNTERS;
+		if (event->traits.counters || !kind->odd_flag)
+			continue;
+		counters = counters ? counters : FEWEST_COUNTERS;
+		event->traits.counters = odd ? ODD_COUNTERS : ~ODD_COUNTERS;
 	}
 	settle_counters(draft, counters, FEWEST_COUNTERS);
 }
@@ -168,7 +182,9 @@ const char *perf_arch_guess(const struct draft *draft)
 			return "x86";
 	if (draft->identity.device)
 		return strcmp(draft->identity.device, S390_DEVICE) == 0 ? "s390" : "x86";
-	return draft->events.count && strncmp(draft->events.items->name, "PM_", strlen("PM_")) == 0 ? "powerpc" : "raw";
+	return draft->events.count && strncmp(draft->events.items->name, "PM_", strlen("PM_")) == 0
+		       ? "powerpc"
+		       : "raw";
 }
 
 bool perf_is_x86(const struct draft *draft)
@@ -178,7 +194,13 @@ bool perf_is_x86(const struct draft *draft)
 
 const struct draft_event *perf_cycles(const struct draft *draft)
 {
-	static const char *const names[] = { "CPU_CLK_UNHALTED.THREAD", "CPU_CLK_UNHALTED.CORE", "ls_not_halted_cyc", "CPU_CYCLES", "PM_RUN_CYC", "PM_CYC", "CYCLES" };
+	static const char *const names[] = { "CPU_CLK_UNHALTED.THREAD",
+					     "CPU_CLK_UNHALTED.CORE",
+					     "ls_not_halted_cyc",
+					     "CPU_CYCLES",
+					     "PM_RUN_CYC",
+					     "PM_CYC",
+					     "CYCLES" };
 	const struct draft_event *event = NULL;
 
 	for (size_t i = 0; !event && i < LENGTH(names); i++)
@@ -193,7 +215,8 @@ static const char *default_spec(const struct draft *draft)
 
 	if (!event || !(kind_called(draft->identity.kind)->abilities & PMUDB_HAS_INTERRUPTS))
 		return kept_format("CYCLES:%u:0:1:1", DEFAULT_PERIOD);
-	return kept_format("%s:%u:%u:1:1", event->name, event->period ? event->period : DEFAULT_PERIOD, event->unit_mask);
+	return kept_format("%s:%u:%u:1:1", event->name,
+			   event->period ? event->period : DEFAULT_PERIOD, event->unit_mask);
 }
 
 void perf_arch_finish(struct draft *draft, const char *name, unsigned counters)
@@ -203,7 +226,9 @@ void perf_arch_finish(struct draft *draft, const char *name, unsigned counters)
 	draft->identity.kind = arch->kind;
 	VECTOR_EACH(event, draft->events)
 		if (!perf_is_x86(draft) && perf_x86_is_needed(event))
-			draft_fault(event, "it has keys that only x86 can encode, but is read as %s", name);
+			draft_fault(event,
+				    "it has keys that only x86 can encode, but is read as %s",
+				    name);
 	arch->finish(draft, counters);
 	draft_settle(draft, true);
 	draft->identity.default_spec = default_spec(draft);

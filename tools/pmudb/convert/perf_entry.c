@@ -16,7 +16,7 @@ uint64_t perf_entry_item(const struct perf_entry *entry, enum perf_key key, size
 
 		if (text_to_number(item, 10, highest, &value) != TEXT_NUMBER_OK)
 			draft_fault(entry->event, "%s is '%.80s', not a number from 0 to %#" PRIx64,
-				   perf_keys[key], entry->values[key], highest);
+				    perf_keys[key], entry->values[key], highest);
 		if (i <= index)
 			chosen = value;
 	}
@@ -27,7 +27,7 @@ uint64_t perf_entry_number(const struct perf_entry *entry, enum perf_key key, ui
 {
 	if (entry->values[key] && strchr(entry->values[key], ','))
 		draft_fault(entry->event, "%s is '%.80s', but takes one number, without commas",
-			   perf_keys[key], entry->values[key]);
+			    perf_keys[key], entry->values[key]);
 	return perf_entry_item(entry, key, 0, highest);
 }
 

@@ -107,8 +107,9 @@ static void take_unknown(struct perf_entry *entry, const char *key, json_object 
 	}
 	map_obtain(KEPT, &warned, key, strlen(key), 0, &is_first);
 	if (is_first)
-		input_warn(entry->event->place, "the unknown key '%.80s' is skipped, here and below%s",
-			   key, suggestions_text(&near));
+		input_warn(entry->event->place,
+			   "the unknown key '%.80s' is skipped, here and below%s", key,
+			   suggestions_text(&near));
 }
 
 void perf_keys_take(struct perf_entry *entry, json_object *object)

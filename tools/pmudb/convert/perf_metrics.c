@@ -245,7 +245,8 @@ static enum metric_cause rewrite(struct rewriter *rewriter, size_t index)
 static bool file_under(struct rewriter *rewriter, const char *key, size_t index)
 {
 	bool added;
-	size_t *known = map_obtain(KEPT, &rewriter->by_name, key, strlen(key), sizeof(index), &added);
+	size_t *known =
+		map_obtain(KEPT, &rewriter->by_name, key, strlen(key), sizeof(index), &added);
 
 	if (added)
 		*known = index;

@@ -100,7 +100,8 @@ static const struct draft_event *derive(struct draft *draft, const struct draft_
 	event.description = kept_format("For metrics: %s with %.200s", event.name, terms);
 	/* A fixed counter has no fields to set. */
 	if (!base || base->is_fixed)
-		event.traits.counters = UINT64_MAX >> (64 - cpu->counter_count) & ~cpu->fixed_counters;
+		event.traits.counters =
+			UINT64_MAX >> (64 - cpu->counter_count) & ~cpu->fixed_counters;
 	for (char *term; (term = strsep(&terms, ","));) {
 		const char *key = strsep(&term, "=");
 		uint64_t value = 1;

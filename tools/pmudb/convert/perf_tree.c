@@ -10,7 +10,7 @@
 
 #include "cli.h"
 #include "cpuid.h"
-#include "json_entries.h"
+#include "perf.h"
 
 /* As in pmu-events/arch/arm64/VENDOR/MODEL. */
 #define MAX_DEPTH	  4
@@ -81,7 +81,8 @@ static char *find_arch_directory(const char *model)
 	for (int levels = 0; levels <= ARCH_LEVELS_ABOVE; levels++) {
 		char *directory = above(model, levels);
 
-		if (levels ? perf_tree_is_architecture(directory) : has_mapfile(directory))
+		if (has_mapfile(directory) || (levels && (perf_tree_is_architecture(directory) ||
+							  perf_arch_name(basename(directory)))))
 			return directory;
 	}
 	return above(model, 1);
@@ -96,12 +97,16 @@ static char *real_path(const char *path)
 	return kept_copy(real);
 }
 
-static struct perf_model *add_model(struct perf_models *models, const char *directory, struct paths files)
+static struct perf_model *add_model(struct perf_models *models, const char *directory,
+				    struct paths files)
 {
 	struct perf_model *model = VECTOR_ADD(KEPT, models->list);
 
-	*model = (struct perf_model){ .path = directory, .listed_as = basename(directory), .name = basename(directory),
-				      .arch_directory = find_arch_directory(directory), .files = files };
+	*model = (struct perf_model){ .path = directory,
+				      .listed_as = basename(directory),
+				      .name = basename(directory),
+				      .arch_directory = find_arch_directory(directory),
+				      .files = files };
 	return model;
 }
 
@@ -119,7 +124,8 @@ static bool is_vendors(const char *path)
 	return start[strcspn(start, "[{")] == '{';
 }
 
-/* Intel's are called MODEL_core.json or MODEL_CORE_core.json. Returns false for one that its mapfile has for no core. */
+/* Intel's are called MODEL_core.json or MODEL_CORE_core.json. Returns false for one that its
+ * mapfile has for no core. */
 static bool add_file(struct perf_models *models, const char *path)
 {
 	struct paths file = { 0 };
@@ -157,8 +163,9 @@ static void walk(struct perf_models *models, const char *directory, unsigned dep
 	list(directory, &files, &directories);
 	VECTOR_EACH(below, directories.list) {
 		/* perf's own tests, and its events that are no CPU's. */
-		bool is_spare = strcmp(basename(real_path(directory)), "arch") == 0 &&
-				(!strcmp(basename(*below), "test") || !strcmp(basename(*below), "common"));
+		bool is_spare =
+			strcmp(basename(real_path(directory)), "arch") == 0 &&
+			(!strcmp(basename(*below), "test") || !strcmp(basename(*below), "common"));
 
 		if (depth < MAX_DEPTH && !is_spare)
 			walk(models, *below, depth + 1);

@@ -104,7 +104,8 @@ static void read_extra_registers(struct draft_event *event, const struct perf_en
 
 	event->traits.config1 = perf_entry_number(entry, KEY_MSR_VALUE, UINT64_MAX);
 	if (!event->traits.config1 && strcasecmp(event->name, "OFFCORE_RESPONSE") == 0)
-		draft_note(event, "It selects no request or response; use one of the events that do", "");
+		draft_note(event,
+			   "It selects no request or response; use one of the events that do", "");
 	if (!first && !event->traits.config1)
 		return;
 	while (position >= 0 && position_of(first + count) == position + (int)count &&
@@ -113,8 +114,10 @@ static void read_extra_registers(struct draft_event *event, const struct perf_en
 		count++;
 	}
 	event->traits.msr_count = (uint8_t)count;
-	if (!count || perf_entry_item(entry, KEY_MSR_INDEX, SIZE_MAX, UINT32_MAX) != first + count - 1)
-		draft_fault(event, "its MSRIndex is missing, or no register that perf is known to set");
+	if (!count ||
+	    perf_entry_item(entry, KEY_MSR_INDEX, SIZE_MAX, UINT32_MAX) != first + count - 1)
+		draft_fault(event,
+			    "its MSRIndex is missing, or no register that perf is known to set");
 	if (position <= 0)
 		return;
 
@@ -122,7 +125,8 @@ static void read_extra_registers(struct draft_event *event, const struct perf_en
 	event->code = perf_entry_item(entry, KEY_CODE, (size_t)position, UINT64_MAX);
 	event->unit_mask = event->code == OFFCORE && first == MSR_OFFCORE_1
 				   ? 2
-				   : (uint32_t)perf_entry_item(entry, KEY_UMASK, (size_t)position, X86_HIGHEST_UMASK);
+				   : (uint32_t)perf_entry_item(entry, KEY_UMASK, (size_t)position,
+							       X86_HIGHEST_UMASK);
 }
 
 void perf_x86_read(const struct perf_entry *entry)
@@ -206,7 +210,8 @@ void perf_x86_finish(struct draft *draft, unsigned counters)
 				  : INTEL_COUNTERS;
 	VECTOR_EACH(event, draft->events) {
 		if (event->code > X86_HIGHEST_CODE)
-			draft_fault(event, "its code is %#" PRIx64 ", but x86 codes end at 0xfff", event->code);
+			draft_fault(event, "its code is %#" PRIx64 ", but x86 codes end at 0xfff",
+				    event->code);
 		if (amd)
 			pair_up(event);
 		/* Intel's files leave out any key whose value is "0", this one included. */
