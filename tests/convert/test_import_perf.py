@@ -235,11 +235,13 @@ class Trees(ImportCase):
                                      ("b_core", "hybridcore", "Core"))))
         for name, code in (("a_core", "0x1"), ("b_core", "0x2"), ("uncore", "0x3")):
             self.write(f"perfmon/L/events/lake_{name}.json", json.dumps(
-                {"Header": {"Version": "1"}, "Events": [intel("E", code, "0x0", Equal="0")]}))
+                {"Header": {"Version": "1"}, "Events":
+                 [intel("E:request=A:response=B", code, "0x0", Equal="0")]}))
         self.run_import(self.scratch / "perfmon", "--werror")
         self.assertEqual(self.detected("vendor_id : GenuineIntel\ncpu family : 6\nmodel : 189\n"),
                          ["x86/lake", "x86/lake-atom"])
-        self.assertEqual(self.check("-c", "lake-atom", "E")["perf"], "{cpu_atom/config=0x1/}")
+        self.assertEqual(self.check("-c", "lake-atom", "E.A.B")["perf"],
+                         "{cpu_atom/config=0x1/}")
 
     def test_arm_s_own_files(self) -> None:
         self.write("arm/listed.json", json.dumps({

@@ -13,8 +13,6 @@
 #include "printable.h"
 #include "text_file.h"
 
-#define MAX_NAME_BYTES 1024
-
 struct arena kept_memory;
 size_t input_warning_count;
 

@@ -46,6 +46,8 @@ static inline bool input_number(struct text text, unsigned base, uint64_t *value
 	return text_to_number(text_trim(text), base, UINT64_MAX, value) == TEXT_NUMBER_OK;
 }
 
+#define MAX_NAME_BYTES 1024
+
 /* Whether an events file and a spec can both spell @text. */
 bool input_is_name(const char *text);
 
