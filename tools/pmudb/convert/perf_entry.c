@@ -47,8 +47,10 @@ static const char *spellable(const char *name)
 	const char *colon = strchr(name, ':');
 	const char *equals = colon ? strchr(colon, '=') : NULL;
 
-	if (!equals || (!text_starts_with(text_of(colon), ":request=") &&
-			!text_starts_with(text_of(colon), ":response=")) || strlen(name) > MAX_NAME_BYTES)
+	if (!equals ||
+	    (!text_starts_with(text_of(colon), ":request=") &&
+	     !text_starts_with(text_of(colon), ":response=")) ||
+	    strlen(name) > MAX_NAME_BYTES)
 		return name;
 	return spellable(kept_format("%.*s.%s", (int)(colon - name), name, equals + 1));
 }
@@ -83,7 +85,8 @@ void perf_entry_add(struct draft *draft, json_object *object, json_object *stand
 
 	const char *description = values[KEY_BRIEF] ? values[KEY_BRIEF] : values[KEY_PUBLIC];
 
-	draft_name(event, values[KEY_NAME] ? spellable(values[KEY_NAME]) : "", description ? description : "");
+	draft_name(event, values[KEY_NAME] ? spellable(values[KEY_NAME]) : "",
+		   description ? description : "");
 	event->code =
 		perf_entry_item(&entry, values[KEY_CONFIG] ? KEY_CONFIG : KEY_CODE, 0, UINT64_MAX);
 	event->period = (uint32_t)advice(values[KEY_PERIOD]);

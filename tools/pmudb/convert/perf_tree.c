@@ -152,6 +152,15 @@ static bool add_file(struct perf_models *models, const char *path)
 	return is_listed;
 }
 
+/* perf's own tests and its events that are no CPU's; Intel's tools, with their test inputs. */
+static bool is_spare(const char *directory, const char *name)
+{
+	if (strcmp(name, "scripts") == 0)
+		return has_mapfile(directory);
+	return (strcmp(name, "test") == 0 || strcmp(name, "common") == 0) &&
+	       strcmp(basename(real_path(directory)), "arch") == 0;
+}
+
 /* As for perf, a model is a directory of JSON files with no model below it. */
 static void walk(struct perf_models *models, const char *directory, unsigned depth)
 {
@@ -161,15 +170,9 @@ static void walk(struct perf_models *models, const char *directory, unsigned dep
 	bool all_vendors = true;
 
 	list(directory, &files, &directories);
-	VECTOR_EACH(below, directories.list) {
-		/* perf's own tests, and its events that are no CPU's. */
-		bool is_spare =
-			strcmp(basename(real_path(directory)), "arch") == 0 &&
-			(!strcmp(basename(*below), "test") || !strcmp(basename(*below), "common"));
-
-		if (depth < MAX_DEPTH && !is_spare)
+	VECTOR_EACH(below, directories.list)
+		if (depth < MAX_DEPTH && !is_spare(directory, basename(*below)))
 			walk(models, *below, depth + 1);
-	}
 	if (models->list.count > before)
 		return;
 	VECTOR_EACH(file, files.list)
