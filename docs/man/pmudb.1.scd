@@ -13,9 +13,10 @@ pmudb - look up CPU performance events, and say what can be counted together
 *cpus* [*--cpuinfo* _FILE_]
 	List the CPUs, or those that a copy of /proc/cpuinfo describes.
 
-*list* [*--groups*] [_PATTERN_]
+*list* [*--available*] [*--groups*] [_PATTERN_]
 	List events. _PATTERN_ searches names and descriptions. *--groups* lists
-	POWER6's \_GRPn names instead.
+	POWER6's \_GRPn names instead. *--available* lists only the events that
+	the running kernel accepts.
 
 *show* _EVENT_...
 	Say all that is known of events.

@@ -19,6 +19,7 @@ struct command_line {
 	bool json;
 	bool all;
 	bool groups;
+	bool available;
 	bool perf;
 	bool werror;
 };

@@ -6,6 +6,8 @@
 #include "command.h"
 #include "counter_text.h"
 #include "describe.h"
+#include "heap.h"
+#include "measure/availability.h"
 #include "pattern.h"
 #include "specs.h"
 #include "text_table.h"
@@ -14,6 +16,9 @@ struct listing {
 	const struct pmudb_cpu *cpu;
 	const char *pattern;
 	bool json;
+	bool only_available;
+	size_t unavailable;
+	char *first_cause;
 	size_t count;
 	struct json_out_array array;
 	struct text_table table;
@@ -29,6 +34,24 @@ static bool is_wanted(const struct listing *listing, const struct pmudb_event *e
 	for (const struct pmudb_event *alias = NULL; (alias = spec_next_alias(cpu, event, alias));)
 		if (pattern_matches(listing->pattern, pmudb_text(cpu, alias->name)))
 			return true;
+	return false;
+}
+
+static bool is_available(struct listing *listing, const struct pmudb_event *event)
+{
+#ifdef __linux__
+	char *cause = availability_check(listing->cpu, event);
+#else
+	char *cause = heap_format("only Linux can be asked for %s",
+				  pmudb_text(listing->cpu, event->name));
+#endif
+
+	if (!cause)
+		return true;
+	if (listing->unavailable++)
+		free(cause);
+	else
+		listing->first_cause = cause;
 	return false;
 }
 
@@ -59,6 +82,8 @@ static void list_rows(struct listing *listing, size_t first, size_t count)
 		if (!is_wanted(listing, event))
 			continue;
 		listing->count++;
+		if (listing->only_available && !is_available(listing, event))
+			continue;
 		if (listing->json)
 			json_out_item(&listing->array, describe_event(listing->cpu, event));
 		else
@@ -72,6 +97,7 @@ int command_list(const struct command_line *line)
 	struct listing listing = { .cpu = cpu,
 				   .pattern = line->operand_count ? line->operands[0] : NULL,
 				   .json = line->json,
+				   .only_available = line->available,
 				   .array = { .stream = stdout },
 				   .table = { .columns = 4 } };
 
@@ -84,6 +110,10 @@ int command_list(const struct command_line *line)
 		json_out_end(&listing.array);
 	table_print(&listing.table, stdout);
 	fflush(stdout);
+	if (listing.unavailable)
+		cli_message("%zu of %zu events are unavailable; the first: %s", listing.unavailable,
+			    listing.count, listing.first_cause);
+	free(listing.first_cause);
 	if (cpu->note && listing.count && !line->json)
 		cli_message("%s", pmudb_text(cpu, cpu->note));
 	database_advise_import(&line->database, cpu);

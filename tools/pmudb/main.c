@@ -98,6 +98,8 @@ static const struct command {
 	{ "list", command_list, 0, 1, "[PATTERN]",
 	  "list events; PATTERN searches names and descriptions",
 	  { cpu_options, OPTIONS(JSON,
+		CLI_FLAG("available", 0, "only those that this machine can really count",
+			 &command_line.available),
 		CLI_FLAG("groups", 0, "list POWER6's _GRPn names instead", &command_line.groups)) } },
 	{ "show", command_show, 1, ANY_NUMBER, "EVENT...", "say all that is known of events",
 	  { cpu_options, OPTIONS(JSON) } },

@@ -27,5 +27,13 @@ pmudb_sources = convert_sources + files(
   'verdict.c',
 )
 
-pmudb_exe = executable('pmudb', pmudb_sources, dependencies: [database_dep, json_out_dep],
+# 'list --available' asks the kernel as the profiler does, but needs none of its libraries.
+if host_machine.system() == 'linux'
+  foreach name : ['availability.c', 'machine.c', 'selected_event.c', 'system.c']
+    pmudb_sources += files('../profiling/measure' / name)
+  endforeach
+endif
+
+pmudb_exe = executable('pmudb', pmudb_sources, include_directories: '../profiling',
+  dependencies: [database_dep, json_out_dep],
   install: true)
