@@ -11,7 +11,7 @@
 #define EXACT_COUNTERS 12
 #define UNION_BUDGET   2000
 
-struct search {
+struct union_search {
 	const uint64_t *allowed;
 	size_t count;
 	uint64_t best;
@@ -19,7 +19,7 @@ struct search {
 	unsigned budget;
 };
 
-static uint64_t events_within(const struct search *search, uint64_t counters)
+static uint64_t events_within(const struct union_search *search, uint64_t counters)
 {
 	uint64_t events = 0;
 
@@ -28,14 +28,14 @@ static uint64_t events_within(const struct search *search, uint64_t counters)
 	return events;
 }
 
-static void record(struct search *search, uint64_t events)
+static void record(struct union_search *search, uint64_t events)
 {
 	search->best = pmudb__first_competitors(search->allowed, events);
 	search->best_size = count_bits(search->best);
 }
 
 /* Grow @counters, which confine the events in @within, by the sets of events from @first on. */
-static void grow(struct search *search, uint64_t counters, uint64_t within, size_t first)
+static void grow(struct union_search *search, uint64_t counters, uint64_t within, size_t first)
 {
 	unsigned size = count_bits(counters) + 1;
 
@@ -64,7 +64,7 @@ uint64_t pmudb_find_competitors(const uint64_t *allowed, size_t count)
 	if (count > PMUDB_MAX_COUNTERS)
 		count = PMUDB_MAX_COUNTERS;
 
-	struct search search = { .allowed = allowed, .count = count };
+	struct union_search search = { .allowed = allowed, .count = count };
 	uint64_t counters = 0;
 
 	for (size_t i = 0; i < count; i++)

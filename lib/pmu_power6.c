@@ -38,7 +38,7 @@ struct codes {
 };
 
 /* What the codes chosen so far have claimed. Units and the sub-unit are kept plus one. */
-struct claims {
+struct power6_claims {
 	const struct pmudb_request *modes;
 	uint8_t pmcs;
 	uint8_t programmable;
@@ -48,7 +48,7 @@ struct claims {
 			      */
 };
 
-struct search {
+struct code_search {
 	const struct pmu_set *set;
 	struct pmudb_placement *placements;
 	struct codes codes[MAX_EVENTS];
@@ -144,7 +144,7 @@ static uint32_t claim_value(uint8_t *claimed, unsigned value, enum pmudb_rule ru
 }
 
 /* Add @code to @claims, and return the set of rules that this breaks. */
-static uint32_t claim(const struct search *search, struct claims *claims, size_t index,
+static uint32_t claim(const struct code_search *search, struct power6_claims *claims, size_t index,
 		      uint32_t code)
 {
 	const struct pmudb_request *request = search->set->requests[index];
@@ -185,7 +185,7 @@ static bool is_event(const struct pmudb_cpu *cpu, uint32_t code)
  * Whether other events get the same MMCR1 as the chosen codes. They do where some of these have
  * a twin on the other byte, and the units of both bytes stay as they are when the twins take over.
  */
-static bool is_ambiguous(const struct search *search, const struct claims *claims)
+static bool is_ambiguous(const struct code_search *search, const struct power6_claims *claims)
 {
 	unsigned twinned = 0;
 
@@ -210,14 +210,14 @@ static bool is_ambiguous(const struct search *search, const struct claims *claim
 }
 
 /* Choose codes from request @index on. Given codes come first, so they stay if they fit. */
-static bool choose(struct search *search, size_t index, const struct claims *before)
+static bool choose(struct code_search *search, size_t index, const struct power6_claims *before)
 {
 	if (index == search->count)
 		return !before->either_byte || search->waived & 1U << PMUDB_RULE_AMBIGUOUS ||
 		       !is_ambiguous(search, before);
 	for (size_t i = 0; i < search->codes[index].count; i++) {
 		uint32_t code = search->codes[index].list[i];
-		struct claims claims = *before;
+		struct power6_claims claims = *before;
 
 		search->placements[index].code = code;
 		if (!(claim(search, &claims, index, code) & ~search->waived) &&
@@ -259,9 +259,9 @@ static enum pmudb_rule power6_place(const struct pmu_set *set, struct pmudb_plac
 	static const uint8_t suspects[] = { PMUDB_RULE_AMBIGUOUS, PMUDB_RULE_BYTE3,
 					    PMUDB_RULE_MODES,	  PMUDB_RULE_NEST,
 					    PMUDB_RULE_BUS,	  PMUDB_RULE_COUNT };
-	const struct claims none = { .pmcs = (uint8_t)set->options.avoid };
+	const struct power6_claims none = { .pmcs = (uint8_t)set->options.avoid };
 	unsigned room = count_bits(~set->options.avoid & code_counters(0));
-	struct search search;
+	struct code_search search;
 
 	if (set->count > MAX_EVENTS || set->options.reserve > room)
 		return PMUDB_RULE_COUNT;

@@ -1,16 +1,17 @@
 /* Parsing NAME[:COUNT[:UNITMASK[:KERNEL[:USER]]]]. */
 #include "name.h"
 
-struct field {
+struct spec_field {
 	const char *text;
 	size_t length;
 };
 
 /* Take the text before the next colon, and move past it. */
-static struct field next_field(struct field *rest)
+static struct spec_field next_field(struct spec_field *rest)
 {
 	const char *colon = rest->length ? memchr(rest->text, ':', rest->length) : NULL;
-	struct field field = { rest->text, colon ? (size_t)(colon - rest->text) : rest->length };
+	struct spec_field field = { rest->text,
+				    colon ? (size_t)(colon - rest->text) : rest->length };
 	size_t taken = field.length + (colon != NULL);
 
 	rest->text += taken;
@@ -18,13 +19,13 @@ static struct field next_field(struct field *rest)
 	return field;
 }
 
-static bool has_hex_prefix(struct field field)
+static bool has_hex_prefix(struct spec_field field)
 {
 	return field.length > 2 && field.text[0] == '0' && (field.text[1] | 0x20) == 'x';
 }
 
 /* The digits from @start on. Works in halves, to see overflow without dividing. */
-static enum pmudb_status parse_digits(struct field field, size_t start, unsigned base,
+static enum pmudb_status parse_digits(struct spec_field field, size_t start, unsigned base,
 				      uint64_t *value)
 {
 	uint64_t high = 0;
@@ -45,7 +46,7 @@ static enum pmudb_status parse_digits(struct field field, size_t start, unsigned
 }
 
 /* As in C and oprofile, 0x means hexadecimal and 0 octal. An empty field leaves *@value alone. */
-static enum pmudb_status parse_number(struct field field, uint64_t highest, uint64_t *value)
+static enum pmudb_status parse_number(struct spec_field field, uint64_t highest, uint64_t *value)
 {
 	if (!field.length)
 		return PMUDB_OK;
@@ -71,7 +72,7 @@ enum pmudb_status pmudb_request_match(const struct pmudb_cpu *cpu, const struct 
 }
 
 /* A code stands for an event only where it has one meaning. */
-static enum pmudb_status request_code(const struct pmudb_cpu *cpu, struct field name,
+static enum pmudb_status request_code(const struct pmudb_cpu *cpu, struct spec_field name,
 				      struct pmudb_request *request)
 {
 	size_t start = name.length > 1 && *name.text == 'r' ? 1 : 2 * has_hex_prefix(name);
@@ -87,7 +88,7 @@ static enum pmudb_status request_code(const struct pmudb_cpu *cpu, struct field 
 	return pmudb_request_match(cpu, &match, request);
 }
 
-static enum pmudb_status parse_mask(const struct pmudb_cpu *cpu, struct field field,
+static enum pmudb_status parse_mask(const struct pmudb_cpu *cpu, struct spec_field field,
 				    struct pmudb_request *request)
 {
 	uint64_t value = 0;
@@ -101,13 +102,13 @@ static enum pmudb_status parse_mask(const struct pmudb_cpu *cpu, struct field fi
 	return digit_value(*field.text) < 10 ? status : PMUDB_ERR_UNKNOWN_MASK;
 }
 
-static enum pmudb_status parse_settings(const struct pmudb_cpu *cpu, struct field rest,
+static enum pmudb_status parse_settings(const struct pmudb_cpu *cpu, struct spec_field rest,
 					enum pmudb_status by_default, struct pmudb_request *request)
 {
 	uint64_t kernel = 1;
 	uint64_t user = 1;
 	enum pmudb_status status = parse_number(next_field(&rest), INT64_MAX, &request->count);
-	struct field mask = next_field(&rest);
+	struct spec_field mask = next_field(&rest);
 
 	if (status == PMUDB_OK)
 		status = mask.length ? parse_mask(cpu, mask, request) : by_default;
@@ -135,8 +136,8 @@ enum pmudb_status pmudb_parse_spec(const struct pmudb_cpu *cpu, const char *spec
 		return PMUDB_ERR_SYNTAX;
 	}
 
-	struct field rest = { spec, length };
-	struct field name = next_field(&rest);
+	struct spec_field rest = { spec, length };
+	struct spec_field name = next_field(&rest);
 	const struct pmudb_event *event = pmudb__find_name(cpu, name.text, name.length);
 	enum pmudb_status status =
 		event ? pmudb_request_event(cpu, event, request) : request_code(cpu, name, request);
@@ -147,8 +148,8 @@ enum pmudb_status pmudb_parse_spec(const struct pmudb_cpu *cpu, const char *spec
 enum pmudb_status pmudb_parse_raw_spec(const struct pmudb_cpu *cpu, const char *spec, size_t length,
 				       struct pmudb_request *request)
 {
-	struct field rest = { spec, length };
-	struct field name = next_field(&rest);
+	struct spec_field rest = { spec, length };
+	struct spec_field name = next_field(&rest);
 	uint64_t config;
 
 	if (name.length < 2 || *name.text != 'r' ||

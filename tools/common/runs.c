@@ -155,18 +155,6 @@ char *run_plan_make_sets(struct run_plan *plan, const struct plan_input *input,
 	return NULL;
 }
 
-char *run_plan_make(struct run_plan *plan, const struct pmudb_cpu *cpu,
-		    const struct pmudb_request *requests, size_t count, size_t always,
-		    const struct pmudb_options *options)
-{
-	const struct plan_input input = { .cpu = cpu,
-					  .requests = { (struct pmudb_request *)requests, count,
-							0 },
-					  .always = always };
-
-	return run_plan_make_sets(plan, &input, options);
-}
-
 size_t run_plan_run_of(const struct run_plan *plan, size_t set)
 {
 	if (plan->items[set] == NO_EVENTS)

@@ -28,14 +28,9 @@ struct run_plan {
 };
 
 /*
- * Plan @count requests, which must outlive @plan; the first @always are in every run. Returns
- * NULL, or a message to free that says which request fits in no run and why.
+ * Plan @input, which must outlive @plan. Each set stays in one run, so a request may be in several.
+ * Returns NULL, or a message to free that says what fits in no run and why.
  */
-char *run_plan_make(struct run_plan *plan, const struct pmudb_cpu *cpu,
-		    const struct pmudb_request *requests, size_t count, size_t always,
-		    const struct pmudb_options *options);
-
-/* The same for @input, whose sets each stay in one run. A request may then be in several. */
 char *run_plan_make_sets(struct run_plan *plan, const struct plan_input *input,
 			 const struct pmudb_options *options);
 

@@ -153,7 +153,7 @@ static void check_query(const struct pmudb_cpu *cpu, const struct query *query,
 }
 
 /* The requests that need counters, and their claims on them: NVIDIA events have several. */
-struct claims {
+struct counter_claims {
 	struct pmudb_request requests[PMUDB_MAX_COUNTERS];
 	uint64_t allowed[PMUDB_MAX_COUNTERS];
 	uint8_t counters[PMUDB_MAX_COUNTERS];
@@ -161,7 +161,7 @@ struct claims {
 };
 
 static void add_claims(const struct pmudb_cpu *cpu, const struct pmudb_request *request,
-		       struct claims *claims)
+		       struct counter_claims *claims)
 {
 	const struct pmudb_traits *traits = pmudb_traits_of(cpu, request->event);
 	size_t parts = traits->part_count ? traits->part_count : 1;
@@ -188,7 +188,7 @@ static const char *group_suffix(const struct pmudb_cpu *cpu, const struct pmudb_
  * oprofile tries only the first definition of a name, and where that fits, its answer stands.
  * Later ones rescue a set that can really be counted, which one from several groups cannot.
  */
-static bool assign(const struct pmudb_cpu *cpu, struct claims *claims)
+static bool assign(const struct pmudb_cpu *cpu, struct counter_claims *claims)
 {
 	if (pmudb_assign(claims->allowed, claims->count, claims->counters))
 		return true;
@@ -207,7 +207,7 @@ void print_counters(const struct pmudb_cpu *cpu, char **specs, size_t count,
 {
 	struct query *queries = heap_zeroed(count, sizeof(*queries));
 	size_t *first_claims = heap_zeroed(count, sizeof(size_t));
-	struct claims claims = { 0 };
+	struct counter_claims claims = { 0 };
 
 	for (size_t i = 0; i < count; i++) {
 		queries[i] = parse_query(cpu, specs[i], settings);

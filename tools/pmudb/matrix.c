@@ -7,36 +7,29 @@
 #include "heap.h"
 #include "json_out.h"
 #include "loading.h"
+#include "map.h"
 #include "pattern.h"
 #include "printable.h"
 #include "text_table.h"
 
-struct cell {
-	const char *name;
-	size_t column;
-};
-
 struct matrix {
+	struct arena arena;
 	struct cpu_choice known;
-	const struct pmudb_cpu **cpus; /* By column. */
-	size_t cpu_count;
-	struct cell *cells; /* Sorted by name. */
-	size_t cell_count;
-	size_t next_cell;
-	bool *has; /* By column, for the row in hand. */
+	VECTOR(const struct pmudb_cpu *) columns;
+	struct map rows; /* From an event's name to a bool for each column. */
 };
 
 static const char *id_at(const struct matrix *matrix, size_t column)
 {
-	return pmudb_cpu_id(matrix->cpus[column]);
+	return pmudb_cpu_id(matrix->columns.items[column]);
 }
 
 static void add_cpu(struct matrix *matrix, const struct pmudb_cpu *cpu)
 {
-	for (size_t i = 0; i < matrix->cpu_count; i++)
-		if (matrix->cpus[i] == cpu)
+	VECTOR_EACH(other, matrix->columns)
+		if (*other == cpu)
 			return;
-	matrix->cpus[matrix->cpu_count++] = cpu;
+	*VECTOR_ADD(&matrix->arena, matrix->columns) = cpu;
 }
 
 /* An operand is a CPU, a glob or an architecture. */
@@ -66,55 +59,39 @@ static void add_cpus(struct matrix *matrix, const char *operand)
 					 operand);
 }
 
-static int compare_cells(const void *a, const void *b)
+static int compare_rows(const void *a, const void *b)
 {
-	return strcmp(((const struct cell *)a)->name, ((const struct cell *)b)->name);
+	return strcmp(map_key(*(void *const *)a), map_key(*(void *const *)b));
 }
 
-static void collect_cells(struct matrix *matrix)
+/* Sorts the map's values, after which it cannot be searched. */
+static void collect_rows(struct matrix *matrix)
 {
-	size_t total = 0;
+	for (size_t column = 0; column < matrix->columns.count; column++) {
+		const struct pmudb_cpu *cpu = matrix->columns.items[column];
 
-	for (size_t column = 0; column < matrix->cpu_count; column++)
-		total += matrix->cpus[column]->event_count;
-	matrix->cells = heap_zeroed(total, sizeof(struct cell));
-	for (size_t column = 0; column < matrix->cpu_count; column++) {
-		const struct pmudb_cpu *cpu = matrix->cpus[column];
+		for (size_t i = 0; i < cpu->event_count; i++) {
+			const char *name = pmudb_event_name(cpu, pmudb_event_at(cpu, i));
+			bool *has = map_obtain(&matrix->arena, &matrix->rows, name, strlen(name),
+					       matrix->columns.count, NULL);
 
-		for (size_t i = 0; i < cpu->event_count; i++)
-			matrix->cells[matrix->cell_count++] =
-				(struct cell){ pmudb_text(cpu, pmudb_event_at(cpu, i)->name),
-					       column };
+			has[column] = true;
+		}
 	}
-	qsort(matrix->cells, total, sizeof(struct cell), compare_cells);
-}
-
-/* Fill matrix->has for the next name and return that; NULL after the last. */
-static const char *next_row(struct matrix *matrix)
-{
-	if (matrix->next_cell == matrix->cell_count)
-		return NULL;
-
-	const char *name = matrix->cells[matrix->next_cell].name;
-
-	memset(matrix->has, 0, matrix->cpu_count * sizeof(bool));
-	while (matrix->next_cell < matrix->cell_count &&
-	       strcmp(matrix->cells[matrix->next_cell].name, name) == 0)
-		matrix->has[matrix->cells[matrix->next_cell++].column] = true;
-	return name;
+	VECTOR_SORT(matrix->rows.values, compare_rows);
 }
 
 static void print_text(struct matrix *matrix)
 {
-	struct text_table table = { .columns = matrix->cpu_count + 1 };
+	struct text_table table = { .columns = matrix->columns.count + 1 };
 
 	table_text(&table, "EVENT");
-	for (size_t i = 0; i < matrix->cpu_count; i++)
+	for (size_t i = 0; i < matrix->columns.count; i++)
 		table_text(&table, id_at(matrix, i));
-	for (const char *name; (name = next_row(matrix));) {
-		table_text(&table, name);
-		for (size_t i = 0; i < matrix->cpu_count; i++)
-			table_text(&table, matrix->has[i] ? "yes" : "-");
+	VECTOR_EACH(has, matrix->rows.values) {
+		table_text(&table, map_key(*has));
+		for (size_t i = 0; i < matrix->columns.count; i++)
+			table_text(&table, ((bool *)*has)[i] ? "yes" : "-");
 	}
 	table_print(&table, stdout);
 }
@@ -140,16 +117,16 @@ static void print_markdown_cell(const char *text)
 static void print_markdown(struct matrix *matrix)
 {
 	print_markdown_cell("Event");
-	for (size_t i = 0; i < matrix->cpu_count; i++)
+	for (size_t i = 0; i < matrix->columns.count; i++)
 		print_markdown_cell(id_at(matrix, i));
 	fputs("|\n|---|", stdout);
-	for (size_t i = 0; i < matrix->cpu_count; i++)
+	for (size_t i = 0; i < matrix->columns.count; i++)
 		fputs("---|", stdout);
 	putchar('\n');
-	for (const char *name; (name = next_row(matrix));) {
-		print_markdown_cell(name);
-		for (size_t i = 0; i < matrix->cpu_count; i++)
-			print_markdown_cell(matrix->has[i] ? "yes" : "-");
+	VECTOR_EACH(has, matrix->rows.values) {
+		print_markdown_cell(map_key(*has));
+		for (size_t i = 0; i < matrix->columns.count; i++)
+			print_markdown_cell(((bool *)*has)[i] ? "yes" : "-");
 		puts("|");
 	}
 }
@@ -158,14 +135,14 @@ static void print_json(struct matrix *matrix)
 {
 	struct json_out_array array = { .stream = stdout };
 
-	for (const char *name; (name = next_row(matrix));) {
+	VECTOR_EACH(has, matrix->rows.values) {
 		json_object *row = json_object_new_object();
 		json_object *cpus = json_object_new_array();
 
-		for (size_t i = 0; i < matrix->cpu_count; i++)
-			if (matrix->has[i])
+		for (size_t i = 0; i < matrix->columns.count; i++)
+			if (((bool *)*has)[i])
 				json_out_add(cpus, json_out_text(id_at(matrix, i)));
-		json_out_set(row, "name", json_out_text(name));
+		json_out_set(row, "name", json_out_text(map_key(*has)));
 		json_out_set(row, "cpus", cpus);
 		json_out_item(&array, row);
 	}
@@ -186,14 +163,10 @@ int command_matrix(const struct command_line *line)
 
 	struct matrix matrix = { .known = database_every_cpu(line->database.events_dir) };
 
-	matrix.cpus = heap_zeroed(matrix.known.cpus.count, sizeof(void *));
-	matrix.has = heap_zeroed(matrix.known.cpus.count, sizeof(bool));
 	for (size_t i = 0; i < line->operand_count; i++)
 		add_cpus(&matrix, line->operands[i]);
-	collect_cells(&matrix);
+	collect_rows(&matrix);
 	print(&matrix);
-	free(matrix.cells);
-	free(matrix.has);
-	free(matrix.cpus);
+	arena_clear(&matrix.arena);
 	return CLI_YES;
 }

@@ -18,8 +18,8 @@
 
 struct evaluation {
 	const struct command_line *line;
-	struct counts counts;
-	struct tally given; /* The command line's own. */
+	struct count_table counts;
+	struct run_tally given; /* The command line's own. */
 	VECTOR(struct count_file) files;
 	struct json_out_array array;
 	struct text_table table;
@@ -54,7 +54,7 @@ static void load_file(struct evaluation *evaluation, const char *path, const cha
 	file->rest = text.bytes;
 }
 
-static void read_file(struct counts *counts, struct count_file *file)
+static void read_file(struct count_table *counts, struct count_file *file)
 {
 	size_t before = counts->added;
 
@@ -76,7 +76,7 @@ static void read_file(struct counts *counts, struct count_file *file)
 
 static void read_assignment(struct evaluation *evaluation, const char *operand)
 {
-	struct counts *counts = &evaluation->counts;
+	struct count_table *counts = &evaluation->counts;
 	const char *number = strrchr(operand, '=') + 1;
 	size_t length = (size_t)(number - operand - 1);
 	struct pmudb_request request;
@@ -212,7 +212,7 @@ static void print_result(struct evaluation *evaluation, const struct count_regio
 }
 
 /* Beside others, the region without a name may hold no more than perf's total times. */
-static bool has_only_inputs(const struct counts *counts, const struct count_region *region)
+static bool has_only_inputs(const struct count_table *counts, const struct count_region *region)
 {
 	VECTOR_EACH(tally, region->tallies)
 		for (size_t i = 0; i < (*tally)->columns.count; i++)
@@ -224,7 +224,7 @@ static bool has_only_inputs(const struct counts *counts, const struct count_regi
 
 static void print_results(struct evaluation *evaluation, const struct metric_list *metrics)
 {
-	struct counts *counts = &evaluation->counts;
+	struct count_table *counts = &evaluation->counts;
 	VECTOR(struct metric_columns) wanted = { 0 };
 	const struct count_region *whole;
 

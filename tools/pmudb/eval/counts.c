@@ -6,7 +6,7 @@
 #include "specs.h"
 
 /* Frees @key. */
-static size_t column_of(struct counts *counts, char *key)
+static size_t column_of(struct count_table *counts, char *key)
 {
 	bool added;
 	size_t *column = map_obtain(&counts->arena, &counts->columns, key, strlen(key),
@@ -18,7 +18,7 @@ static size_t column_of(struct counts *counts, char *key)
 	return *column;
 }
 
-size_t counts_event_column(struct counts *counts, const struct pmudb_request *request)
+size_t counts_event_column(struct count_table *counts, const struct pmudb_request *request)
 {
 	const struct pmudb_cpu *cpu = counts->cpu;
 	const struct pmudb_event *native = pmudb_native_event(cpu, request->event);
@@ -37,7 +37,7 @@ size_t counts_event_column(struct counts *counts, const struct pmudb_request *re
 	return column_of(counts, spec_text(cpu, &plain));
 }
 
-size_t counts_input_column(struct counts *counts, const char *name)
+size_t counts_input_column(struct count_table *counts, const char *name)
 {
 	char *key = arena_format(HEAP, "%s", name);
 
@@ -46,7 +46,7 @@ size_t counts_input_column(struct counts *counts, const char *name)
 	return column_of(counts, key);
 }
 
-size_t counts_time_column(struct counts *counts, const char *name)
+size_t counts_time_column(struct count_table *counts, const char *name)
 {
 	static const char *const times[][2] = {
 		{ "duration_time", "#seconds" },
@@ -60,7 +60,7 @@ size_t counts_time_column(struct counts *counts, const char *name)
 	return NO_COLUMN;
 }
 
-struct tally *counts_tally(struct counts *counts, struct text name)
+struct run_tally *counts_tally(struct count_table *counts, struct text name)
 {
 	struct count_region *region = map_obtain(&counts->arena, &counts->regions, name.start,
 						 name.length, sizeof(*region), NULL);
@@ -69,13 +69,13 @@ struct tally *counts_tally(struct counts *counts, struct text name)
 	if (known && region->tallies.items[known - 1]->run == counts->run)
 		return region->tallies.items[known - 1];
 
-	struct tally *tally = arena_zeroed(&counts->arena, sizeof(*tally));
+	struct run_tally *tally = arena_zeroed(&counts->arena, sizeof(*tally));
 
 	tally->run = counts->run;
 	return *VECTOR_ADD(&counts->arena, region->tallies) = tally;
 }
 
-void counts_add(struct counts *counts, struct tally *tally, size_t column, double value,
+void counts_add(struct count_table *counts, struct run_tally *tally, size_t column, double value,
 		const char *flaw)
 {
 	if (column == NO_COLUMN)

@@ -18,16 +18,16 @@ struct count {
 	bool is_given;
 };
 
-struct tally {
+struct run_tally {
 	size_t run;
 	VECTOR(struct count) columns;
 };
 
 struct count_region {
-	VECTOR(struct tally *) tallies;
+	VECTOR(struct run_tally *) tallies;
 };
 
-struct counts {
+struct count_table {
 	const struct pmudb_cpu *cpu;
 	struct arena arena;
 	struct map columns; /* From a spec or "#input" to its number. */
@@ -37,18 +37,18 @@ struct counts {
 };
 
 /* The column for @request, whatever its period or alternative code, or for "#input" in any case. */
-size_t counts_event_column(struct counts *counts, const struct pmudb_request *request);
-size_t counts_input_column(struct counts *counts, const char *name);
+size_t counts_event_column(struct count_table *counts, const struct pmudb_request *request);
+size_t counts_input_column(struct count_table *counts, const char *name);
 
 /* The tally of the current run in the region called @name. */
-struct tally *counts_tally(struct counts *counts, struct text name);
+struct run_tally *counts_tally(struct count_table *counts, struct text name);
 
 /* Add @value to a column, or spoil that with @flaw. NO_COLUMN is passed over. */
-void counts_add(struct counts *counts, struct tally *tally, size_t column, double value,
+void counts_add(struct count_table *counts, struct run_tally *tally, size_t column, double value,
 		const char *flaw);
 
 /* NULL where the tally has nothing in @column. */
-static inline const struct count *tally_find(const struct tally *tally, size_t column)
+static inline const struct count *tally_find(const struct run_tally *tally, size_t column)
 {
 	return column < tally->columns.count && tally->columns.items[column].is_given
 		       ? &tally->columns.items[column]
@@ -60,6 +60,6 @@ double counts_scale(const struct pmudb_cpu *cpu, const struct pmudb_event *event
 
 /* The column of the input that one of perf's times, such as duration_time, stands for; or
  * NO_COLUMN. */
-size_t counts_time_column(struct counts *counts, const char *name);
+size_t counts_time_column(struct count_table *counts, const char *name);
 
 #endif

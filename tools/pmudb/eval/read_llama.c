@@ -9,7 +9,7 @@
 #define COUNTERS  8
 
 struct llama_log {
-	struct counts *counts;
+	struct count_table *counts;
 	struct count_file *file;
 	size_t seconds; /* Columns. */
 	size_t cycles;
@@ -102,7 +102,7 @@ static void read_operation(struct llama_log *log, const char *line)
 	if (!figures)
 		count_file_fail(log->file, "this profile-op line is cut short");
 
-	struct tally *tally = counts_tally(log->counts, name);
+	struct run_tally *tally = counts_tally(log->counts, name);
 	const char *list = strstr(figures, "pmu [");
 
 	counts_add(log->counts, tally, log->seconds, number_after(log, figures, "usec ") / 1e6,
@@ -120,7 +120,7 @@ static void read_operation(struct llama_log *log, const char *line)
 			   NULL);
 }
 
-void read_llama_log(struct counts *counts, struct count_file *file)
+void read_llama_log(struct count_table *counts, struct count_file *file)
 {
 	struct llama_log log = { counts, file, counts_input_column(counts, "#seconds"),
 				 .cycles = counts_input_column(counts, "#cycles") };

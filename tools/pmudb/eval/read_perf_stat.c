@@ -21,7 +21,7 @@ struct perf_event_columns {
 };
 
 struct perf_stat {
-	struct counts *counts;
+	struct count_table *counts;
 	struct count_file *file;
 	struct map events; /* By perf's name. */
 	double interval_start;
@@ -56,7 +56,7 @@ static double parse_number(const char *text, bool is_fraction)
 
 static const struct perf_event_columns *find_event(struct perf_stat *stat, const char *name)
 {
-	struct counts *counts = stat->counts;
+	struct count_table *counts = stat->counts;
 	struct spec_list requests = { 0 };
 	bool added;
 	struct perf_event_columns *event = map_obtain(&counts->arena, &stat->events, name,
@@ -88,9 +88,9 @@ static const struct perf_event_columns *find_event(struct perf_stat *stat, const
 }
 
 /* The @count fields before the count name its region, but for the number of CPUs in a socket. */
-static struct tally *find_tally(struct perf_stat *stat, size_t count)
+static struct run_tally *find_tally(struct perf_stat *stat, size_t count)
 {
-	struct counts *counts = stat->counts;
+	struct count_table *counts = stat->counts;
 	bool is_interval = count && is_count(stat->fields[0]) && strchr(stat->fields[0], '.');
 	char region[256];
 	size_t length = 0;
@@ -102,7 +102,7 @@ static struct tally *find_tally(struct perf_stat *stat, size_t count)
 						 stat->fields[i]) -
 					  region);
 
-	struct tally *tally = counts_tally(counts, (struct text){ region, length });
+	struct run_tally *tally = counts_tally(counts, (struct text){ region, length });
 	double end = is_interval ? parse_number(stat->fields[0], true) : 0;
 
 	if (is_interval && end != stat->interval_end) {
@@ -122,7 +122,7 @@ static void add_count(struct perf_stat *stat, size_t at, double value, const cha
 	const char *flaw = *stat->fields[at] == '<' ? "was not counted" : NULL;
 
 	VECTOR_EACH(column, event->columns) {
-		struct tally *tally = find_tally(stat, at);
+		struct run_tally *tally = find_tally(stat, at);
 
 		/* Each group that perf took turns with may have the same event. */
 		if (tally_find(tally, *column) && event->scale >= 1) {
@@ -245,7 +245,7 @@ static char find_separator(const char *line)
 	return 0;
 }
 
-void read_perf_stat(struct counts *counts, struct count_file *file)
+void read_perf_stat(struct count_table *counts, struct count_file *file)
 {
 	struct perf_stat stat = { .counts = counts, .file = file };
 

@@ -25,7 +25,7 @@ static bool is_number(json_object *value)
 	       json_object_is_type(value, json_type_double);
 }
 
-static void read_row(struct counts *counts, struct count_file *file, json_object *row)
+static void read_row(struct count_table *counts, struct count_file *file, json_object *row)
 {
 	json_object *count = json_object_object_get(row, "count");
 	const char *name = text_at(row, "name");
@@ -51,7 +51,7 @@ static void read_row(struct counts *counts, struct count_file *file, json_object
 
 	char *region =
 		heap_format("%s%s%s%s", time, *time && *cpu ? " " : "", *cpu ? "CPU" : "", cpu);
-	struct tally *tally = counts_tally(counts, text_of(region));
+	struct run_tally *tally = counts_tally(counts, text_of(region));
 
 	/* The same event may be counted again, in another run or for another metric. */
 	if (tally_find(tally, column)) {
@@ -62,7 +62,7 @@ static void read_row(struct counts *counts, struct count_file *file, json_object
 	free(region);
 }
 
-void read_pmucount_json(struct counts *counts, struct count_file *file)
+void read_pmucount_json(struct count_table *counts, struct count_file *file)
 {
 	json_tokener *tokener = heap_check(json_tokener_new());
 	char *text = file->rest;

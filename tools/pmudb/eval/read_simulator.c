@@ -53,13 +53,13 @@ static double parse_count(const struct count_file *file, const char *text)
 	return (double)count;
 }
 
-void read_simulator_statistics(struct counts *counts, struct count_file *file)
+void read_simulator_statistics(struct count_table *counts, struct count_file *file)
 {
 	const struct pmudb_cpu *cpu = counts->cpu;
 	const char *id = simulator_cpu(&counts->arena, file->rest);
 	const struct pmudb_cpu *simulated = id ? pmudb_find_cpu(pmudb_of(cpu), id) : NULL;
 	bool untimed = lacks_timing(file->rest);
-	struct tally *tally = counts_tally(counts, text_of(""));
+	struct run_tally *tally = counts_tally(counts, text_of(""));
 
 	if (!pmudb_has(cpu, PMUDB_HAS_CODE_LIST) || (simulated && simulated != cpu))
 		count_file_fail(file, "these are statistics of %s, not of %s",

@@ -26,9 +26,9 @@ bool is_pmucount_json(const char *text);
 /* The id of the CPU that a simulator's statistics name, or NULL. */
 const char *simulator_cpu(struct arena *arena, const char *text);
 
-void read_simulator_statistics(struct counts *counts, struct count_file *file);
-void read_llama_log(struct counts *counts, struct count_file *file);
-void read_pmucount_json(struct counts *counts, struct count_file *file);
-void read_perf_stat(struct counts *counts, struct count_file *file);
+void read_simulator_statistics(struct count_table *counts, struct count_file *file);
+void read_llama_log(struct count_table *counts, struct count_file *file);
+void read_pmucount_json(struct count_table *counts, struct count_file *file);
+void read_perf_stat(struct count_table *counts, struct count_file *file);
 
 #endif

@@ -1,6 +1,6 @@
 #include "results.h"
 
-struct metric_columns results_prepare(struct counts *counts, const struct pmudb_metric *metric)
+struct metric_columns results_prepare(struct count_table *counts, const struct pmudb_metric *metric)
 {
 	struct metric_columns wanted = { .metric = metric };
 
@@ -25,8 +25,8 @@ struct metric_columns results_prepare(struct counts *counts, const struct pmudb_
 	return wanted;
 }
 
-static bool has_events(const struct tally *tally, const struct tally *given, const size_t *columns,
-		       size_t count)
+static bool has_events(const struct run_tally *tally, const struct run_tally *given,
+		       const size_t *columns, size_t count)
 {
 	for (size_t i = 0; i < count; i++) {
 		const struct count *found = tally_find(tally, columns[i]);
@@ -58,9 +58,10 @@ static void add_run(struct count_sum *sum, const struct count *count)
  * events, and else over any that have it. A whole file's input, such as its time, serves its
  * regions.
  */
-static struct metric_result evaluate(const struct counts *counts, const struct pmudb_metric *metric,
-				     const size_t *columns, const struct count_region *region,
-				     const struct tally *given)
+static struct metric_result evaluate(const struct count_table *counts,
+				     const struct pmudb_metric *metric, const size_t *columns,
+				     const struct count_region *region,
+				     const struct run_tally *given)
 {
 	const struct count_region *whole = map_find(&counts->regions, "", 0);
 	struct count_sum sums[PMUDB_MAX_OPERANDS];
@@ -93,8 +94,9 @@ static struct metric_result evaluate(const struct counts *counts, const struct p
 	return result;
 }
 
-struct metric_result results_find(const struct counts *counts, const struct metric_columns *wanted,
-				  const struct count_region *region, const struct tally *given)
+struct metric_result results_find(const struct count_table *counts,
+				  const struct metric_columns *wanted,
+				  const struct count_region *region, const struct run_tally *given)
 {
 	struct metric_result best =
 		evaluate(counts, wanted->metric, wanted->columns[ALL_MODES], region, given);

@@ -20,10 +20,12 @@ struct metric_result {
 	bool is_merged; /* No one run had all its events. */
 };
 
-struct metric_columns results_prepare(struct counts *counts, const struct pmudb_metric *metric);
+struct metric_columns results_prepare(struct count_table *counts,
+				      const struct pmudb_metric *metric);
 
 /* The value in @region. What is in @given replaces what was read. */
-struct metric_result results_find(const struct counts *counts, const struct metric_columns *wanted,
-				  const struct count_region *region, const struct tally *given);
+struct metric_result results_find(const struct count_table *counts,
+				  const struct metric_columns *wanted,
+				  const struct count_region *region, const struct run_tally *given);
 
 #endif
