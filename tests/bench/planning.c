@@ -1,11 +1,8 @@
-/* One round for planning.py. Prints CPU, then the seconds to plan all its metrics and to evaluate
- * one. */
+/* One round for planning.py. Prints each CPU, and the seconds to plan all its metrics. */
 #include <stdio.h>
 #include <time.h>
 
 #include "runs.h"
-
-#define EVALUATIONS 200000
 
 static double cpu_seconds(void)
 {
@@ -30,39 +27,13 @@ static double time_plan(const struct pmudb_cpu *cpu)
 	return cpu_seconds() - start;
 }
 
-/* The mean of all the CPU's metrics. */
-static double time_evaluation(const struct pmudb_cpu *cpu)
-{
-	static double operands[PMUDB_MAX_OPERANDS];
-	static volatile double sink;
-	size_t next = 0;
-
-	for (size_t i = 0; i < PMUDB_MAX_OPERANDS; i++)
-		operands[i] = 1e6 / (double)(i + 1);
-
-	double start = cpu_seconds();
-
-	for (size_t i = 0; i < EVALUATIONS; i++) {
-		const struct pmudb_metric *metric = pmudb_metric_at(cpu, next++);
-
-		if (!metric) {
-			metric = pmudb_metric_at(cpu, 0);
-			next = 1;
-		}
-		sink = pmudb_evaluate(cpu, metric, operands).value;
-	}
-	(void)sink;
-	return (cpu_seconds() - start) / EVALUATIONS;
-}
-
 int main(void)
 {
 	for (size_t i = 0; i < pmudb_cpu_count(pmudb_tables()); i++) {
 		const struct pmudb_cpu *cpu = pmudb_cpu_at(pmudb_tables(), i);
 
 		if (pmudb_metric_at(cpu, 0))
-			printf("%s %g %g\n", pmudb_cpu_id(cpu), time_plan(cpu),
-			       time_evaluation(cpu));
+			printf("%s %g\n", pmudb_cpu_id(cpu), time_plan(cpu));
 	}
 	return 0;
 }

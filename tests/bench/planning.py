@@ -1,4 +1,4 @@
-"""Planning and evaluating metrics, and reading long logs of counts."""
+"""Planning metrics, and reading long logs of counts."""
 import statistics
 import subprocess
 import sys
@@ -13,18 +13,17 @@ LINE = ("ggml-hex: HTP0 profile-op OP{}|a x b -> c|4096:1|f32|4:16384|-|"
         "usec 12 cycles 17000 start 5 mhz 1400.0 pmu [9000,400,700,3,2,1,0,8]\n")
 
 
-def one_round() -> dict[str, list[float]]:
+def one_round() -> dict[str, float]:
     lines = subprocess.check_output(sys.argv[1], text=True).splitlines()
-    return {line.split()[0]: [float(word) for word in line.split()[1:]] for line in lines}
+    return {cpu: float(time) for cpu, time in map(str.split, lines)}
 
 
 def time_library() -> None:
     rounds = interleave(ROUNDS, one_round)[0]
-    for column, job in enumerate(("plan all metrics", "evaluate a metric")):
-        times = {cpu: [one[cpu][column] for one in rounds] for cpu in rounds[0]}
-        cpus = sorted(times, key=lambda cpu: statistics.median(times[cpu]))
-        row(f"{job}, median CPU ({cpus[len(cpus) // 2]})", times[cpus[len(cpus) // 2]])
-        row(f"{job}, slowest CPU ({cpus[-1]})", times[cpus[-1]])
+    times = {cpu: [one[cpu] for one in rounds] for cpu in rounds[0]}
+    cpus = sorted(times, key=lambda cpu: statistics.median(times[cpu]))
+    for title, cpu in ("median", cpus[len(cpus) // 2]), ("slowest", cpus[-1]):
+        row(f"plan all metrics, {title} ({cpu}; goal: 10 ms)", times[cpu])
 
 
 def time_log(log: Path, lines: int) -> None:

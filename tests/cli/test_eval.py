@@ -80,6 +80,13 @@ class Eval(Case):
             path = self.write("out", f"{clock}\n500000000,ns,duration_time,9,100.00,,\n")
             self.assertAlmostEqual(self.value("generic", "cpus_used", path), 3.001)
 
+    def test_perf_stat_in_other_forms(self) -> None:
+        rows = [{"counter-value": f"{count}.000000", "unit": "", "event": name}
+                for count, name in ((4000, "r0"), (1000, "r1"))]
+        for content in ("\n".join(map(json.dumps, rows)), '"4,000","","r0"\n1000, , r1, 9\n',
+                        "took 7 cycles\n Performance counter stats for 'x':\n4000 r0\n1000 r1\n"):
+            self.assertEqual(self.value("74K", "cpi", self.write("out", content)), 4)
+
     def test_intervals_and_cpus_are_regions(self) -> None:
         path = self.write("out", "  1.000100,8,,r0,1,100.00,,\n  1.000100,4,,r1,1,100.00,,\n"
                                  "  2.000200,9,,r0,1,100.00,,\n  2.000200,3,,r1,1,100.00,,\n")

@@ -13,6 +13,7 @@
 #include "results.h"
 #include "text_file.h"
 #include "text_table.h"
+#include "text_value.h"
 
 #define MAX_FILE_BYTES ((size_t)1 << 30)
 
@@ -51,6 +52,7 @@ static void load_file(struct evaluation *evaluation, const char *path, const cha
 	if (text_file_read(&evaluation->counts.arena, fd, &text) != TEXT_FILE_OK)
 		count_file_fail(file, "%s", text.problem);
 	close(fd);
+	text.bytes[text_plain_spaces(text.bytes, text.size)] = '\0';
 	file->rest = text.bytes;
 }
 

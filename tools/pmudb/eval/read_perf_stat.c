@@ -1,17 +1,18 @@
 /*
- * What perf stat prints, plain or with -x.
+ * What perf stat prints, plain or with -x or -j.
  *
- * Either way a line is [TIME] [CPU] COUNT [UNIT] EVENT and more, and any other line is the
+ * A line is [TIME] [CPU] COUNT [UNIT] EVENT and more, and any other line is the
  * command's.
  */
 #include <ctype.h>
+#include <json.h>
 
 #include "cli.h"
 #include "length.h"
 #include "perf_names.h"
 #include "readers.h"
-#include "text_value.h"
 
+#define HEADING	   "Performance counter stats for"
 #define MAX_FIELDS 10
 #define DIGITS	   "0123456789"
 
@@ -136,29 +137,56 @@ static void add_count(struct perf_stat *stat, size_t at, double value, const cha
 	}
 }
 
-/* Slashes hold an event's terms together. */
+/* Slashes hold an event's terms together, and a spreadsheet's quotes any field. */
 static void split(struct perf_stat *stat, char *line, char separator)
 {
 	bool in_terms = false;
+	bool in_quotes = false;
+	char *to = line;
 
 	stat->count = 0;
-	stat->fields[stat->count++] = line;
+	stat->fields[stat->count++] = to;
 	for (; *line; line++) {
-		in_terms ^= *line == '/';
-		if (*line != separator || (in_terms && separator == ','))
+		in_terms ^= *line == '/' && separator == ',';
+		in_quotes ^= *line == '"';
+		if (*line != separator || in_terms || in_quotes) {
+			if (*line != '"')
+				*to++ = *line;
 			continue;
-		*line = '\0';
-		line += strspn(line + 1, " ");
+		}
 		if (stat->count == MAX_FIELDS)
-			return;
-		stat->fields[stat->count++] = line + 1;
+			break;
+		line += strspn(line + 1, " ");
+		*to++ = '\0';
+		stat->fields[stat->count++] = to;
 	}
+	*to = '\0';
+}
+
+/* Make one field of "<not counted>", and of digits that spaces group. */
+static void join_words(char *line)
+{
+	char *to = line;
+
+	for (const char *from = line; *from; from++) {
+		/* Such as a narrow space or an apostrophe. */
+		if (*from & 0x80 && to > line && isdigit((unsigned char)to[-1]))
+			continue;
+
+		bool groups = to > line && isdigit((unsigned char)to[-1]) &&
+			      strspn(from + 1, DIGITS) == 3;
+
+		if (*from != ' ' || !(groups || (to - line >= 4 && memcmp(to - 4, "<not", 4) == 0)))
+			*to++ = *from;
+	}
+	*to = '\0';
 }
 
 static void read_separated(struct perf_stat *stat, char *line, char separator)
 {
 	char **fields = stat->fields;
 
+	join_words(line);
 	split(stat, line, separator);
 	for (size_t i = 0; i + 2 < stat->count; i++) {
 		if (!is_count(fields[i]) || is_count(fields[i + 1]) || !*fields[i + 2] ||
@@ -179,25 +207,6 @@ static void read_separated(struct perf_stat *stat, char *line, char separator)
 	}
 }
 
-/* Make one field of "<not counted>", and of digits that spaces group. */
-static void join_words(char *line)
-{
-	char *to = line;
-
-	for (const char *from = line; *from; from++) {
-		/* Such as a narrow space or an apostrophe. */
-		if (*from & 0x80 && to > line && isdigit((unsigned char)to[-1]))
-			continue;
-
-		bool groups = to > line && isdigit((unsigned char)to[-1]) &&
-			      strspn(from + 1, DIGITS) == 3;
-
-		if (*from != ' ' || !(groups || (to - line >= 4 && memcmp(to - 4, "<not", 4) == 0)))
-			*to++ = (char)(*from == '\t' ? ' ' : *from);
-	}
-	*to = '\0';
-}
-
 static void read_plain(struct perf_stat *stat, char *line)
 {
 	static const char *const times[][2] = { { " seconds time elapsed", "duration_time" },
@@ -210,6 +219,8 @@ static void read_plain(struct perf_stat *stat, char *line)
 		if (strstr(line, times[i][0]))
 			time = times[i][1];
 	line[strcspn(line, "#(")] = '\0';
+	for (char *tab = line; (tab = strchr(tab, '\t'));)
+		*tab = ' ';
 	join_words(line);
 	split(stat, line, ' ');
 	stat->count -= !*fields[stat->count - 1];
@@ -227,19 +238,48 @@ static void read_plain(struct perf_stat *stat, char *line)
 			  fields[last]);
 }
 
-/* What -x was given: a character that the line has often, and not only between digits. */
+static void read_json(struct perf_stat *stat, const char *line)
+{
+	static const char *const keys[] = {
+		"interval", "cpu",    "socket",	       "die",  "core",
+		"node",	    "thread", "counter-value", "unit", "event"
+	};
+	json_object *row = json_tokener_parse(line);
+	char **fields = stat->fields;
+
+	stat->count = 0;
+	for (size_t i = 0; i < LENGTH(keys); i++) {
+		json_object *value = json_object_object_get(row, keys[i]);
+
+		if (value)
+			fields[stat->count++] =
+				arena_format(&stat->counts->arena, "%s%s",
+					     strcmp(keys[i], "cpu") == 0 ? "CPU" : "",
+					     json_object_get_string(value));
+	}
+
+	size_t at = stat->count - 3;
+
+	if (stat->count >= 3 && is_count(fields[at]))
+		add_count(stat, at, parse_number(fields[at], true), fields[at + 1], fields[at + 2]);
+	json_object_put(row);
+}
+
+/* What -x was given: a character that stands twice outside an event's terms, and not in a number.
+ */
 static char find_separator(const char *line)
 {
-	for (const char *separator = ";|\t,:"; *separator; separator++) {
-		size_t count = 0;
-		bool beside_text = false;
+	size_t length = strcspn(line, "/#");
 
-		for (const char *at = line; (at = strchr(at, *separator)); at++, count++)
-			beside_text |= at[1] == *separator ||
-				       (isalpha((unsigned char)at[1]) && at > line &&
-					isdigit((unsigned char)at[-1]) &&
-					!memchr(line, '/', (size_t)(at - line)));
-		if (count >= 2 && beside_text)
+	for (const char *separator = ";|,\t:"; *separator; separator++) {
+		size_t count = 0;
+		bool ends_field = false;
+
+		for (size_t i = 1; i < length; i++) {
+			count += line[i] == *separator;
+			ends_field |= line[i] == *separator && !isdigit((unsigned char)line[i + 1]);
+		}
+		if (count >= 2 && ends_field)
 			return *separator;
 	}
 	return 0;
@@ -248,14 +288,18 @@ static char find_separator(const char *line)
 void read_perf_stat(struct count_table *counts, struct count_file *file)
 {
 	struct perf_stat stat = { .counts = counts, .file = file };
+	const char *heading = strstr(file->rest, HEADING);
 
+	/* The command's own output comes before the heading, and may look like counts. */
+	while (heading && file->rest && memchr(file->rest, '\n', (size_t)(heading - file->rest)))
+		count_file_line(file);
 	for (char *line; (line = count_file_line(file));) {
-		line[text_plain_spaces(line, strlen(line))] = '\0';
-
 		char separator = find_separator(line);
 
-		if (strstr(line, "Performance counter stats for") || strstr(line, "# started on"))
+		if (strstr(line, HEADING) || strstr(line, "# started on"))
 			counts->run++;
+		else if (*line == '{')
+			read_json(&stat, line);
 		else if (separator && *line != '#')
 			read_separated(&stat, line, separator);
 		else

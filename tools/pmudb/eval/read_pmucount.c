@@ -32,6 +32,7 @@ static void read_row(struct count_table *counts, struct count_file *file, json_o
 	const char *mode = text_at(row, "mode");
 	const char *time = text_at(row, "time");
 	const char *cpu = text_at(row, "cpu");
+	const char *core = strchrnul(name, '@'); /* One kind of core among several. */
 	size_t column = counts_time_column(counts, name);
 	double value = json_object_get_double(count) / (column == NO_COLUMN ? 1 : 1e9);
 	struct pmudb_request request;
@@ -42,15 +43,16 @@ static void read_row(struct count_table *counts, struct count_file *file, json_o
 				name);
 	if (column == NO_COLUMN) {
 		/* pmucount also has Linux's own events, which no metric of this CPU uses. */
-		if (pmudb_parse_raw_spec(counts->cpu, name, strlen(name), &request) != PMUDB_OK)
+		if (pmudb_parse_raw_spec(counts->cpu, name, (size_t)(core - name), &request) !=
+		    PMUDB_OK)
 			return;
 		request.kernel &= strcmp(mode, "user") != 0;
 		request.user &= strcmp(mode, "kernel") != 0;
 		column = counts_event_column(counts, &request);
 	}
 
-	char *region =
-		heap_format("%s%s%s%s", time, *time && *cpu ? " " : "", *cpu ? "CPU" : "", cpu);
+	char *region = heap_format("%s%s%s%s%s", time, *time && *cpu ? " " : "", *cpu ? "CPU" : "",
+				   cpu, core);
 	struct run_tally *tally = counts_tally(counts, text_of(region));
 
 	/* The same event may be counted again, in another run or for another metric. */
