@@ -6,11 +6,11 @@ pmud - sample performance events into a store
 
 # SYNOPSIS
 
-*pmud* [_OPTION_]... (*-s* | *-p* _PID_ | [*--*] _COMMAND_...)
+*pmud* [_OPTION_]... [*-s* | *-p* _PID_,... | *--cgroup* _PATH_] [[*--*] _COMMAND_...]
 
 # DESCRIPTION
 
-*pmud* samples a command, a running process or the whole system, and ties each
+*pmud* samples a command, running processes or whole CPUs, and ties each
 sample to its thread, image and function. Each run adds a recording to an SQLite
 store, which *pmureport*(1) can read at any time.
 
@@ -25,12 +25,16 @@ are passed to a command, and end the run with a last commit.
 	that do not fit the counters take turns. Without this option, the default
 	event of the CPU is used, or the CPU clock where there is no PMU.
 
+*-M*, *--metrics* _NAMES_
+	Sample the events of these metrics or groups, for *pmureport*(1) to work
+	them out for each function.
+
 *-F*, *--frequency* _HZ_
 	Samples a second, for the default event and for those without a count,
 	which otherwise get 1000.
 
 *-g*, *--callgraph*
-	Record call chains.
+	Record call stacks, unwound while recording. Programs need no rebuild.
 
 *-d*, *--dir* _DIR_
 	Keep the store in _DIR_. The default is _pmud_data_.
@@ -45,25 +49,8 @@ are passed to a command, and end the run with a last commit.
 *-q*, *--quiet*
 	Leave out the closing summary, unless records were lost.
 
-*-s*, *--system-wide*
-	Measure every CPU, until SIGINT or SIGTERM.
-
-*-p*, *--pid* _PID_
-	Measure a running process with all its threads, until it ends.
-
-*--duration* _SECONDS_
-	Stop after this long. A command is sent SIGTERM.
-
-*-c*, *--cpu* _CPU_
-	Take event names from this CPU, not the detected one. The names of
-	linux/generic work with every CPU.
-
-*--events-dir* _DIR_
-	Read event files instead of the built-in tables. The default is
-	*$OPROFILE_EVENTS_DIR*, if that is set.
-
-*--force-cpu*
-	Use the codes of _CPU_ even if this machine seems to be another.
+*-s*, *-p*, *--cgroup*, *--cpus*, *--duration*, *-c*, *--events-dir*, *--force-cpu*
+	Choose the target, its end and the CPU's tables, as in *pmucount*(1).
 
 *-h*, *--help*; *-V*, *--version*
 	Show the options, or the version.

@@ -11,8 +11,8 @@ from packages import run, unpacked
 from support import BUILD, SOURCE
 
 HERE = Path(__file__).resolve().parent
-PROFILER_PACKAGES = ["libjson-c-dev", "libsqlite3-dev", "libelf-dev", "zlib1g-dev", "uthash-dev",
-                     "libxxhash-dev"]
+PROFILER_PACKAGES = ["libjson-c-dev", "libsqlite3-dev", "libelf-dev", "zlib1g-dev", "libxxhash-dev",
+                     "libdw-dev", "liblzma-dev", "libbz2-dev", "libzstd-dev"]
 BOOT_SECONDS = 600
 
 INIT = """#!/busybox sh

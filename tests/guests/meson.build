@@ -4,7 +4,7 @@ if host_machine.system() == 'linux'
 endif
 
 if have_profiler and have_pmureport
-  foreach guest : ['arm64', 'power6', 'big-endian']
+  foreach guest : ['amd64', 'arm64', 'power6', 'big-endian']
     test('guest-' + guest, find_program('run.sh'), args: guest, env: test_env, suite: 'rigs',
       is_parallel: false, timeout: 1800)
   endforeach

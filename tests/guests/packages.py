@@ -43,7 +43,7 @@ def download(architecture: str, packages: list[str], scratch: Path) -> list[Path
                "-oAcquire::Languages=none"]
 
     def resolve(package: str) -> str:
-        if not package.startswith("linux-image-"):
+        if not re.match(r"linux-image-(?!\d+\.)", package):
             return package
         return str(re.findall(r": (linux-image-\S+)",
                               run("apt-cache", *options, "depends", "--important", package))[0])

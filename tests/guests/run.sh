@@ -1,10 +1,10 @@
 #!/bin/sh
 # Test against real kernel drivers in QEMU guests, fetching what is missing through apt.
-# usage: tests/guests/run.sh [arm64] [power6] [big-endian] [mips]
+# usage: tests/guests/run.sh [amd64] [arm64] [power6] [big-endian] [mips]
 set -eu
 
 source=$(cd "$(dirname "$0")/../.." && pwd)
-[ $# != 0 ] || set -- arm64 power6 big-endian
+[ $# != 0 ] || set -- amd64 arm64 power6 big-endian
 
 for guest in "$@"; do
 	"$source/tests/setup.sh" build "guest-$guest"
@@ -13,7 +13,7 @@ done
 # meson names a build of its own, which is then up to date.
 if [ -z "${PMUDB_BUILD-}" ]; then
 	[ -f "$source/build/build.ninja" ] || meson setup "$source/build" "$source"
-	ninja -C "$source/build" tools/pmudb/pmudb tools/pmureport/pmureport
+	ninja -C "$source/build" tools/pmudb/pmudb tools/pmud/pmud tools/pmureport/pmureport
 fi
 
 status=0

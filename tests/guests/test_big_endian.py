@@ -1,12 +1,11 @@
 """A store that pmud writes on s390x, read by this machine's pmureport."""
 import re
-import unittest
 from pathlib import Path
 from typing import Any
 
 from guest import Guest
 from packages import run
-from support import SOURCE, Case
+from support import SOURCE, Case, main
 
 GUEST = Guest("s390x", "s390x-linux-gnu",
               "qemu-system-s390x -M s390-ccw-virtio -icount shift=3,sleep=off -m 512", "ttysclp0",
@@ -76,4 +75,4 @@ class BigEndian(Case):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

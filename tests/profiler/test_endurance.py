@@ -57,7 +57,7 @@ class Endurance(ProfilerCase):
             print(file=daemon.stdin, flush=True)
         self.assertEqual(daemon.wait(), 0)
         print("KiB after each 4,000 processes:", *sizes)
-        report = self.report("--by", "process")
+        report = self.report("--by", "pid")
         self.assertGreater(len(report["rows"]), 15000)
         self.assert_nothing_overflowed(report)
         self.assertLess(sizes[-1] - sizes[0], 1024)

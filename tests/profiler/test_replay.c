@@ -329,16 +329,18 @@ static void only_the_filled_part_of_a_stack_copy_is_queued(void **state)
 static uint64_t unsampled_after(struct unsampled *state, const struct perf_event_attr *attr,
 				int samples, struct record_reading reading)
 {
+	const struct unsampled_tasks tasks = { .started = 30, .highest_cpu = 31 };
+
 	while (samples--)
 		unsampled_note_sample(state, 1000);
-	return unsampled_take(state, attr, &reading, false);
+	return unsampled_take(state, attr, &reading, &tasks);
 }
 
 static void what_got_no_sample_is_told_from_noise_and_losses(void **state)
 {
 	struct perf_event_attr clock = { PERF_TYPE_SOFTWARE, .sample_period = 1000, .inherit = 1 };
 	struct unsampled both = { 0 };
-	struct unsampled user = { .tasks = 30 };
+	struct unsampled user = { 0 };
 
 	(void)state;
 	assert_int_equal(
@@ -351,6 +353,9 @@ static void what_got_no_sample_is_told_from_noise_and_losses(void **state)
 		assert_int_equal(unsampled_after(&both, &clock, 990,
 						 (struct record_reading){ .count = 1000000 }),
 				 0);
+	assert_int_equal(
+		unsampled_after(&both, &clock, 0, (struct record_reading){ .count = 900000 }),
+		160000);
 	clock.exclude_kernel = 1;
 	assert_int_equal(
 		unsampled_after(&user, &clock, 100, (struct record_reading){ .count = 900000 }),

@@ -159,6 +159,11 @@ static void *deep_thread(void *milliseconds)
 	return NULL;
 }
 
+static void deep(long milliseconds)
+{
+	descend(999, milliseconds);
+}
+
 static void steady(long milliseconds)
 {
 	pthread_t other;
@@ -223,6 +228,7 @@ static const struct {
 	{ "vdso", ask_the_time },
 	{ "pages", touch_pages },
 	{ "jit", generated },
+	{ "deep", deep },
 	{ "again", spin_wait_spin },
 	{ "headless", end_main_thread },
 	{ "flood", flood_with_mappings },

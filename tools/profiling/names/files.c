@@ -1,9 +1,11 @@
 #include "files.h"
 
+#include <elfutils/libdwelf.h>
 #include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "file_unwinder.h"
 #include "hash.h"
 #include "heap.h"
 #include "measure/clock.h"
@@ -75,6 +77,11 @@ static void close_elf(struct files *files, struct mapped_file *file)
 
 static void read_symbols(struct files *files, struct mapped_file *file)
 {
+	GElf_Word checksum;
+	const char *link =
+		files->unwinding ? dwelf_elf_gnu_debuglink(file->elf.elf, &checksum) : NULL;
+
+	file->debug_link = link ? heap_copy(link) : NULL;
 	elf_file_functions(&file->elf, &file->symbols);
 	if (!*file->image.build_id && file->elf.fd >= 0)
 		file->image.fingerprint = elf_file_fingerprint(&file->elf);
@@ -97,28 +104,6 @@ static void adopt_elf(struct files *files, struct mapped_file *file, const char 
 		read_symbols(files, file);
 }
 
-static int open_debug_file(void *owner)
-{
-	const struct mapped_file *file = owner;
-	const char *id = file->image.build_id;
-	char *path = heap_format("%s/usr/lib/debug/.build-id/%.2s/%s.debug", file->machine->root,
-				 id, *id ? id + 2 : id);
-	int fd = *id ? open_regular_file(path) : -1;
-
-	free(path);
-	return fd;
-}
-
-static bool find_function(void *owner, uint64_t address, uint64_t *start)
-{
-	const struct mapped_file *file = owner;
-	const struct symbol *symbol = symbol_table_find(&file->symbols, address);
-
-	if (symbol)
-		*start = symbol->start;
-	return symbol;
-}
-
 static void close_unwinder(struct mapped_file *file)
 {
 	unwind_file_close(file->unwinder);
@@ -134,6 +119,7 @@ static void forget(struct files *files, struct mapped_file *file)
 	close_unwinder(file);
 	symbol_table_free(&file->symbols);
 	free(file->segments);
+	free(file->debug_link);
 	free(file->image.path);
 	map_remove(&files->known, file);
 }
@@ -180,7 +166,9 @@ struct mapped_file *files_load(struct files *files, const char *location, const 
 struct mapped_file *files_load_memory(struct files *files, const void *bytes, size_t size,
 				      const char *path)
 {
-	struct mapped_file *file = intern(files, heap_copy(path));
+	struct mapped_file *file =
+		intern(files, heap_format("%" PRIx64 " %s", XXH3_64bits(bytes, size), path));
+	const struct unwind_helpers helpers = file_unwinder_helpers(file);
 
 	if (!file->image.path) {
 		void *copy = memcpy(heap_zeroed(size, 1), bytes, size);
@@ -192,8 +180,7 @@ struct mapped_file *files_load_memory(struct files *files, const void *bytes, si
 		free(copy);
 	}
 	if (files->unwinding && !file->unwinder)
-		file->unwinder = unwind_file_open_memory(
-			bytes, size, &(struct unwind_helpers){ file, NULL, find_function });
+		file->unwinder = unwind_file_open_memory(bytes, size, &helpers);
 	return file;
 }
 
@@ -223,9 +210,9 @@ struct unwind_file *files_unwinder(struct files *files, struct mapped_file *file
 	if (file->elf.elf)
 		read_symbols(files, file);
 	if (is_unchanged(file, file->unwinder_fd)) {
-		file->unwinder = unwind_file_open(
-			file->unwinder_fd,
-			&(struct unwind_helpers){ file, open_debug_file, find_function });
+		const struct unwind_helpers helpers = file_unwinder_helpers(file);
+
+		file->unwinder = unwind_file_open(file->unwinder_fd, &helpers);
 		file->unwinder_fd = -1;
 	} else {
 		close_unwinder(file);

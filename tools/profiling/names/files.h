@@ -30,6 +30,7 @@ struct mapped_file {
 	struct unwind_file *unwinder;
 	int unwinder_fd; /* Kept for it until its first stack; else -1. */
 	const struct machine *machine;
+	char *debug_link; /* Or NULL. */
 	uint64_t device;
 	uint64_t inode;
 	uint64_t size;
@@ -71,7 +72,7 @@ struct mapped_file *files_unread(struct files *files, const struct mapping_repor
 struct mapped_file *files_load(struct files *files, const char *location, const struct stat *status,
 			       const char *path);
 
-/* The same for @size bytes, which are read only the first time that @path is given. */
+/* The same for @size bytes, such as the vDSO. */
 struct mapped_file *files_load_memory(struct files *files, const void *bytes, size_t size,
 				      const char *path);
 

@@ -1,5 +1,6 @@
 #include "live_machine.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <link.h>
 #include <string.h>
@@ -99,6 +100,25 @@ static bool is_wide(uint64_t address)
 	return address > UINT32_MAX;
 }
 
+static struct mapped_file *read_vdso(struct files *files, const struct mapping_report *report)
+{
+	enum { LARGEST_VDSO = 1 << 20 };
+	const size_t size =
+		(size_t)earlier_of((int64_t)(report->end - report->start), LARGEST_VDSO);
+	char *memory = heap_format("/proc/%d/mem", live_thread_of(report->pid));
+	const int fd = open(memory, O_RDONLY | O_CLOEXEC);
+	void *bytes = heap_zeroed(size, 1);
+	struct mapped_file *file = NULL;
+
+	if (pread(fd, bytes, size, (off_t)report->start) == (ssize_t)size)
+		file = files_load_memory(files, bytes, size, report->path);
+	if (fd >= 0)
+		close(fd);
+	free(bytes);
+	free(memory);
+	return file;
+}
+
 /* Every process of our word size has the same vDSO as we do. */
 static struct mapped_file *find_vdso(struct files *files, const struct mapping_report *report)
 {
@@ -106,7 +126,7 @@ static struct mapped_file *find_vdso(struct files *files, const struct mapping_r
 	const ElfW(Ehdr) *ours = (const void *)getauxval(AT_SYSINFO_EHDR);
 
 	if (!ours || is_wide(report->start) != is_wide((uintptr_t)ours))
-		return NULL;
+		return read_vdso(files, report);
 	return files_load_memory(files, ours,
 				 ours->e_shoff + (size_t)ours->e_shnum * ours->e_shentsize,
 				 report->path);

@@ -59,7 +59,6 @@ static void add_counters(struct sampler *sampler, const struct selection *select
 		attr->sample_type = RECORD_SAMPLE_TYPE | (attr->freq ? PERF_SAMPLE_PERIOD : 0);
 		if (call_graph)
 			unwind_request(attr, stack_size);
-		attr->exclude_callchain_kernel = attr->exclude_kernel;
 		attr->read_format = tracker.attr.read_format;
 		attr->inherit = sampler->target->request->kind != TARGET_SYSTEM;
 		attr->sample_id_all = 1;

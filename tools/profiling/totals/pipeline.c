@@ -16,6 +16,7 @@ void pipeline_init(struct pipeline *pipeline, const struct record_source *source
 			    .kernel = &pipeline->kernel,
 			    .files = &pipeline->tasks.files },
 		.tallies = heap_zeroed(source->event_count, sizeof(*pipeline->tallies)),
+		.followed = { .kernel_forbidden = source->kernel_forbidden },
 		.unsampled = heap_zeroed(source->event_count, sizeof(*pipeline->unsampled)),
 	};
 	code_image_init(&pipeline->unsampled_image, STORE_IMAGE_UNSAMPLED, "[unsampled]");
@@ -96,7 +97,7 @@ static void add_reading(struct pipeline *pipeline, const struct perf_record *rec
 
 	const uint64_t weight = unsampled_take(&pipeline->unsampled[event],
 					       &pipeline->source.decoder->events.items[event],
-					       &record->reading, pipeline->source.kernel_forbidden);
+					       &record->reading, &pipeline->followed);
 
 	if (weight)
 		add_unsampled(pipeline, event, weight);
@@ -125,8 +126,7 @@ static void add_record(struct pipeline *pipeline, const struct perf_record *reco
 			tasks_forget(&pipeline->tasks);
 		break;
 	case PERF_RECORD_FORK:
-		for (size_t i = 0; i < pipeline->source.event_count; i++)
-			pipeline->unsampled[i].tasks++;
+		pipeline->followed.started++;
 		tasks_follow(&pipeline->tasks, record);
 		break;
 	case PERF_RECORD_MMAP2:
@@ -138,6 +138,8 @@ static void add_record(struct pipeline *pipeline, const struct perf_record *reco
 		return;
 	}
 	pipeline->stacks.epoch++;
+	if (record->cpu > pipeline->followed.highest_cpu)
+		pipeline->followed.highest_cpu = record->cpu;
 }
 
 size_t pipeline_add(struct pipeline *pipeline, const uint8_t *bytes, size_t size)

@@ -22,6 +22,7 @@ struct pipeline {
 	struct call_tree tree;
 	struct stacks stacks;
 	struct unsampled *unsampled; /* By event. */
+	struct unsampled_tasks followed;
 	struct code_image unsampled_image;
 
 	/* The batch so far. */

@@ -85,7 +85,7 @@ static bool find_code(void *context, uint64_t address, struct unwind_mapping *fo
 
 static const struct unwind_stack *unwind_user(struct stacks *stacks, const struct stack_walk *walk,
 					      const struct record_sample *sample,
-					      uint64_t registers)
+					      const struct perf_event_attr *attr)
 {
 	const struct record_words chain = part_of(sample->chain, PERF_CONTEXT_USER);
 	struct code_search search = { walk->process, stacks->files };
@@ -93,7 +93,7 @@ static const struct unwind_stack *unwind_user(struct stacks *stacks, const struc
 		.machine = stacks->files->machine->elf_machine,
 		.big_endian = stacks->files->machine->big_endian,
 		.abi = sample->abi,
-		.register_mask = sample->abi ? registers : 0,
+		.register_mask = sample->abi ? attr->sample_regs_user : 0,
 		.registers = sample->registers.items,
 		.stack = sample->stack,
 		.stack_size = sample->stack_size,
@@ -108,6 +108,10 @@ static const struct unwind_stack *unwind_user(struct stacks *stacks, const struc
 		code_image_init(&stacks->truncated, STORE_IMAGE_TRUNCATED, "[truncated]");
 	}
 	unwind(&given, stacks->user);
+
+	/* Only in tasks that the user has named: a stranger's memory could make us wait. */
+	if (attr->inherit && stacks->files->machine->live)
+		unwind_page_in(walk->process->pid, stacks->user);
 	return stacks->user;
 }
 
@@ -123,9 +127,9 @@ static bool is_spare_link(struct stacks *stacks, const struct stack_walk *walk,
 }
 
 static void descend_callers(struct stacks *stacks, struct stack_walk *walk, enum step_kind kind,
-			    const struct record_sample *sample, uint64_t registers)
+			    const struct record_sample *sample, const struct perf_event_attr *attr)
 {
-	const struct unwind_stack *user = unwind_user(stacks, walk, sample, registers);
+	const struct unwind_stack *user = unwind_user(stacks, walk, sample, attr);
 	const struct record_words kernel = part_of(sample->chain, PERF_CONTEXT_KERNEL);
 
 	/* A PMU may give an address that the task had left before its registers were saved. */
@@ -163,7 +167,7 @@ struct stack_frame *stacks_walk(struct stacks *stacks, const struct perf_record 
 	walk->time = record->time;
 	walk->depth = 0;
 	if (stacks_are_in(attr))
-		descend_callers(stacks, walk, kind, &record->sample, attr->sample_regs_user);
+		descend_callers(stacks, walk, kind, &record->sample, attr);
 	descend(stacks, walk, kind, record->sample.ip);
 	return &walk->frames.items[walk->depth - 1];
 }

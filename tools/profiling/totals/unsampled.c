@@ -26,7 +26,7 @@ static double at_most(double amount, double limit)
 }
 
 uint64_t unsampled_take(struct unsampled *unsampled, const struct perf_event_attr *attr,
-			const struct record_reading *reading, bool kernel_forbidden)
+			const struct record_reading *reading, const struct unsampled_tasks *tasks)
 {
 	const double period = mean_period(unsampled, attr);
 	const double count = (double)reading->count;
@@ -36,11 +36,16 @@ uint64_t unsampled_take(struct unsampled *unsampled, const struct perf_event_att
 		return 0;
 	unsampled->owed += count - (double)reading->lost * period;
 
-	/* A clock counts both modes. Where the user left one out, each task owes a period at most.
+	/*
+	 * A task ends at most a period short on each CPU. More is a timer that a virtual machine's
+	 * host held up, or the mode that the user left out, which a clock counts all the same.
 	 */
-	if (is_clock(attr) && (attr->exclude_user || (attr->exclude_kernel && !kernel_forbidden)))
-		unsampled->owed =
-			at_most(unsampled->owed, unsampled->tasks * period - unsampled->taken);
+	const bool one_mode = is_clock(attr) && (attr->exclude_user || attr->exclude_kernel);
+	const double most =
+		(double)tasks->started * period * (one_mode ? 1 : tasks->highest_cpu + 1.0);
+
+	if (!one_mode || !tasks->kernel_forbidden)
+		unsampled->owed = at_most(unsampled->owed, most - unsampled->taken);
 
 	const double owed = unsampled->owed;
 

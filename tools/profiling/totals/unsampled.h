@@ -10,9 +10,8 @@
 /* Start it zeroed. Amounts are in the event's own unit. */
 struct unsampled {
 	double owed;	/* Counted, less what samples stand for and what was taken. */
-	double sampled; /* Since the start, like the next three. */
+	double sampled; /* Since the start, like the next two. */
 	double samples;
-	double tasks;
 	double taken;
 };
 
@@ -23,11 +22,15 @@ static inline void unsampled_note_sample(struct unsampled *unsampled, uint64_t p
 	unsampled->samples++;
 }
 
-/*
- * After the samples up to a @reading of the event @attr: the amount that has got none. With
- * @kernel_forbidden, a clock's time in the kernel is part of it.
- */
+/* What is known of the tasks that an event follows. */
+struct unsampled_tasks {
+	uint64_t started;
+	uint32_t highest_cpu;
+	bool kernel_forbidden; /* A clock's time in the kernel then gets no sample either. */
+};
+
+/* After the samples up to a @reading of the event @attr: the amount that has got none. */
 uint64_t unsampled_take(struct unsampled *unsampled, const struct perf_event_attr *attr,
-			const struct record_reading *reading, bool kernel_forbidden);
+			const struct record_reading *reading, const struct unsampled_tasks *tasks);
 
 #endif
