@@ -26,7 +26,9 @@ pmud --events-dir /events -e CORE_CYCLES:{PERIOD}:0:0:1 -g -d store -- /loop
 echo $(($(interrupts) - before)) > interrupts
 pmucount --events-dir /events -e INST_RETIRED:::0:1 --json -o counts.json -- /loop
 pmucount -M ipc -e cycles:u,r08:u,armv8_pmuv3/inst_retired/u --json -o metric.json -- /loop
-pmucount --json -o usual.json -- /loop
+pmucount --json -- /loop 2> usual.json
+mount -t tracefs tracefs /sys/kernel/tracing
+pmucount -e sched:sched_process_fork --json -o forks.json -- sh -c '/loop; /loop; /loop; :'
 
 load="for n in 1 2; do echo 1 > $online; sleep 0.3; taskset 2 /loop; echo 0 > $online; done"
 for target in command system; do
@@ -90,6 +92,9 @@ class Arm64(Case):
         rows = read_rows(self.out / "usual.json")
         self.assertAlmostEqual(rows["ipc"]["value"], 1, delta=0.001)
         self.assertAlmostEqual(rows["clock_rate"]["value"], 1, delta=0.01)
+
+    def test_a_tracepoint(self) -> None:
+        self.assertEqual(read_rows(self.out / "forks.json")["sched:sched_process_fork"]["count"], 3)
 
     def test_a_cpu_that_comes_goes_and_returns_is_counted(self) -> None:
         for target in "command", "system":

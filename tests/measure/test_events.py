@@ -47,6 +47,7 @@ class Specs(CountingCase):
                             "cpu/event=-1/": "takes a number", "cpu/open/": "a value for umask",
                             "cpu//": "is not PMU", "{cycles": "needs its '}'", "cycles}": "has no",
                             "{a,{b}}": "do not nest", "{cycles}x": "may follow", "{}": "no event",
+                            "no:such": "no tracepoint 'no:such'",
                             "cycels:u": "did you mean CYCLES", "cycles:x": "is not NAME"}.items():
             self.assertIn(words, self.modelled("-e", spec, "true", status=1).stderr, spec)
 

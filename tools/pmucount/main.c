@@ -59,8 +59,7 @@ static void parse_options(struct counting *counting, struct measure_options *mea
 	    (!measure->target.command || counting->interval))
 		cli_fail(CLI_TROUBLE, "--repeat%s needs a command, and excludes --interval",
 			 counting->each_run ? "-runs" : "");
-	if (measure->target.command && !counting->output.path)
-		counting->output.path = "/dev/stderr";
+	counting->output.to_stderr = measure->target.command && !counting->output.path;
 	inputs->whole_cores = measure->selection.includes_idle && !measure->target.cpus;
 }
 
@@ -105,5 +104,6 @@ int main(int argc, char **argv)
 	free(inputs.given.list.items);
 	measure_options_free(&measure);
 	selection_free(&selection);
-	return cli_finish(counting.status);
+	/* After an error, the output stays unfinished until the exit removes it. */
+	exit(cli_finish(counting.status));
 }

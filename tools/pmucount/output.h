@@ -7,11 +7,13 @@
 
 enum count_format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV, FORMAT_PROMETHEUS };
 
-/* Start it with the first two fields. */
+/* Start it with the first three fields. */
 struct count_output {
 	const char *path; /* NULL for standard output. */
+	bool to_stderr;
 	enum count_format format;
-	struct output_file *file; /* NULL between two Prometheus files. */
+	FILE *stream; /* NULL between two Prometheus files. */
+	struct output_file *file;
 	struct json_out_array json;
 	struct results published; /* The totals in the last Prometheus file. */
 	bool started;

@@ -149,8 +149,7 @@ bool kernel_event_find_tracepoint(struct selected_event *event, const char *spec
 	if (!spec[group])
 		return false;
 
-	char *id =
-		system_read("/sys/kernel/tracing/events/%.*s/%s/id", group, spec, spec + group + 1);
+	char *id = system_read(TRACEPOINTS "/%.*s/%s/id", group, spec, spec + group + 1);
 
 	if (!id)
 		return false;

@@ -4,6 +4,8 @@
 
 #include "selected_event.h"
 
+#define TRACEPOINTS "/sys/kernel/tracing/events"
+
 /* Fill @event from @spec, which is "PMU/TERM,.../". Returns NULL, or a message to free. */
 char *kernel_event_parse(struct selected_event *event, const char *spec);
 

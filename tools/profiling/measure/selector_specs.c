@@ -1,4 +1,5 @@
 /* Reading specs: oprofile's, and perf's names, raw codes, modifiers and braces. */
+#include <ctype.h>
 #include <string.h>
 
 #include "heap.h"
@@ -244,8 +245,12 @@ static char *add_spec(struct spec_job job, char *spec)
 	bool known = true;
 	char *error = count ? NULL : add_from_kernel(&job, spec, &known);
 
-	/* The table says what is wrong with it, and what might be meant. */
-	if (!known)
+	/* A count is a number. Otherwise the table says what is wrong, and what might be meant. */
+	if (!known && spec[strlen(name)] && isalpha((unsigned char)spec[strlen(name) + 1]))
+		error = heap_format(
+			"there is no event '%s', and no tracepoint '%s' in " TRACEPOINTS, name,
+			spec);
+	else if (!known)
 		cpus[count++] = selector->request->cpus[0];
 	for (size_t i = 0; !error && i < count; i++)
 		error = add_from_table(&job, cpus[i], name, spec + strlen(name));
