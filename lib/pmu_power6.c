@@ -95,7 +95,8 @@ static void list_codes(const struct pmu_set *set, const struct pmudb_request *re
 		       struct codes *codes)
 {
 	const struct pmudb_cpu *cpu = set->cpu;
-	const struct pmudb_event *event = pmudb_native_event(cpu, request->event);
+	const struct pmudb_event *event =
+		request->event->group ? pmudb_native_event(cpu, request->event) : request->event;
 
 	codes->count = 0;
 	if (event == request->event)
@@ -150,10 +151,8 @@ static uint32_t claim(const struct code_search *search, struct power6_claims *cl
 	const struct pmudb_request *request = search->set->requests[index];
 	uint32_t broken = 0;
 
-	if (PMC(code)) {
-		broken |= (uint32_t) !!(claims->pmcs & code_counters(code)) << PMUDB_RULE_PMC;
+	if (PMC(code))
 		claims->pmcs |= (uint8_t)code_counters(code);
-	}
 	if (PMC(code) > PROGRAMMABLE)
 		return broken;
 
@@ -167,7 +166,8 @@ static uint32_t claim(const struct code_search *search, struct power6_claims *cl
 		broken |= claim_value(&claims->subunit, SUBUNIT(code), PMUDB_RULE_NEST);
 	if (claims->units[3] && claims->subunit > 1)
 		broken |= 1U << PMUDB_RULE_BYTE3;
-	claims->either_byte |= (uint8_t)((BYTE(code) >= 2 && SELECTOR(code) >> 4 == 4) << index);
+	if (BYTE(code) >= 2 && SELECTOR(code) >> 4 == 4)
+		claims->either_byte |= (uint8_t)(1U << index);
 	if (search->set->cautious && claims->either_byte && claims->units[2] && claims->units[3])
 		broken |= 1U << PMUDB_RULE_BUS;
 	return broken;
@@ -217,6 +217,11 @@ static bool choose(struct code_search *search, size_t index, const struct power6
 		       !is_ambiguous(search, before);
 	for (size_t i = 0; i < search->codes[index].count; i++) {
 		uint32_t code = search->codes[index].list[i];
+
+		/* The one rule that is never waived. */
+		if (PMC(code) && before->pmcs & code_counters(code))
+			continue;
+
 		struct power6_claims claims = *before;
 
 		search->placements[index].code = code;

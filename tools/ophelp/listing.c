@@ -28,14 +28,21 @@ static void put_lines(const char *text)
 		printable_print(stdout, "%.*s\n", (int)(end - text), text);
 }
 
+static void write_as_is(FILE *stream, const char *text, size_t length)
+{
+	fwrite_unlocked(text, 1, length, stream);
+}
+
 /* Each word takes its length and one more, whether or not a space follows it. */
 static void put_wrapped(struct paragraph *paragraph, const char *text)
 {
 	size_t left = strlen(text);
+	void (*write)(FILE *, const char *, size_t) =
+		printable_span(text, left) == left ? write_as_is : printable_write;
 
 	/* Most text fits whole, and has no run of spaces to shorten. */
 	if (left && paragraph->column + left <= LINE_WIDTH && !strstr(text, "  ")) {
-		printable_write(stdout, text, left);
+		write(stdout, text, left);
 		paragraph->column += left + (text[left - 1] != ' ');
 		return;
 	}
@@ -47,7 +54,7 @@ static void put_wrapped(struct paragraph *paragraph, const char *text)
 			fwrite_unlocked("\n              ", 1, 1 + paragraph->indent, stdout);
 			paragraph->column = paragraph->indent;
 		}
-		printable_write(stdout, text, length + (*end == ' '));
+		write(stdout, text, length + (*end == ' '));
 		paragraph->column += length + 1;
 		for (text = end; *text == ' ';)
 			text++;
