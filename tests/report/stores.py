@@ -8,9 +8,11 @@ from typing import Any
 from support import SOURCE, Case
 
 FORMAT_1 = SOURCE / "tests" / "store" / "store-v1.sql"
+FORMAT_2 = SOURCE / "tests" / "store" / "store-v2.sql"
 SECOND = 10**9
 START = 1_900_000_000  # 2030-03-17 17:46:40 UTC
 ELF, UNREAD, KERNEL, MODULE = 1, 2, 3, 4
+NAMELESS = "(nameless)"  # A function that is known only by its range.
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Frame:
     symbol: str = ""
     address: int = 0
     start: int = 0
+    size: int = 1 << 30
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,7 @@ class Thread:
     tid: int = 10
     process: str = "app"
     name: str = "app"
+    cgroup: str = ""
 
 
 @dataclass
@@ -64,6 +68,8 @@ class Window:
 
 
 APP = Image("/opt/app", "aa11")
+TRUNCATED = Frame(Image("[truncated]", kind=6))
+UNSAMPLED = Frame(Image("[unsampled]", kind=7))
 
 
 def stack(names: str, image: Image = APP) -> list[Frame]:
@@ -86,7 +92,7 @@ class Store:
         self.path = folder
         self.db = sqlite3.connect(folder / "samples.db")
         self.db.execute("PRAGMA synchronous = 0")
-        for line in FORMAT_1.read_text().splitlines():
+        for line in FORMAT_2.read_text().splitlines():
             if line.startswith(("PRAGMA", "CREATE")):
                 self.db.execute(line)
         self.ids: dict[object, int] = {}
@@ -109,9 +115,10 @@ class Store:
                 image = symbol = 0
                 if frame.image:
                     image = self.once("images", frame.image.kind, frame.image.path,
-                                      frame.image.build_id, "", 0)
+                                      frame.image.build_id, "", 0, "")
                 if frame.symbol:
-                    symbol = self.once("symbols", image, frame.start, 1 << 30, frame.symbol)
+                    symbol = self.once("symbols", image, frame.start, frame.size,
+                                       frame.symbol.replace(NAMELESS, ""), 0)
                 blob += leb128(caller and number - caller, image, symbol, frame.address)
             caller = window.frames[caller, frame]
         return caller
@@ -124,7 +131,7 @@ class Store:
             if who not in window.threads:
                 window.threads[who] = len(window.threads) + 1
                 self.insert("threads", window.id, window.threads[who], who.pid, who.tid,
-                            who.process, who.name)
+                            who.process, who.name, who.cgroup)
             counts += leb128(sample.event, window.threads[who], sample.cpu,
                              self.add_stack(window, sample.stack, frames), sample.samples,
                              sample.weight)
@@ -137,19 +144,22 @@ class Store:
                         event.running)
 
     def record(self, *batches: list[Sample], events: list[Event] | None = None, lost: int = 0,
-               target: str = "./app", note: str = "", machine: str = "x86_64") -> Path:
+               target: str = "./app", note: str = "", machine: str = "x86_64",
+               start: int = START, metrics: dict[str, str] | None = None) -> Path:
         """Add a recording whose batches last a second each, two to a window."""
         events = events or [Event()]
-        recording = self.insert("recordings", None, START * SECOND,
-                                (START + len(batches)) * SECOND, 1, 0, "mips/74K", "board",
-                                "6.1.0", machine, target, 1, note)
+        recording = self.insert("recordings", None, start * SECOND,
+                                (start + len(batches)) * SECOND, 1, 0, "mips/74K", "board",
+                                "6.1.0", machine, target, 1, note, 2)
         for number, event in enumerate(events):
             self.insert("events", recording, number, event.name, "count", event.period,
                         event.frequency, event.kernel, event.user, 0, 4, 0)
+        for number, (name, formula) in enumerate((metrics or {}).items()):
+            self.insert("metrics", recording, number, name, "", formula)
         for index, samples in enumerate(batches):
             if index % 2 == 0:
                 window = Window(self.insert("windows", None, recording))
-            self.add_batch(window, START + index, samples, events, lost)
+            self.add_batch(window, start + index, samples, events, lost)
         self.db.commit()
         return self.path
 

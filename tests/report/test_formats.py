@@ -47,6 +47,22 @@ class Formats(BinaryCase):
         self.assertIn("of 7 total", self.pprof("-top", "-sample_index=MISSES_0x3"))
         self.assertIn("for 60000, ", self.pprof("-top", "-tagfocus=process=app"))
 
+    def test_compact_pprof_keeps_totals_within_pyroscopes_limits(self) -> None:
+        wide = "x" * 20_000
+        self.new_store().record(
+            [Sample(stack(f"a{n // 150} b{n % 150} leaf{n % 2}"), 1 + n % 2) for n in range(20000)]
+            + [Sample(stack(f"{wide}{n} leaf0"), 3) for n in range(400)]
+            + [Sample(stack("main hot"), 8800)])
+        self.text("-fpprof", "--compact", "-o", "out.pb.gz")
+        file = self.scratch / "out.pb.gz"
+        self.assertLessEqual(len(gzip.decompress(file.read_bytes())), 4 << 20)
+        self.need("go")
+        raw = self.call("go", "tool", "pprof", "-raw", file).stdout
+        self.assertIn(len(re.findall(r"^ +\d+ +\d+: ", raw, re.M)), range(100, 16001))
+        top = self.call("go", "tool", "pprof", "-top", "-sample_index=CYCLES", file).stdout
+        self.assertRegex(top, r"of 40000 total(.|\n)*\n +20000 .* leaf1\n +11200 .* leaf0\n")
+        self.assertRegex(top, r"\n +0 .* 8800 .* main\n")
+
     def test_pprof_names_the_busiest_program(self) -> None:
         self.new_store().record([Sample(stack("spin", Image("/bin/other")), 3),
                                  Sample(stack("copy", Image("/lib/libc.so.6")), 9),

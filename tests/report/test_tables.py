@@ -1,5 +1,5 @@
 """Reports by each key, with totals, callers and comparisons."""
-from stores import APP, FORMAT_1, Event, Frame, Image, ReportCase, Sample, Thread, stack
+from stores import APP, Event, Frame, Image, ReportCase, Sample, Thread, stack
 from support import main
 
 LIBRARY = Image("/lib/libz.so.1", "bb22")
@@ -58,6 +58,7 @@ class Keys(ReportCase):
                          "Event      CYCLES every 1000 events, 100 samples\n"
                          "Duration   3.00 s from 2030-03-17 17:46:40 +0000\n"
                          "Samples    100 received, 6 lost, 5 unattributed\n"
+                         "Stacks     100.0% whole\n"
                          "Note       /lib/libz.so.1 lacks symbols: --debug-dir can lead to a file "
                          "with build id bb22\n"
                          "\n"
@@ -184,15 +185,6 @@ class Comparisons(ReportCase):
         self.new_store().record(self.split(Image("/v2"), 1, b=20, a=30) + shared)
         self.assertEqual(self.changes("--diff", old),
                          [("a", 10, 30, 20), ("b", 40, 20, -20), ("a", 50, 50, 0)])
-
-
-class Releases(ReportCase):
-    def test_format_1(self) -> None:
-        self.new_store().db.executescript("\n".join(
-            line for line in FORMAT_1.read_text().splitlines() if not line.startswith("CREATE")))
-        self.assertEqual(self.rows("event symbol samples"), [
-            ("CYCLES", "work", 600), ("CYCLES", "do_page_fault", 40), ("CYCLES", "[unknown]", 14),
-            ("CPU_CLOCK", "main", 4)])
 
 
 if __name__ == "__main__":

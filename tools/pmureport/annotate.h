@@ -6,8 +6,7 @@
 
 #include "table.h"
 
-/* @table's rows are lines. Their files are sought under @source_folders too. */
-void annotate_print(FILE *stream, const struct table *table, const struct profile *profile,
-		    const struct cli_texts *source_folders);
+/* @table's rows are lines. */
+void annotate_print(FILE *stream, const struct table *table, const struct profile *profile);
 
 #endif

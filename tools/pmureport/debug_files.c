@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "heap.h"
+#include "output_file.h"
 #include "progress.h"
 
 #define SYSTEM_DEBUG_FOLDER "/usr/lib/debug"
@@ -15,11 +16,13 @@ struct file_hunt {
 	struct debug_files found;
 };
 
-bool debug_file_open(struct elf_file *file, const char *path, const char *build_id)
+bool debug_file_open(struct elf_file *file, const char *path, const struct image *image)
 {
 	if (!elf_file_open(file, open_regular_file(path)))
 		return false;
-	if (strcmp(file->build_id, build_id) == 0)
+	if (strcmp(file->build_id, image->build_id) == 0 &&
+	    (image->build_id[0] ||
+	     elf_file_fingerprint(file) == strtoull(image->fingerprint, NULL, 16)))
 		return true;
 	elf_file_close(file);
 	return false;
@@ -51,8 +54,7 @@ static bool has_content(const struct elf_file *file, const char *section)
 
 static bool is_over(const struct file_hunt *hunt)
 {
-	return hunt->found.symbols && hunt->found.dwarf &&
-	       (hunt->found.segments || hunt->image->kind != STORE_IMAGE_UNREAD);
+	return hunt->found.symbols && hunt->found.dwarf && hunt->found.code;
 }
 
 static void take_what_is_new(struct file_hunt *hunt, const struct elf_file *file, const char *path)
@@ -69,10 +71,14 @@ static void take_what_is_new(struct file_hunt *hunt, const struct elf_file *file
 		hunt->link = pool_text(dwelf_elf_gnu_debuglink(file->elf, &checksum));
 
 	/* A debug file keeps the segments' addresses, but not their offsets. */
-	if (!found->segments && file->segments && has_content(file, ".text")) {
+	if (!found->code && has_content(file, ".text")) {
+		GElf_Ehdr header;
 		size_t size = file->segment_count * sizeof(*file->segments);
 
-		found->segments = memcpy(arena_zeroed(&pool, size), file->segments, size);
+		found->code = path;
+		found->machine = gelf_getehdr(file->elf, &header) ? header.e_machine : EM_NONE;
+		found->segments =
+			size ? memcpy(arena_zeroed(&pool, size), file->segments, size) : NULL;
 		found->segment_count = file->segment_count;
 	}
 }
@@ -81,8 +87,9 @@ static void try_path(struct file_hunt *hunt, const char *path)
 {
 	struct elf_file file;
 
-	if (is_over(hunt) || !debug_file_open(&file, path, hunt->image->build_id))
+	if (is_over(hunt) || !debug_file_open(&file, path, hunt->image))
 		return;
+	output_file_protect(path);
 	take_what_is_new(hunt, &file, path);
 	elf_file_close(&file);
 }
@@ -93,7 +100,8 @@ static void try_build_id_tree(struct file_hunt *hunt, const char *root, const ch
 {
 	const char *id = hunt->image->build_id;
 
-	TRY(hunt, "%s%s/.build-id/%.2s/%s.debug", root, folder, id, id + 2);
+	if (*id)
+		TRY(hunt, "%s%s/.build-id/%.2s/%s.debug", root, folder, id, id + 2);
 }
 
 /* The places where distributions and GDB keep debug files. */
@@ -166,16 +174,18 @@ struct debug_files debug_files_find(struct debug_search *search, const struct im
 {
 	struct file_hunt hunt = { .image = image };
 
-	/* Without a build id, nothing shows that a file is the one that ran. */
-	if (strlen(image->build_id) < 2)
+	/* Only a file that pmud could read has a fingerprint of its code. */
+	if (!image->build_id[0] && (image->kind != STORE_IMAGE_ELF || !image->fingerprint[0]))
 		return hunt.found;
 
+	try_path(&hunt, image->file);
 	for (size_t i = 0; i < search->folders.list.count; i++)
 		try_build_id_tree(&hunt, "", search->folders.list.items[i]);
 	for (size_t i = 0; i < search->sysroots.list.count; i++)
 		try_root(&hunt, search->sysroots.list.items[i]);
 	try_root(&hunt, "");
-	if (!is_over(&hunt))
+	if (!hunt.found.symbols || !hunt.found.dwarf ||
+	    (!hunt.found.code && (search->wants_code || image->kind == STORE_IMAGE_UNREAD)))
 		try_scanned_files(&hunt, search);
 	return hunt.found;
 }

@@ -1,4 +1,4 @@
-/* Finding the files that have an image's build id. */
+/* Finding the files that are of an image's very build. */
 #ifndef PMUREPORT_DEBUG_FILES_H
 #define PMUREPORT_DEBUG_FILES_H
 
@@ -26,6 +26,9 @@ struct image {
 struct debug_search {
 	struct cli_texts folders;
 	struct cli_texts sysroots;
+	struct cli_texts source_folders;
+	const char *objdump;
+	bool wants_code;
 	bool scanned;
 	struct map paths_by_build_id; /* Lists of the ELF files under the folders. */
 };
@@ -34,14 +37,16 @@ struct debug_search {
 struct debug_files {
 	const char *symbols; /* The path of one with a full symbol table, or NULL. */
 	const char *dwarf;
+	const char *code;	      /* One that holds the instructions. */
+	unsigned machine;	      /* Its e_machine. */
 	struct elf_segment *segments; /* From one that holds the code, for an unread image. */
 	size_t segment_count;
 };
 
 struct debug_files debug_files_find(struct debug_search *search, const struct image *image);
 
-/* Open @path if it is an ELF file with @build_id. */
-bool debug_file_open(struct elf_file *file, const char *path, const char *build_id);
+/* Open @path if it is an ELF file with the build id of @image or, lacking one, with its code. */
+bool debug_file_open(struct elf_file *file, const char *path, const struct image *image);
 
 /* Fetch the header of the section @name, if @elf has one. */
 bool debug_file_section(Elf *elf, const char *name, GElf_Shdr *header);

@@ -31,13 +31,14 @@ static int find_nothing(Dwfl_Module *module, void **data, const char *name, Dwar
 }
 
 /* libdwfl rather than libdw alone, because a kernel module's DWARF needs relocating. */
-static Dwfl_Module *open_module(struct debug_info *info, const char *path, const char *build_id)
+static Dwfl_Module *open_module(struct debug_info *info, const char *path,
+				const struct image *image)
 {
 	static const Dwfl_Callbacks callbacks = { .find_debuginfo = find_nothing,
 						  .section_address = dwfl_offline_section_address };
 	struct elf_file file;
 
-	if (!path || !debug_file_open(&file, path, build_id))
+	if (!path || !debug_file_open(&file, path, image))
 		return NULL;
 	progress_show("Reading debug information:", path);
 
@@ -52,18 +53,23 @@ static Dwfl_Module *open_module(struct debug_info *info, const char *path, const
 	return module;
 }
 
-static uint64_t find_kernel_start(Dwfl_Module *module)
+/* Its address in the file, or 0. A version after the name does not count. */
+static uint64_t find_symbol(Dwfl_Module *module, const char *wanted)
 {
 	int count = dwfl_module_getsymtab(module);
+	size_t length = strlen(wanted);
 
 	for (int i = 0; i < count; i++) {
 		GElf_Addr address;
 		GElf_Sym symbol;
-		const char *name =
-			dwfl_module_getsym_info(module, i, &symbol, &address, NULL, NULL, NULL);
+		GElf_Word section;
+		Dwarf_Addr bias;
+		const char *name = dwfl_module_getsym_info(module, i, &symbol, &address, &section,
+							   NULL, &bias);
 
-		if (name && strcmp(name, "_stext") == 0)
-			return symbol.st_value;
+		if (name && section != SHN_UNDEF && strncmp(name, wanted, length) == 0 &&
+		    (!name[length] || name[length] == '@'))
+			return address - bias;
 	}
 	return 0;
 }
@@ -78,7 +84,7 @@ static struct debug_info *info_of(struct debug_search *search, struct image *ima
 	info->files = debug_files_find(search, image);
 	if (image->kind == STORE_IMAGE_KERNEL)
 		info->kernel_start =
-			find_kernel_start(open_module(info, info->files.symbols, image->build_id));
+			find_symbol(open_module(info, info->files.symbols, image), "_stext");
 	return info;
 }
 
@@ -95,13 +101,18 @@ static bool address_in_file(const struct image *image, uint64_t address, uint64_
 
 static void read_symbols(struct debug_info *info, const struct image *image)
 {
-	struct elf_file file;
+	struct elf_file file, program;
 
 	info->symbols_read = true;
-	if (!info->files.symbols || !debug_file_open(&file, info->files.symbols, image->build_id))
+	if (!info->files.symbols || !debug_file_open(&file, info->files.symbols, image))
 		return;
 	progress_show("Reading symbols:", info->files.symbols);
-	elf_file_functions(&file, &info->symbols);
+
+	bool has_program = info->files.code && debug_file_open(&program, info->files.code, image);
+
+	elf_file_functions_with(&file, has_program ? &program : NULL, &info->symbols);
+	if (has_program)
+		elf_file_close(&program);
 	elf_file_close(&file);
 }
 
@@ -121,6 +132,25 @@ void debug_info_symbol(struct debug_search *search, struct image *image, uint64_
 	if (found)
 		*symbol = (struct store_symbol){ address - (in_file - found->start), found->size,
 						 symbol_name(&info->symbols, found) };
+}
+
+bool debug_info_find_alias(struct debug_search *search, struct image *image, const char *name,
+			   uint64_t *address)
+{
+	struct debug_info *info = info_of(search, image);
+	const char *path = info->files.symbols ? info->files.symbols : info->files.code;
+	uint64_t in_file = find_symbol(open_module(info, path, image), name);
+
+	*address = in_file - info->kernel_start;
+	return in_file && image->kind != STORE_IMAGE_UNREAD;
+}
+
+struct code_file debug_info_code(struct debug_search *search, struct image *image, uint64_t address)
+{
+	struct debug_info *info = info_of(search, image);
+	struct code_file code = { info->files.code, info->files.machine, 0 };
+
+	return address_in_file(image, address, &code.address) ? code : (struct code_file){ 0 };
 }
 
 /*
@@ -164,8 +194,7 @@ static void read_lines(struct debug_search *search, struct debug_info *info,
 		       const struct image *image)
 {
 	Dwarf_Addr bias;
-	Dwarf *dwarf =
-		dwfl_module_getdwarf(open_module(info, info->files.dwarf, image->build_id), &bias);
+	Dwarf *dwarf = dwfl_module_getdwarf(open_module(info, info->files.dwarf, image), &bias);
 	GElf_Shdr code;
 
 	info->lines_read = true;

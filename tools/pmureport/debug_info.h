@@ -9,6 +9,20 @@
 void debug_info_symbol(struct debug_search *search, struct image *image, uint64_t address,
 		       struct store_symbol *symbol);
 
+/* Find where a symbol called @name starts, even if the function goes by another of its names. */
+bool debug_info_find_alias(struct debug_search *search, struct image *image, const char *name,
+			   uint64_t *address);
+
+struct code_file {
+	const char *path; /* NULL if none was found. */
+	unsigned machine;
+	uint64_t address; /* In the file. */
+};
+
+/* The file that holds the instruction at @address. */
+struct code_file debug_info_code(struct debug_search *search, struct image *image,
+				 uint64_t address);
+
 /* The innermost source frame at @address, or NULL. */
 struct source_frame *debug_info_source(struct debug_search *search, struct image *image,
 				       uint64_t address);

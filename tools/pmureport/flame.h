@@ -45,6 +45,10 @@ void flame_finish(struct flame *flame);
 /* The format of flamegraph.pl, which has room for one event: the first. */
 void flame_print_folded(FILE *stream, const struct flame *flame);
 
+/* The first event too. Branches with less than @threshold percent of it are left out. */
+void flame_print_tree(FILE *stream, const struct flame *flame, const struct profile *profile,
+		      double threshold);
+
 void flame_print_html(FILE *stream, const struct flame *flame, const struct profile *profile);
 
 #endif

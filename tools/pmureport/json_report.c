@@ -165,6 +165,10 @@ static void set_place(json_object *object, const struct table_layout *layout, co
 		set_line(object, row->line);
 	else if (fields & FIELD_LINE)
 		set_source(object, row->line);
+	if (row->function)
+		set_text(object, "instruction", row->instruction);
+	if (layout->inlined && fields & FIELD_SYMBOL)
+		set_flag(object, "inlined", location->function->inlined);
 	if (row->role)
 		set_text(object, "role", role_name(row->role));
 }
@@ -242,6 +246,9 @@ static json_object *row_json(const struct table *table, const struct profile *pr
 	set_task(object, &table->layout, row);
 	set_place(object, &table->layout, row);
 	set_cell(object, table, row, event, SIDE_CURRENT);
+	if (row->function)
+		set_fraction(object, "function_percent",
+			     table_share_of_function(table, row, event));
 	if (profile->metrics.count)
 		json_out_set(object, "metrics", row_metrics_json(table, profile, row));
 	if (table->layout.compares) {

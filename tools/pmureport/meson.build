@@ -23,10 +23,11 @@ page = custom_target(
 )
 
 pmureport = executable('pmureport',
-  'annotate.c', 'copy.c', 'metrics.c', 'debug_files.c', 'debug_info.c', 'flame.c', 'flame_folded.c', 'flame_html.c',
-  'heading.c', 'json_report.c', 'main.c', 'names.c', 'options.c', 'places.c', 'pool.c', 'pprof.c',
-  'profile.c', 'progress.c', 'read_store.c', 'source_lines.c', 'table.c', 'table_order.c',
-  'text_report.c', 'time_bound.c', pprof_messages, page,
+  'annotate.c', 'assembly.c', 'copy.c', 'debug_files.c', 'debug_info.c', 'disassembler.c',
+  'flame.c', 'flame_folded.c', 'flame_html.c', 'flame_tree.c', 'heading.c', 'json_report.c',
+  'live.c', 'main.c', 'metrics.c', 'names.c', 'options.c', 'places.c', 'pool.c', 'pprof.c',
+  'profile.c', 'progress.c', 'read_store.c', 'source_file.c', 'source_lines.c', 'table.c',
+  'table_order.c', 'text_report.c', 'time_bound.c', pprof_messages, page,
   dependencies: [store_dep, names_dep, json_out_dep, dw_dep, zlib_dep, protobuf_dep, iberty_dep],
   install: true,
 )

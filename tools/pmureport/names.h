@@ -3,6 +3,7 @@
 #define PMUREPORT_NAMES_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #define UNKNOWN_NAME "[unknown]"
 
@@ -10,9 +11,15 @@
 const char *name_demangle(const char *symbol);
 
 /*
- * Whether the demangled @name is @wanted, apart from its parameters, a suffix like ".cold" and,
- * unless @wanted starts with "::", its outer scopes.
+ * Whether the demangled @name is @wanted, a name or a shell pattern, apart from its parameters, ABI
+ * tags, a suffix like ".cold" and, unless @wanted starts with "::", its outer scopes.
  */
 bool name_matches(const char *name, const char *wanted);
+
+/* @name without any of those. */
+const char *name_alone(const char *name);
+
+/* @name in @width bytes. Template arguments go first, then parameters, then its middle. */
+const char *name_shorten(const char *name, size_t width);
 
 #endif

@@ -36,7 +36,10 @@ static const struct keyword formats[] = {
 	{ "pprof", FORMAT_PPROF }, { "html", FORMAT_HTML }, { 0 },
 };
 
-static struct options options = { .filter = { .since.time = INT64_MIN, .until.time = INT64_MAX } };
+static struct options options = {
+	.threshold = 0.5,
+	.filter = { .since.time = INT64_MIN, .until.time = INT64_MAX },
+};
 
 /* These only make sense once the whole command line is known. */
 static struct cli_texts stores, recordings, baselines, key_words;
@@ -89,6 +92,23 @@ static void take_cgroup(const struct cli_option *option, const char *path)
 		       pool_format("%s%.*s", strchr("/*[", *path) ? "" : "/", length, path));
 }
 
+static void take_threshold(const struct cli_option *option, const char *text)
+{
+	char *rest;
+
+	options.tree = true;
+	options.threshold = strtod(text, &rest);
+	if (rest == text || rest[*rest == '%'] ||
+	    !(options.threshold >= 0 && options.threshold <= 100))
+		cli_fail(CLI_TROUBLE, "--%s takes a percentage, not '%s'", option->name, text);
+}
+
+static void take_live(const struct cli_option *option, const char *text)
+{
+	(void)option;
+	options.live_seconds = *text ? cli_number("--live", text, 1, 86400) : 2;
+}
+
 static void take_folder(const struct cli_option *option, const char *path)
 {
 	if (access(path, R_OK) != 0)
@@ -125,6 +145,12 @@ static const struct cli_option table[] = {
 	CLI_TEXT("callees", 0, "SYMBOL", "what this function calls", &options.layout.callees_of),
 	CLI_TEXT("annotate", 'a', "SYMBOL", "this function's source, with each line's samples",
 		 &options.layout.annotated),
+	CLI_FLAG("assembly", 0, "annotate its instructions", &options.layout.assembly),
+	CLI_FLAG("tree", 0, "a call tree", &options.tree),
+	CLI_OPTION("threshold", 0, "PERCENT",
+		   "leave lighter branches out of the tree (default: 0.5)", take_threshold, NULL),
+	CLI_OPTION("live", 0, "[SECONDS]", "show the last 10 seconds, again every 2 or SECONDS",
+		   take_live, NULL),
 	CLI_TEXTS("diff", 0, "BASELINE", "changes since a recording N, a STORE or STORE@N",
 		  &baselines),
 	CLI_NUMBER("limit", 'n', "N", "the first N rows", &options.layout.limit, 1, UINT32_MAX),
@@ -134,7 +160,9 @@ static const struct cli_option table[] = {
 		   take_format, NULL),
 	CLI_OPTION("json", 0, NULL, "the same as --format json", take_format, NULL),
 	CLI_TEXT("output", 'o', "FILE", "write to FILE", &options.output),
-	CLI_FLAG("inline", 0, "show inlined calls in folded and html stacks", &options.inlined),
+	CLI_FLAG("inline", 0, "give inlined calls rows and frames of their own",
+		 &options.layout.inlined),
+	CLI_FLAG("compact", 0, "keep a pprof file within Pyroscope's limits", &options.compact),
 	CLI_FLAG("no-demangle", 0, "leave C++ and Rust names as the linker has them",
 		 &options.keep_mangled),
 	CLI_OPTION("debug-dir", 0, "DIR", "look here for debug files, by build id, at any depth",
@@ -142,7 +170,9 @@ static const struct cli_option table[] = {
 	CLI_OPTION("sysroot", 0, "DIR", "look here for the target's files, at their paths",
 		   take_folder, &options.search.sysroots),
 	CLI_OPTION("source-dir", 0, "DIR", "look here for source files", take_folder,
-		   &options.source_folders),
+		   &options.search.source_folders),
+	CLI_TEXT("objdump", 0, "PROGRAM", "the disassembler for --assembly",
+		 &options.search.objdump),
 	{ 0 },
 };
 
@@ -227,6 +257,14 @@ static void refuse_conflicts(const struct table_layout *layout)
 	refuse(options.copy && (shapes_table || options.list || options.format || options.output ||
 				stores.list.count > 1 || recordings.list.count || has_filter),
 	       "--copy takes one whole store, and no other option");
+	refuse(options.tree && (shapes_table || options.list || options.format || options.copy),
+	       "--tree is text: filters apply to it, but options that shape a table do not");
+	refuse(layout->assembly && (!layout->annotated || baselines.list.count || layout->limit),
+	       "--assembly needs --annotate, and goes with neither --diff nor --limit");
+	refuse(options.compact && options.format != FORMAT_PPROF, "--compact needs --format pprof");
+	refuse(options.live_seconds &&
+		       (options.format > FORMAT_JSON || options.output || options.copy),
+	       "--live prints text or JSON on standard output");
 	refuse(options.list && shapes_table, "--list takes no options that shape a table");
 	refuse(layout->annotated && (calls || key_words.list.count),
 	       "--annotate does not go with --by, --callers or --callees");
@@ -241,13 +279,14 @@ static void choose_layout(struct table_layout *layout)
 	VECTOR_EACH(word, key_words.list)
 		layout->fields |= choose("--by", keys, *word);
 	if (layout->annotated)
-		layout->fields = FIELDS_OF_LINE;
+		layout->fields = FIELDS_OF_LINE | (layout->assembly ? FIELD_ADDRESS : 0);
 	if (layout->callers_of || layout->callees_of) {
 		layout->totals = true;
 		layout->fields |= FIELD_ROLE;
 	}
 	if (!layout->fields || layout->fields & FIELD_ROLE)
 		layout->fields |= FIELDS_OF_SYMBOL;
+	options.search.wants_code = layout->assembly;
 	layout->compares = baselines.list.count;
 	refuse(layout->fields & FIELD_REGION &&
 		       (layout->fields != FIELD_REGION || layout->totals || layout->compares),
@@ -258,12 +297,14 @@ static void choose_layout(struct table_layout *layout)
 			*names[i] = name_demangle(*names[i]);
 }
 
-const struct options *options_parse(int argc, char **argv)
+struct options *options_parse(int argc, char **argv)
 {
 	for (char **operand = cli_parse(&syntax, argc, argv); *operand; operand++)
 		*VECTOR_ADD(HEAP, stores.list) = *operand;
 	refuse_conflicts(&options.layout);
 	choose_layout(&options.layout);
 	choose_recordings();
+	if (options.live_seconds && !options.list && !filter_has_times(&options.filter))
+		options.filter.since = time_bound_parse("since", "-10s");
 	return &options;
 }

@@ -13,15 +13,17 @@ struct options {
 	const char *output;
 	const char *copy;
 	bool list;
-	bool inlined;
+	bool tree;
+	double threshold; /* In percent. */
+	bool compact;
+	uint64_t live_seconds;
 	bool keep_mangled;
 	struct table_layout layout;
 	struct filter filter;
 	struct debug_search search;
-	struct cli_texts source_folders;
 };
 
 /* Exits after --help, --version or a mistake. */
-const struct options *options_parse(int argc, char **argv);
+struct options *options_parse(int argc, char **argv);
 
 #endif

@@ -9,6 +9,9 @@
 /* A gap in fewer than one sample in so many is not worth a note. */
 enum { NOTABLE_GAP = 20 };
 
+/* The start of an inlined function, which has many. */
+#define NO_START UINT64_MAX
+
 struct image *places_image(struct places *places, const struct store_image *stored,
 			   const struct store_recording *recording)
 {
@@ -60,8 +63,9 @@ static const struct function *function_for(struct places *places, const struct i
 	struct function *function = OBTAIN(struct function, &places->functions, key, &added);
 
 	if (added)
-		*function = (struct function){ symbol, name_of(places, symbol), stored.start,
-					       stored.size, by_address };
+		*function = (struct function){ symbol,	     name_of(places, symbol),
+					       stored.start, stored.size,
+					       by_address,   stored.start == NO_START };
 	return function;
 }
 
@@ -136,6 +140,53 @@ struct location *places_location(struct places *places, struct image *image,
 		.id = places->locations.values.count,
 	};
 	return location;
+}
+
+static struct location *unfold_line(struct places *places, const struct location *location,
+				    const struct line *line)
+{
+	const struct store_symbol inlined = { NO_START, 0, line->symbol };
+	const uintptr_t key[] = { (uintptr_t)location, (uintptr_t)line, 0 };
+	struct location *frame = OBTAIN(struct location, &places->locations, key, NULL);
+
+	*frame = (struct location){
+		.image = location->image,
+		.function = line->caller ? function_for(places, location->image, inlined)
+					 : location->function,
+		.address = location->address,
+		.line = line,
+		.id = places->locations.values.count,
+	};
+	if (line->caller)
+		frame->inlined_in = unfold_line(places, location, line->caller);
+	return frame;
+}
+
+struct location *places_unfold(struct places *places, struct location *location)
+{
+	if (!location->unfolded)
+		location->unfolded = location->line->caller
+					     ? unfold_line(places, location, location->line)
+					     : location;
+	return location->unfolded;
+}
+
+const char *places_resolve_alias(struct places *places, const char *alias)
+{
+	VECTOR_EACH(image, places->images.values) {
+		uint64_t start;
+
+		if (!debug_info_find_alias(&places->search, *image, alias, &start))
+			continue;
+		VECTOR_EACH(each, places->locations.values) {
+			const struct location *location = *each;
+
+			if (location->image == *image && location->function->symbol &&
+			    !((location->function->start ^ start) & location->image->address_mask))
+				return location->function->name;
+		}
+	}
+	return NULL;
 }
 
 const char *places_caption(const struct image *image, const struct line *line)

@@ -13,6 +13,7 @@ struct function {
 	uint64_t start;
 	uint64_t size;
 	bool by_address; /* Only its range is known, and its name is made of that. */
+	bool inlined;
 };
 
 /* A line of source, in a function that may have been inlined at another. */
@@ -28,9 +29,11 @@ struct location {
 	struct image *image;
 	const struct function *function;
 	uint64_t address;
-	const struct line *line; /* The innermost; never NULL. */
-	uint64_t samples;	 /* Those that fell here and not in a callee. */
-	size_t id;		 /* From 1, in the order of places.locations. */
+	const struct line *line;   /* The innermost; never NULL. */
+	uint64_t samples;	   /* Those that fell here and not in a callee. */
+	struct location *unfolded; /* See places_unfold(). */
+	struct location *inlined_in;
+	size_t id; /* From 1, in the order of places.locations. */
 };
 
 /* How finely a report tells locations apart. What it does not need is not looked up. */
@@ -58,6 +61,12 @@ const struct function *places_function(struct places *places, struct image *imag
 /* Where @function is NULL, it is looked up in the image's debug files. */
 struct location *places_location(struct places *places, struct image *image,
 				 const struct function *function, uint64_t address);
+
+/* @location in the innermost function that was inlined there. inlined_in leads to the others. */
+struct location *places_unfold(struct places *places, struct location *location);
+
+/* The name in reports of the function that has the symbol @alias too; or NULL. */
+const char *places_resolve_alias(struct places *places, const char *alias);
 
 /* For a viewer that shows no image: the function's name or, lacking one, the image's. */
 const char *places_caption(const struct image *image, const struct line *line);

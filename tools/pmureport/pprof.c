@@ -5,16 +5,22 @@
 
 #include "heading.h"
 #include "heap.h"
+#include "length.h"
 #include "pprof.pb-c.h"
 #include "utf8.h"
+
+/* Pyroscope's default limits, on a profile before it is compressed. */
+enum { MOST_STACKS = 16000, MOST_BYTES = 4 << 20 };
 
 /* The samples of one event that share their names and their stack. */
 struct pprof_stack {
 	const struct event *event;
-	struct store_thread thread;
+	const char *labels[3];
 	struct amount amount;
-	size_t depth; /* Its key starts with so many location ids. */
+	size_t depth; /* Its key starts with so many locations. */
 };
+
+static const char *const label_keys[] = { "process", "thread", "cgroup" };
 
 /* protobuf-c wants arrays of pointers to messages. */
 #define SET_REPEATED(message, field, vector) \
@@ -25,27 +31,37 @@ struct pprof_stack {
 	((message)->n_##field = (count),     \
 	 (message)->field = arena_zeroed(&pool, (count) * sizeof(__typeof__(*(message)->field))))
 
-static void take_sample(void *report, const struct sample *sample)
+static void add_stack(struct pprof *pprof, struct pprof_stack wanted,
+		      struct location *const *frames)
 {
-	struct pprof *pprof = report;
-	bool added;
-
 	pprof->key.count = 0;
-	for (size_t i = 0; i < sample->depth; i++)
-		*VECTOR_ADD(&pool, pprof->key) = sample->stack[i]->id;
-	*VECTOR_ADD(&pool, pprof->key) = sample->event->index;
-	*VECTOR_ADD(&pool, pprof->key) = (uintptr_t)sample->thread->process;
-	*VECTOR_ADD(&pool, pprof->key) = (uintptr_t)sample->thread->name;
+	for (size_t i = 0; i < wanted.depth; i++)
+		*VECTOR_ADD(&pool, pprof->key) = frames[i];
+	*VECTOR_ADD(&pool, pprof->key) = wanted.event;
+	for (size_t i = 0; i < LENGTH(label_keys); i++)
+		*VECTOR_ADD(&pool, pprof->key) = wanted.labels[i];
 
 	struct pprof_stack *stack =
 		map_obtain(&pool, &pprof->stacks, pprof->key.items,
-			   pprof->key.count * sizeof(uint64_t), sizeof(*stack), &added);
+			   pprof->key.count * sizeof(void *), sizeof(*stack), NULL);
 
-	if (added)
-		*stack = (struct pprof_stack){
-			sample->event, *sample->thread, { 0 }, sample->depth
-		};
-	amount_add(&stack->amount, sample->amount);
+	amount_add(&wanted.amount, stack->amount);
+	*stack = wanted;
+}
+
+static void take_sample(void *report, const struct sample *sample)
+{
+	struct pprof *pprof = report;
+	const struct store_thread *thread = sample->thread;
+	const struct pprof_stack stack = {
+		sample->event,
+		{ thread->process, pprof->compact ? NULL : thread->name,
+		  thread->cgroup[0] == '/' ? thread->cgroup : NULL },
+		sample->amount,
+		sample->depth,
+	};
+
+	add_stack(pprof, stack, sample->stack);
 }
 
 void pprof_attach(struct pprof *pprof, struct profile *profile)
@@ -53,7 +69,7 @@ void pprof_attach(struct pprof *pprof, struct profile *profile)
 	profile->take = take_sample;
 	profile->report = pprof;
 	profile->wants_stacks = true;
-	profile->places.detail = DETAIL_LINE;
+	profile->places.detail = pprof->compact ? DETAIL_FUNCTION : DETAIL_LINE;
 }
 
 static int64_t string_index(struct pprof *pprof, const char *text)
@@ -113,22 +129,6 @@ static Pprof__Label *label(struct pprof *pprof, const char *key, const char *tex
 	return message;
 }
 
-static Pprof__Sample *sample_message(struct pprof *pprof, struct pprof_stack *stack, size_t events)
-{
-	Pprof__Sample *message = NEW(Pprof__Sample);
-
-	pprof__sample__init(message);
-	message->location_id = (uint64_t *)map_key(stack);
-	message->n_location_id = stack->depth;
-	MAKE_REPEATED(message, value, 2 * events);
-	message->value[stack->event->index] = (int64_t)stack->amount.samples;
-	message->value[events + stack->event->index] = (int64_t)stack->amount.weight;
-	MAKE_REPEATED(message, label, 2);
-	message->label[0] = label(pprof, "process", stack->thread.process);
-	message->label[1] = label(pprof, "thread", stack->thread.name);
-	return message;
-}
-
 /*
  * Addresses are the file's own, not a process's. A mapping that spans all memory from offset 0 is
  * how pprof is told so. has_functions keeps a viewer from naming them after some other build.
@@ -165,14 +165,18 @@ static uint64_t function_id(struct pprof *pprof, const struct image *image, cons
 	return message->id;
 }
 
-static Pprof__Location *location_message(struct pprof *pprof, const struct location *location)
+static uint64_t location_id(struct pprof *pprof, const struct location *location)
 {
-	Pprof__Location *message = NEW(Pprof__Location);
+	Pprof__Location *message = OBTAIN(Pprof__Location, &pprof->locations, location, NULL);
+
+	if (message->id)
+		return message->id;
+
 	Pprof__Mapping *mapping = mapping_of(pprof, location->image);
 	VECTOR(Pprof__Line *) lines = { 0 };
 
 	pprof__location__init(message);
-	message->id = location->id;
+	message->id = pprof->locations.values.count;
 	message->mapping_id = mapping->id;
 	message->address = location->address;
 	for (const struct line *line = location->line; line; line = line->caller) {
@@ -187,7 +191,28 @@ static Pprof__Location *location_message(struct pprof *pprof, const struct locat
 				mapping->has_inline_frames = true;
 	}
 	SET_REPEATED(message, line, lines);
+	return message->id;
+}
 
+static Pprof__Sample *sample_message(struct pprof *pprof, const struct pprof_stack *stack,
+				     size_t events)
+{
+	const struct location *const *frames = map_key(stack);
+	Pprof__Sample *message = NEW(Pprof__Sample);
+
+	pprof__sample__init(message);
+	MAKE_REPEATED(message, location_id, stack->depth);
+	for (size_t i = 0; i < stack->depth; i++)
+		message->location_id[i] = location_id(pprof, frames[i]);
+	MAKE_REPEATED(message, value, 2 * events);
+	message->value[stack->event->index] = (int64_t)stack->amount.samples;
+	message->value[events + stack->event->index] = (int64_t)stack->amount.weight;
+	MAKE_REPEATED(message, label, LENGTH(label_keys));
+	message->n_label = 0;
+	for (size_t i = 0; i < LENGTH(label_keys); i++)
+		if (stack->labels[i])
+			message->label[message->n_label++] =
+				label(pprof, label_keys[i], stack->labels[i]);
 	return message;
 }
 
@@ -251,18 +276,14 @@ static void write_gzip(FILE *stream, uint8_t *bytes, size_t size)
 	deflateEnd(&zip);
 }
 
-void pprof_write(FILE *stream, struct pprof *pprof, const struct profile *profile)
+static Pprof__Profile profile_message(struct pprof *pprof, const struct profile *profile)
 {
-	const struct map *locations = &profile->places.locations;
 	Pprof__Profile message = PPROF__PROFILE__INIT;
 
 	string_index(pprof, "");
 	set_sample_types(&message, pprof, profile);
 	set_heading(&message, pprof, profile);
 	add_main_mapping(pprof, &profile->places.images);
-	MAKE_REPEATED(&message, location, locations->values.count);
-	for (size_t i = 0; i < message.n_location; i++)
-		message.location[i] = location_message(pprof, locations->values.items[i]);
 	MAKE_REPEATED(&message, sample, pprof->stacks.values.count);
 	for (size_t i = 0; i < message.n_sample; i++)
 		message.sample[i] =
@@ -271,7 +292,63 @@ void pprof_write(FILE *stream, struct pprof *pprof, const struct profile *profil
 	for (size_t i = 0; i < message.n_string_table; i++)
 		message.string_table[i] = (char *)map_key(pprof->strings.values.items[i]);
 	SET_REPEATED(&message, mapping, pprof->mappings.values);
+	SET_REPEATED(&message, location, pprof->locations.values);
 	SET_REPEATED(&message, function, pprof->functions.values);
+	return message;
+}
+
+static int compare_shares(const void *left, const void *right)
+{
+	const struct pprof_stack *a = *(void *const *)left, *b = *(void *const *)right;
+
+	return COMPARE(
+		percent_of(b->amount.weight, b->event->tallies[SIDE_CURRENT].selected.weight),
+		percent_of(a->amount.weight, a->event->tallies[SIDE_CURRENT].selected.weight));
+}
+
+/*
+ * Every sample stays. The lighter half of the stacks keep only their process and innermost
+ * function, under @other; those that were so already keep nothing but @other.
+ */
+static void merge_light_stacks(struct pprof *pprof, struct location *other)
+{
+	struct map old = pprof->stacks;
+	size_t kept = old.values.count / 2;
+
+	*pprof = (struct pprof){ .compact = true };
+	VECTOR_SORT(old.values, compare_shares);
+	for (size_t i = 0; i < old.values.count; i++) {
+		struct pprof_stack stack = *(struct pprof_stack *)old.values.items[i];
+		struct location *const *frames = map_key(old.values.items[i]);
+		struct location *const merged[] = { frames[0], other };
+
+		if (i >= kept && frames[stack.depth - 1] == other) {
+			stack = (struct pprof_stack){ stack.event, { 0 }, stack.amount, 1 };
+			frames = merged + 1;
+		} else if (i >= kept) {
+			stack.depth = LENGTH(merged);
+			frames = merged;
+		}
+		add_stack(pprof, stack, frames);
+	}
+}
+
+void pprof_write(FILE *stream, struct pprof *pprof, const struct profile *profile)
+{
+	static struct image image = { .path = "[other]", .name = "[other]" };
+	static const struct line line = { .symbol = "[other stacks]", .name = "[other stacks]" };
+	static struct location other = { .image = &image, .line = &line };
+
+	while (pprof->compact && pprof->stacks.values.count > MOST_STACKS)
+		merge_light_stacks(pprof, &other);
+
+	Pprof__Profile message = profile_message(pprof, profile);
+
+	while (pprof->compact && pprof__profile__get_packed_size(&message) > MOST_BYTES &&
+	       message.n_sample > 2 * profile->events.count) {
+		merge_light_stacks(pprof, &other);
+		message = profile_message(pprof, profile);
+	}
 
 	uint8_t *bytes = arena_resize(&pool, NULL, pprof__profile__get_packed_size(&message), 1);
 

@@ -8,11 +8,13 @@
 
 /* Start it zeroed. */
 struct pprof {
+	bool compact; /* Stay within what Pyroscope takes. */
 	struct map stacks;
-	VECTOR(uint64_t) key;
+	VECTOR(const void *) key;
 	struct map strings;
 	struct map mappings;
 	struct map functions;
+	struct map locations;
 };
 
 /* Have @profile's samples go to @pprof. */

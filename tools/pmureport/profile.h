@@ -82,6 +82,7 @@ struct filter {
 struct profile {
 	struct filter filter;
 	bool wants_stacks;
+	bool unfolds_inlined; /* Inlined calls come as frames of their own. */
 	void (*take)(void *report, const struct sample *sample);
 	void *report;
 	bool wants_regions; /* They come as samples, in place of the others. */

@@ -88,6 +88,8 @@ static struct location *locate(struct store_reading *reading, const struct store
 
 static void unwind(struct store_reading *reading, uint32_t number)
 {
+	struct profile *profile = reading->profile;
+
 	reading->stack.count = 0;
 	do {
 		const struct store_frame *frame = &reading->view->frames.items[number - 1];
@@ -95,9 +97,16 @@ static void unwind(struct store_reading *reading, uint32_t number)
 
 		if (!*location)
 			*location = locate(reading, frame);
-		*VECTOR_ADD(&pool, reading->stack) = *location;
+		if (!profile->unfolds_inlined)
+			*VECTOR_ADD(&pool, reading->stack) = *location;
+		else
+			for (struct location *at = places_unfold(&profile->places, *location); at;
+			     at = at->inlined_in)
+				*VECTOR_ADD(&pool, reading->stack) = at;
 		number = frame->caller;
-	} while (number && reading->profile->wants_stacks);
+	} while (number && profile->wants_stacks);
+	if (!profile->wants_stacks)
+		reading->stack.count = 1;
 }
 
 static void tally_sample(struct store_reading *reading, struct tally *tally, struct amount amount,

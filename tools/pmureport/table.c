@@ -75,7 +75,7 @@ static struct row *row_for(struct table *table, const struct sample *sample,
 	key.line = layout->fields & FIELD_LINE ? line : NULL;
 	key_thread(&key, layout, sample->thread);
 	key_place(&key, layout, location);
-	if (layout->annotated)
+	if (layout->annotated && !layout->assembly)
 		key_annotated_line(&key, line);
 
 	struct row *row = OBTAIN(struct row, &table->found, key, &added);
@@ -112,28 +112,47 @@ struct cell *row_writable_cell(struct row *row, const struct event *event, enum 
 	return &row->cells[index];
 }
 
+static bool is_in(const struct location *location, const char *wanted)
+{
+	return wanted && name_matches(location->function->name, wanted);
+}
+
+static struct seen_location *see(struct table *table, const struct location *location)
+{
+	const struct table_layout *layout = &table->layout;
+
+	while (table->locations.count <= location->id)
+		*VECTOR_ADD(&pool, table->locations) = (struct seen_location){ 0 };
+
+	struct seen_location *seen = &table->locations.items[location->id];
+
+	if (!seen->known)
+		*seen = (struct seen_location){
+			.known = true,
+			.wants_callers = is_in(location, layout->callers_of),
+			.wants_callees = is_in(location, layout->callees_of),
+			.line = layout->annotated ? line_in(location, layout->annotated)
+						  : location->line,
+		};
+	return seen;
+}
+
 static void count_frame(struct table *table, const struct sample *sample, size_t depth,
 			enum role role, bool self)
 {
 	const struct table_layout *layout = &table->layout;
 	const struct location *location = sample->stack[depth];
-	const struct line *line =
-		layout->annotated ? line_in(location, layout->annotated) : location->line;
+	struct seen_location *seen = see(table, location);
 
 	/* Unattributed samples have no place to list; the heading counts them. */
-	if (!line || (!location->image->kind && layout->fields & FIELD_IMAGE && !role))
+	if (!seen->line || (!location->image->kind && layout->fields & FIELD_IMAGE && !role))
 		return;
 
 	/* Mostly a location has one row, which need be looked up only once. */
-	while (table->rows_by_location.count <= location->id)
-		*VECTOR_ADD(&pool, table->rows_by_location) = NULL;
+	if (!seen->rows[role] || layout->fields & (FIELD_CPU | FIELD_CGROUP | FIELD_PROCESS))
+		seen->rows[role] = row_for(table, sample, location, seen->line, role);
 
-	struct row **known = &table->rows_by_location.items[location->id];
-
-	if (!*known || role || layout->fields & (FIELD_CPU | FIELD_CGROUP | FIELD_PROCESS))
-		*known = row_for(table, sample, location, line, role);
-
-	struct row *row = *known;
+	struct row *row = seen->rows[role];
 	struct cell *cell = row_writable_cell(row, sample->event, sample->side);
 
 	if (self)
@@ -143,16 +162,11 @@ static void count_frame(struct table *table, const struct sample *sample, size_t
 	row->last_sample = table->sample_count;
 }
 
-static bool is_in(const struct location *location, const char *wanted)
-{
-	return wanted && name_matches(location->function->name, wanted);
-}
-
 /* A caller's own samples are those that the function took when called from it. */
 static void count_calls(struct table *table, const struct sample *sample, size_t depth)
 {
-	bool callers = is_in(sample->stack[depth], table->layout.callers_of);
-	bool callees = is_in(sample->stack[depth], table->layout.callees_of);
+	const struct seen_location *seen = see(table, sample->stack[depth]);
+	bool callers = seen->wants_callers, callees = seen->wants_callees;
 
 	if (callers || callees)
 		count_frame(table, sample, depth, ROLE_FUNCTION, depth == 0);
@@ -198,7 +212,10 @@ void table_attach(struct table *table, struct profile *profile)
 	profile->take = profile->wants_regions ? take_region : take_sample;
 	profile->report = table;
 	profile->wants_stacks = layout->totals;
-	profile->places.detail = layout->fields & FIELD_LINE	 ? DETAIL_LINE
+	profile->unfolds_inlined =
+		layout->inlined && layout->fields & FIELD_SYMBOL && !layout->annotated;
+	profile->places.detail = layout->fields & FIELD_LINE || profile->unfolds_inlined
+					 ? DETAIL_LINE
 				 : layout->fields & FIELD_SYMBOL ? DETAIL_FUNCTION
 								 : DETAIL_IMAGE;
 }
@@ -208,6 +225,17 @@ struct cell row_cell(const struct row *row, const struct event *event, enum side
 	size_t index = event->index * SIDES + side;
 
 	return index < row->cell_count ? row->cells[index] : (struct cell){ 0 };
+}
+
+void row_add(struct row *row, const struct row *more, const struct profile *profile)
+{
+	VECTOR_EACH(event, profile->events)
+		for (enum side side = 0; side < SIDES; side++) {
+			struct cell *cell = row_writable_cell(row, *event, side);
+
+			amount_add(&cell->self, row_cell(more, *event, side).self);
+			amount_add(&cell->total, row_cell(more, *event, side).total);
+		}
 }
 
 double share_of(struct amount amount, const struct event *event, enum side side)
@@ -226,6 +254,14 @@ double table_change(const struct table *table, const struct row *row, const stru
 	struct amount before = table_measure(table, row_cell(row, event, SIDE_BASELINE));
 
 	return share_of(after, event, SIDE_CURRENT) - share_of(before, event, SIDE_BASELINE);
+}
+
+double table_share_of_function(const struct table *table, const struct row *row,
+			       const struct event *event)
+{
+	return percent_of(
+		table_measure(table, row_cell(row, event, SIDE_CURRENT)).weight,
+		table_measure(table, row_cell(row->function, event, SIDE_CURRENT)).weight);
 }
 
 double table_metric(const struct table *table, const struct profile *profile, const struct row *row,

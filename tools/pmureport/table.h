@@ -29,6 +29,8 @@ struct table_layout {
 	const char *callers_of; /* These three are function names, or NULL. */
 	const char *callees_of;
 	const char *annotated;
+	bool assembly; /* The annotated function's rows are addresses, not lines. */
+	bool inlined;  /* Inlined calls have rows of their own. */
 	uint64_t limit;
 };
 
@@ -48,16 +50,26 @@ struct row {
 	enum role role;
 	struct cell *cells; /* By event, then side. */
 	size_t cell_count;
-	uint64_t last_sample; /* Recursion meets a row twice, and must count once. */
+	uint64_t last_sample;	 /* Recursion meets a row twice, and must count once. */
+	const char *instruction; /* These two are for assembly; the second sums its function. */
+	const struct row *function;
 	size_t order;
 	double rank[3]; /* Rows are sorted by these in turn, highest first. */
+};
+
+struct seen_location {
+	struct row *rows[ROLE_CALLEE + 1];
+	bool known; /* These are set. */
+	bool wants_callers;
+	bool wants_callees;
+	const struct line *line; /* The one that its rows show; NULL if it has none. */
 };
 
 struct table {
 	struct table_layout layout;
 	struct map found;
-	struct map pids; /* A set of rows, each with a pid. */
-	VECTOR(struct row *) rows_by_location;
+	struct map pids;			/* A set of rows, each with a pid. */
+	VECTOR(struct seen_location) locations; /* By id. */
 	uint64_t sample_count;
 	VECTOR(struct row *) rows; /* Set by table_finish(). */
 };
@@ -65,11 +77,16 @@ struct table {
 /* Have @profile's samples go to @table. */
 void table_attach(struct table *table, struct profile *profile);
 
-/* Sort the rows and apply the limit. Exits if a function that was named has no samples. */
+/* Whether the function @wanted, which the layout names, has samples. */
+bool table_has_function(const struct table *table, const char *wanted);
+
+/* Sort the rows and apply the limit. */
 void table_finish(struct table *table, const struct profile *profile);
 
 struct cell row_cell(const struct row *row, const struct event *event, enum side side);
 struct cell *row_writable_cell(struct row *row, const struct event *event, enum side side);
+
+void row_add(struct row *row, const struct row *more, const struct profile *profile);
 
 /* The percentage of the event's selected samples that @amount is. */
 double share_of(struct amount amount, const struct event *event, enum side side);
@@ -79,6 +96,9 @@ struct amount table_measure(const struct table *table, struct cell cell);
 
 /* By how many points the row's share is greater than in the baseline. */
 double table_change(const struct table *table, const struct row *row, const struct event *event);
+
+double table_share_of_function(const struct table *table, const struct row *row,
+			       const struct event *event);
 
 /* NaN where it has no value, or rests on too few samples. */
 double table_metric(const struct table *table, const struct profile *profile, const struct row *row,

@@ -1,7 +1,6 @@
 /* From the rows as they were found to the rows as they are shown. */
 #include <math.h>
 
-#include "cli.h"
 #include "length.h"
 #include "names.h"
 #include "table.h"
@@ -25,18 +24,6 @@ static unsigned *sides_of_image(struct map *images, const struct row *row)
 	return OBTAIN(unsigned, images, row->location->image->name, NULL);
 }
 
-static void take_baseline(struct row *row, const struct row *baseline,
-			  const struct profile *profile)
-{
-	for (size_t i = 0; i < profile->events.count; i++) {
-		struct cell *cell = row_writable_cell(row, profile->events.items[i], SIDE_BASELINE);
-		struct cell more = row_cell(baseline, profile->events.items[i], SIDE_BASELINE);
-
-		amount_add(&cell->self, more.self);
-		amount_add(&cell->total, more.total);
-	}
-}
-
 /*
  * Two builds of a program often have two names. So among images that only one side has, rows go
  * by function alone. The current side is read first, so its rows come first.
@@ -55,7 +42,7 @@ static void pair_renamed_images(struct table *table, const struct profile *profi
 		struct row **partner = OBTAIN(struct row *, &unpaired, key, NULL);
 
 		if (sides == 1U << SIDE_BASELINE && *partner) {
-			take_baseline(*partner, row, profile);
+			row_add(*partner, row, profile);
 			continue;
 		}
 		if (sides == 1U << SIDE_CURRENT && row->location->function->symbol && !*partner)
@@ -96,28 +83,23 @@ static int compare_rows(const void *left, const void *right)
 	return COMPARE(a->order, b->order);
 }
 
-static void require_function(const struct table *table, const struct profile *profile,
-			     const char *wanted)
+bool table_has_function(const struct table *table, const char *wanted)
 {
-	VECTOR_EACH(row, table->rows)
-		if (table->layout.annotated ||
-		    name_matches((*row)->location->function->name, wanted))
-			return;
-	VECTOR_EACH(note, profile->notes.list)
-		cli_message("%s", *note);
-	cli_fail(CLI_NO, "no samples in a function named '%s'", wanted);
+	VECTOR_EACH(each, table->found.values) {
+		const struct row *row = *each;
+
+		if (table->layout.annotated || name_matches(row->location->function->name, wanted))
+			return true;
+	}
+	return false;
 }
 
 void table_finish(struct table *table, const struct profile *profile)
 {
 	const struct table_layout *layout = &table->layout;
-	const char *named[] = { layout->callers_of, layout->callees_of, layout->annotated };
 
 	VECTOR_EACH(row, table->found.values)
 		*VECTOR_ADD(&pool, table->rows) = *row;
-	for (size_t i = 0; i < LENGTH(named); i++)
-		if (named[i])
-			require_function(table, profile, named[i]);
 	if (layout->compares && (layout->fields & ~FIELD_ROLE) == (FIELD_IMAGE | FIELD_SYMBOL))
 		pair_renamed_images(table, profile);
 	VECTOR_EACH(row, table->rows)

@@ -2,10 +2,12 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <sys/ioctl.h>
 
 #include "heading.h"
 #include "length.h"
 #include "metrics.h"
+#include "names.h"
 #include "printable.h"
 
 enum { SHORT_BUILD_ID = 8 };
@@ -38,8 +40,22 @@ struct text_table text_begin(const struct table *table, const struct profile *pr
 	return text;
 }
 
+size_t text_room(const struct text_table *text, FILE *stream)
+{
+	const char *given = stream == stdout ? getenv("COLUMNS") : NULL;
+	struct winsize size = { 0 };
+	size_t width = ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 ? size.ws_col
+		       : given					     ? strtoul(given, NULL, 10)
+								     : 0;
+	size_t used = text->indent + 1;
+
+	for (size_t i = 0; i + 1 < text->columns; i++)
+		used += text->widths[i] + 2;
+	return !width ? SIZE_MAX : width > used ? width - used : 0;
+}
+
 /* In whole numbers, which print several times as fast. */
-static void add_share(struct text_table *text, double share)
+void text_add_share(struct text_table *text, double share)
 {
 	unsigned hundredths = (unsigned)(share < 100 ? share * 100 + 0.5 : 100 * 100);
 	char cell[16];
@@ -63,15 +79,15 @@ static void add_cell(struct text_table *text, const struct table *table, const s
 		struct amount before = table_measure(table, row_cell(row, event, SIDE_BASELINE));
 
 		table_format(text, "%+.2f", table_change(table, row, event));
-		add_share(text, share_of(before, event, SIDE_BASELINE));
-		add_share(text, share_of(measure, event, SIDE_CURRENT));
+		text_add_share(text, share_of(before, event, SIDE_BASELINE));
+		text_add_share(text, share_of(measure, event, SIDE_CURRENT));
 		table_number(text, before.samples);
 		table_number(text, measure.samples);
 		return;
 	}
-	add_share(text, share_of(measure, event, SIDE_CURRENT));
+	text_add_share(text, share_of(measure, event, SIDE_CURRENT));
 	if (table->layout.totals)
-		add_share(text, share_of(cell.self, event, SIDE_CURRENT));
+		text_add_share(text, share_of(cell.self, event, SIDE_CURRENT));
 	table_number(text, cell.self.samples);
 }
 
@@ -114,10 +130,13 @@ static const char *symbol_text(const struct table *table, const struct row *row)
 	const char *text = row->line->name;
 
 	if (!(table->layout.fields & FIELD_LINE))
-		return location->function->name;
+		return location->function->inlined
+			       ? pool_format("%s (inlined)", location->function->name)
+			       : location->function->name;
 	for (const struct line *call = row->line->caller; call; call = call->caller)
 		text = pool_format("%s, inlined at %s in %s", text, place_text(call), call->name);
-	if (table->layout.fields & FIELD_ADDRESS && location->function->symbol)
+	if (table->layout.fields & FIELD_ADDRESS && location->function->symbol &&
+	    !location->function->inlined)
 		text = pool_format("%s+0x%" PRIx64, text,
 				   location->address - location->function->start);
 	return text;
@@ -152,7 +171,8 @@ static const char *field_text(const struct table *table, const struct row *row, 
 	}
 }
 
-void text_print_table(FILE *stream, const struct table *table, const struct profile *profile)
+/* The last column is cut down to @room. */
+static struct text_table fill(const struct table *table, const struct profile *profile, size_t room)
 {
 	/* In the order of enum field. */
 	static const char *const titles[] = { "Role",	"Region", "CPU",     "Cgroup", "Process",
@@ -167,7 +187,22 @@ void text_print_table(FILE *stream, const struct table *table, const struct prof
 		text_add_numbers(&text, table, profile, *row);
 		for (unsigned field = 1; field <= fields; field <<= 1)
 			if (fields & field)
-				table_text(&text, field_text(table, *row, field));
+				table_text(&text,
+					   name_shorten(field_text(table, *row, field),
+							field << 1 > fields ? room : SIZE_MAX));
+	}
+	return text;
+}
+
+void text_print_table(FILE *stream, const struct table *table, const struct profile *profile)
+{
+	struct text_table text = fill(table, profile, SIZE_MAX);
+	size_t room = text_room(&text, stream);
+
+	if (room != SIZE_MAX) {
+		free(text.widths);
+		free(text.cells.items);
+		text = fill(table, profile, room);
 	}
 	heading_print(stream, profile);
 	fputc('\n', stream);

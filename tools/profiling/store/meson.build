@@ -3,6 +3,5 @@ store_dep = declare_dependency(
     'snapshot.c', 'trim.c', 'write_access.c', 'writer.c',
     dependencies: [common_dep, sqlite_dep]),
   include_directories: profiling_include,
-  compile_args: '-Wno-missing-field-initializers',
   dependencies: [common_dep, sqlite_dep],
 )

@@ -14,6 +14,7 @@ struct store_writer {
 	uint32_t metric_count;
 	uint32_t thread_count;
 	uint32_t frame_count;
+	struct map new_files; /* Images that were first added in this window, and only once. */
 	struct store_blob frames;
 	struct store_blob counts;
 };
@@ -46,6 +47,7 @@ const char *store_writer_error(const struct store_writer *writer)
 void store_writer_close(struct store_writer *writer)
 {
 	write_access_release(&writer->access);
+	map_free(&writer->new_files);
 	free(writer->frames.bytes.items);
 	free(writer->counts.bytes.items);
 	free(writer);
@@ -101,16 +103,33 @@ void store_begin_window(struct store_writer *writer)
 	writer->window = last_id(writer);
 	writer->thread_count = 0;
 	writer->frame_count = 0;
+	map_free(&writer->new_files);
 }
 
+/* "OR FAIL" spares SQLite a journal for each statement; a failure ends the transaction anyway. */
 uint32_t store_add_image(struct store_writer *writer, const struct store_image *image)
 {
-	return (uint32_t)RUN(
-		writer,
-		"INSERT INTO images VALUES (NULL, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE"
-		" SET last_window = excluded.last_window, file = excluded.file RETURNING id",
-		NUMBER(image->kind), TEXT(image->path), TEXT(image->build_id),
-		TEXT(image->fingerprint), NUMBER(writer->window), TEXT(image->file));
+	const struct store_value row[] = { NUMBER(image->kind),	   TEXT(image->path),
+					   TEXT(image->build_id),  TEXT(image->fingerprint),
+					   NUMBER(writer->window), TEXT(image->file) };
+	uint32_t id = (uint32_t)write_access_run(
+		&writer->access,
+		"SELECT id FROM images WHERE kind = ? AND path = ? AND build_id = ? AND fingerprint = ?",
+		row);
+
+	if (id) {
+		RUN(writer, "UPDATE OR FAIL images SET last_window = ?, file = ? WHERE id = ?",
+		    row[4], row[5], NUMBER(id));
+		map_remove(&writer->new_files,
+			   map_obtain(HEAP, &writer->new_files, &id, sizeof(id), 0, NULL));
+		return id;
+	}
+	write_access_run(&writer->access,
+			 "INSERT OR FAIL INTO images VALUES (NULL, ?, ?, ?, ?, ?, ?)", row);
+	id = (uint32_t)last_id(writer);
+	if (image->kind != STORE_IMAGE_ANONYMOUS)
+		map_obtain(HEAP, &writer->new_files, &id, sizeof(id), 0, NULL);
+	return id;
 }
 
 uint32_t store_add_marker(struct store_writer *writer, enum store_image_kind kind)
@@ -125,17 +144,20 @@ uint32_t store_add_symbol(struct store_writer *writer, uint32_t image, uint64_t 
 {
 	const struct store_value row[] = { NUMBER(image), NUMBER(start), NUMBER(size), TEXT(name),
 					   NUMBER(writer->window) };
-	int64_t id = write_access_run(
-		&writer->access,
-		"SELECT id FROM symbols WHERE image = ? AND start = ? AND size = ? AND name = ?",
-		row);
+	int64_t id =
+		map_find(&writer->new_files, &image, sizeof(image))
+			? 0
+			: write_access_run(
+				  &writer->access,
+				  "SELECT id FROM symbols WHERE image = ? AND start = ? AND size = ? AND name = ?",
+				  row);
 
 	if (id)
-		RUN(writer, "UPDATE symbols SET last_window = ? WHERE id = ?",
+		RUN(writer, "UPDATE OR FAIL symbols SET last_window = ? WHERE id = ?",
 		    NUMBER(writer->window), NUMBER(id));
 	else
 		write_access_run(&writer->access,
-				 "INSERT INTO symbols VALUES (NULL, ?, ?, ?, ?, ?)", row);
+				 "INSERT OR FAIL INTO symbols VALUES (NULL, ?, ?, ?, ?, ?)", row);
 	return (uint32_t)(id ? id : last_id(writer));
 }
 

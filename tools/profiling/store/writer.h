@@ -37,7 +37,7 @@ void store_add_metric(struct store_writer *writer, const struct store_metric *me
 /* Threads and frames are numbered anew. Images and symbols must be added again before use. */
 void store_begin_window(struct store_writer *writer);
 
-/* These two give the id of an equal row, if there is one. */
+/* These give the id of an equal row, if there is one. Add a file's symbol once in a window. */
 uint32_t store_add_image(struct store_writer *writer, const struct store_image *image);
 uint32_t store_add_symbol(struct store_writer *writer, uint32_t image, uint64_t start,
 			  uint64_t size, const char *name);

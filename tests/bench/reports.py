@@ -1,0 +1,38 @@
+"""Listing and merging recordings, against their number."""
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+from rounds import interleave, plain, row, run
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "report"))
+from stores import START, Sample, Store, stack  # type: ignore[import-not-found]  # noqa: E402
+from support import program  # noqa: E402
+
+
+def make_store(folder: Path, recordings: int) -> Path:
+    store = Store(folder / str(recordings))
+    store.db.execute("PRAGMA journal_mode = OFF")
+    for number in range(recordings):
+        store.record([Sample(stack(f"main f{number % 50}"))], start=START + number)
+    store.db.close()
+    return Path(store.path)
+
+
+def cpu_time(*args: object) -> float:
+    return run(program("pmureport"), *args).cpu
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        stores = [make_store(Path(folder), count) for count in (2_000, 20_000)]
+        for view in "--list", "--recording=all":
+            few, many = interleave(9, *(partial(cpu_time, store, view) for store in stores))
+            row(f"pmureport {view}, 2,000 recordings", few)
+            row(f"pmureport {view}, 20,000 recordings", many)
+            row("  the second over the first", [b / a for a, b in zip(few, many)], show=plain)
+
+
+if __name__ == "__main__":
+    main()
