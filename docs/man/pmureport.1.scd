@@ -23,7 +23,8 @@ the same build id, for any ELF architecture. A file with another build id is nev
 	A store's directory or file; _STORE_@_N_ is its recording _N_. Several stores are merged.
 
 *-r*, *--recording* _N_
-	A number, a list such as 2,3, or *all*. The default is each store's newest.
+	A number, a list such as 2,3, or *all*. The default is each store's newest, or all that
+	lie in a range of clock time.
 
 *--since* _TIME_, *--until* _TIME_
 	A date such as '2030-01-31 14:05', +30s into each recording, -5m before now, or @ and a Unix
@@ -35,22 +36,36 @@ the same build id, for any ELF architecture. A file with another build id is nev
 *-p*, *--process* _NAME_
 	Only this process: a name, a shell pattern or a process id.
 
+*--cgroup* _PATH_
+	Only this cgroup and those below it. It may be a shell pattern.
+
 *-i*, *--image* _NAME_
 	Only samples in this image: a name, a path, a shell pattern or a build id.
 
 # WHAT TO SHOW
 
 *-b*, *--by* _KEY_[,_KEY_]...
-	*symbol* (the default), *image*, *process*, *thread*, *cpu*, *line* or *address*.
+	*symbol* (the default), *image*, *process*, *pid*, *thread*, *cgroup*, *cpu*, *line*,
+	*address* or *region*. After *pmud -M*, each metric has a column.
 
 *-t*, *--total*
 	Also the share of each row with all that it calls. This and the next need *pmud -g*.
 
 *--callers* _SYMBOL_, *--callees* _SYMBOL_
-	Who calls this function, and what it calls, with self and total shares.
+	Who calls this function, and what it calls, with self and total shares. _SYMBOL_ may be a
+	pattern, an alias or an inlined function.
+
+*--tree*, *--threshold* _PERCENT_
+	A call tree, without the branches under _PERCENT_, by default 0.5.
 
 *-a*, *--annotate* _SYMBOL_
 	This function's source, with the samples of each line.
+
+*--assembly*
+	With *--annotate*: its instructions, from *objdump*(1) or *--objdump* _PROGRAM_.
+
+*--live*[=_SECONDS_]
+	The last 10 seconds of a running store, again every 2 or _SECONDS_.
 
 *--diff* _BASELINE_
 	Changes since a recording _N_, a _STORE_ or _STORE_@_N_, the largest first.
@@ -71,10 +86,16 @@ the same build id, for any ELF architecture. A file with another build id is nev
 	The same as *--format json*.
 
 *-o*, *--output* _FILE_
-	Write to _FILE_, which is replaced whole or not at all.
+	Write to _FILE_, which is replaced whole or not at all, and never if it is an input.
+
+*--copy* _FILE_
+	Copy the whole store to a new file or into a directory, even while *pmud* writes to it.
+
+*--compact*
+	Keep a pprof file within the limits of Pyroscope, by merging the lightest stacks.
 
 *--inline*
-	Show inlined calls in folded and html stacks.
+	Give inlined calls rows and frames of their own.
 
 *--no-demangle*
 	Leave C++ and Rust names as the linker has them.

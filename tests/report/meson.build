@@ -10,5 +10,5 @@ test('report_beside_perf', python, args: files('test_beside_perf.py'), env: test
 test('report_safety', python, args: files('test_safety.py'), env: test_env,
   depends: [pmud, pmureport], timeout: 300)
 
-benchmark('reports', python, args: files('../bench/reports.py'), env: test_env,
+benchmark('reports', python, args: files('bench_reports.py'), env: test_env,
   depends: pmureport, timeout: 900, verbose: true)

@@ -1,8 +1,8 @@
-"""Real programs, sampled by pmud and perf in the same run, must get the same top ten symbols."""
+"""Real programs, sampled by pmud and perf in the same run, must get the same shares."""
 import math
 import os
 import re
-import unittest
+import subprocess
 from collections import Counter
 
 from binaries import BinaryCase
@@ -15,37 +15,73 @@ CREATE INDEX i ON t(h);
 SELECT count(DISTINCT h), sum(x) FROM t WHERE h LIKE '%31%';
 """
 SCRIPT = "for i in range(300): sorted({str(n * i): n for n in range(30000)}.items())"
+LOOP = """
+__attribute__((noinline)) unsigned churn(unsigned n, unsigned d)
+{ unsigned s = 1; while (n--) s = (s + n) / d * 7 % (d + 5) + s * s; return s; }
+int main(int argc, char **argv) { return churn(150000000, argc + 2) == 1; }
+"""
+UNNAMED = r"0x|0{16}|.*@plt|.*\+0x"
 
 
-@unittest.skipUnless(os.geteuid() == 0, "sampling the kernel needs root")
 class BesidePerf(BinaryCase):
-    def perf_symbols(self, process: str) -> Counter[str]:
+    def record(self, *command: object) -> None:
+        self.need("perf", str(command[0]))
+        if subprocess.run(["perf", "stat", "-e", "cpu-clock:u", "true"],
+                          capture_output=True).returncode:
+            self.skipTest("this user may not sample")
+        # The periods differ, so that neither keeps sampling the other's interrupt. In the kernel,
+        # a busy machine's switches would still bunch their samples.
+        self.call("perf", "record", "-N", "-e", "cpu-clock:u", "-c", "263000", "-o", "perf.data",
+                  program("pmud"), "-e", "CPU_CLOCK:250000:0:0:1", *command, cwd=self.scratch)
+
+    def our_name(self, name: str) -> str:
+        """Of a function's several names perf may choose another, and it keeps the version."""
+        rows = self.rows("role symbol", "--callers", "::" + name.split("@")[0])
+        return str(next(symbol for role, symbol in rows if role == "function"))
+
+    def perf_symbols(self, process: str, ours: Counter[str]) -> Counter[str]:
         # Unless it also sorts by process, perf filters rows that mix several.
         text = self.call("perf", "report", "-i", self.scratch / "perf.data", "--stdio", "-n",
                          "--comms", process, "--sort", "comm,symbol").stdout
         counts: Counter[str] = Counter()
         for samples, name in re.findall(r"% +(\d+) +\[.\] (\S+)", text):
-            counts["[unknown]" if re.match(r"0x|0{16}|.*@plt", name) else name] += int(samples)
+            if re.match(UNNAMED, name):
+                name = "[unknown]"
+            elif name.split("@")[0] in ours:
+                name = name.split("@")[0]
+            elif name not in ours and int(samples) >= 15:
+                name = self.our_name(name)
+            counts[name] += int(samples)
         return counts
 
-    def compare(self, *command: str) -> None:
-        self.need("perf", command[0])
-        process = os.path.basename(command[0])
-        # The periods differ, so that neither keeps sampling the other's interrupt.
-        self.call("perf", "record", "-N", "-e", "cpu-clock", "-c", "263000", "-o", "perf.data",
-                  program("pmud"), "-e", "CPU_CLOCK:250000", *command, cwd=self.scratch)
-        theirs = self.perf_symbols(process)
-        ours: Counter[str] = Counter()
-        for name, samples in self.rows("symbol samples", "--process", process):
-            ours[name] += samples
+    def assert_same_shares(self, ours: Counter[str], theirs: Counter[str]) -> None:
         self.assertGreater(min(ours.total(), theirs.total()), 1000)
-
-        for name in dict(ours.most_common(11) + theirs.most_common(11)):
+        # Every row counts, so that a fault does not show only when noise ranks it high.
+        for name in ours | theirs:
             shares = [counts[name] / counts.total() for counts in (ours, theirs)]
             noise = math.sqrt(shares[0] / ours.total() + shares[1] / theirs.total())
-            print(f"{process:8} {name:40} ours {shares[0]:6.2%}, perf {shares[1]:6.2%}")
+            if max(shares) > 0.01:
+                print(f"{name:40} ours {shares[0]:6.2%}, perf {shares[1]:6.2%}")
             with self.subTest(name):
                 self.assertAlmostEqual(shares[0], shares[1], delta=5 * noise)
+
+    def compare(self, *command: str) -> None:
+        self.record(*command)
+        process = os.path.basename(command[0])
+        ours: Counter[str] = Counter()
+        for name, samples in self.rows("symbol samples", "--process", process):
+            ours["[unknown]" if re.match(UNNAMED, name) else name] += samples
+        self.assert_same_shares(ours, self.perf_symbols(process, ours))
+
+    def test_instructions(self) -> None:
+        self.record(self.build("loop", source=self.write("loop.c", LOOP)))
+        text = self.call("perf", "annotate", "-i", self.scratch / "perf.data", "--stdio", "-n",
+                         "-s", "churn").stdout
+        theirs = re.findall(r"(?m)^ +(\d+) +: +([0-9a-f]+): ", text)
+        self.assert_same_shares(
+            Counter({address: samples for address, samples
+                     in self.rows("address samples", "-a", "churn", "--assembly")}),
+            Counter({"0x" + address: int(samples) for samples, address in theirs}))
 
     def test_sqlite(self) -> None:
         self.compare("sqlite3", ":memory:", QUERY)

@@ -92,8 +92,8 @@ class Terminal(BinaryCase):
 
     def test_names_fit(self) -> None:
         self.new_store().record([Sample(stack(LONG), 2), Sample(stack("é" * 90 + "end"))])
-        for view in [], ["--tree"]:
-            lines = self.on_terminal(b"end\r\n", *view).splitlines()
+        for view in "--total", "--tree":
+            lines = self.on_terminal(b"end\r\n", view).splitlines()
             self.assertTrue(lines[-2].endswith("  std::vector<…>::push_back(…)"), lines)
             self.assertLessEqual(max(map(len, lines)), 70)
         self.assertIn("std::char_traits<char>", self.text())
@@ -101,7 +101,7 @@ class Terminal(BinaryCase):
     def test_live_view_follows_the_store(self) -> None:
         store = self.new_store()
         now = int(time.time())
-        store.record([Sample(stack("stale"))], *9 * [[]], start=now - 100)
+        store.record([Sample(stack("stale"))], start=now - 100)
         with subprocess.Popen([program("pmureport"), "--live=1"], cwd=self.scratch, text=True,
                               stdout=subprocess.PIPE) as child:
             assert child.stdout

@@ -22,7 +22,8 @@ class SafetyCase(BinaryCase):
     def disk(self, name: str) -> dict[str, str]:
         self.need("cc")
         shim = self.scratch / "odd_disk.so"
-        self.call("cc", "-shared", "-fPIC", NESTED.with_name("odd_disk.c"), "-o", shim)
+        self.call("cc", "-shared", "-fPIC", "-D_GNU_SOURCE", NESTED.with_name("odd_disk.c"),
+                  "-o", shim)
         options = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
         return os.environ | {"LD_PRELOAD": str(shim), "ODD_DISK": name, "ASAN_OPTIONS": options}
 
@@ -119,7 +120,7 @@ class Damage(SafetyCase):
                                    thread=Thread(n % 30, n % 30)) for n in range(second * 55)]
                            for second in range(12)], target=f"./app {recording}")
         whole = (store.path / "samples.db").read_bytes()
-        for view in [], ["-r", "all"]:
+        for view in (), ("-r", "all"):
             command = [program("pmureport"), str(store.path), "--json", "--by=pid,address", *view]
             (store.path / "samples.db").write_bytes(whole)
             right = self.call(*command).stdout

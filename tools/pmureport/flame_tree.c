@@ -41,7 +41,7 @@ static void add_callees(struct tree_walk *walk, struct branch parent)
 
 		if (stack->depth == parent.depth)
 			continue;
-		if (stack->boxes[parent.depth] != box)
+		if (!box || stack->boxes[parent.depth] != box)
 			*VECTOR_ADD(&pool, walk->waiting) =
 				(struct branch){ .first = i, .depth = parent.depth + 1 };
 		box = stack->boxes[parent.depth];

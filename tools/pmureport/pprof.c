@@ -326,7 +326,7 @@ static void merge_light_stacks(struct pprof *pprof, struct location *other)
 			stack = (struct pprof_stack){ stack.event, { 0 }, stack.amount, 1 };
 			frames = merged + 1;
 		} else if (i >= kept) {
-			stack.depth = LENGTH(merged);
+			stack.depth = 2;
 			frames = merged;
 		}
 		add_stack(pprof, stack, frames);

@@ -215,6 +215,8 @@ static void take_batch(struct store_reading *reading)
 
 	if (view->window != reading->window)
 		enter_window(reading);
+	VECTOR_EXPECT(&pool, reading->frames, view->frames.count - reading->frames.count);
+	VECTOR_EXPECT(&pool, reading->threads, 0);
 	while (reading->frames.count < view->frames.count)
 		add_frame(reading, &view->frames.items[reading->frames.count]);
 	recording_add_batch(reading->recording, reading->choice->side, &view->batch);

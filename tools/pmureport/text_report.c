@@ -15,17 +15,21 @@ enum { SHORT_BUILD_ID = 8 };
 struct text_table text_begin(const struct table *table, const struct profile *profile, size_t words)
 {
 	/* As wide as "100.00%", so that reports line up with each other. */
-	static const char *const plain[] = { "  Share", "Samples" };
-	static const char *const totals[] = { "  Total", "   Self", "Samples" };
-	static const char *const change[] = { " Change", " Before", "  After", "Samples",
-					      "Samples" };
-	static const char *const exact[] = { "  Count", "Entries" };
+	static const char *const plain[] = { "  Share", "Samples", NULL };
+	static const char *const totals[] = { "  Total", "   Self", "Samples", NULL };
+	static const char *const change[] = { " Change", " Before", "  After",
+					      "Samples", "Samples", NULL };
+	static const char *const exact[] = { "  Count", "Entries", NULL };
 	const struct table_layout *layout = &table->layout;
 	const char *const *titles = layout->fields & FIELD_REGION ? exact
 				    : layout->compares		  ? change
 				    : layout->totals		  ? totals
 								  : plain;
-	size_t each = layout->compares ? LENGTH(change) : LENGTH(plain) + layout->totals;
+	size_t each = 1;
+
+	while (titles[each])
+		each++;
+
 	size_t counts = each * profile->events.count, numbers = counts + profile->metrics.count;
 	struct text_table text = { .columns = numbers + words, .indent = 2, .end_right = numbers };
 

@@ -1,5 +1,4 @@
 /* Preloaded, it acts as the file system in $ODD_DISK: "jffs2", or "nfs" mounted with nolock. */
-#define _GNU_SOURCE
 #include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>

@@ -1,14 +1,11 @@
 """Listing and merging recordings, against their number."""
-import sys
 import tempfile
 from functools import partial
 from pathlib import Path
 
-from rounds import interleave, plain, row, run
-
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "report"))
-from stores import START, Sample, Store, stack  # type: ignore[import-not-found]  # noqa: E402
-from support import program  # noqa: E402
+from bench.rounds import interleave, plain, row, run
+from stores import START, Sample, Store, stack
+from support import program
 
 
 def make_store(folder: Path, recordings: int) -> Path:
@@ -17,7 +14,7 @@ def make_store(folder: Path, recordings: int) -> Path:
     for number in range(recordings):
         store.record([Sample(stack(f"main f{number % 50}"))], start=START + number)
     store.db.close()
-    return Path(store.path)
+    return store.path
 
 
 def cpu_time(*args: object) -> float:
