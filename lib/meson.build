@@ -22,6 +22,7 @@ lib_sources = files(
   'pmu.c',
   'pmu_hexagon.c',
   'pmu_mips.c',
+  'pmu_mips_later.c',
   'pmu_nvidia.c',
   'pmu_plain.c',
   'pmu_power6.c',

@@ -28,6 +28,8 @@ static bool fill_kind(unsigned number, struct pmu_kind *kind)
 		pmudb__x86(kind);
 	else if (AMONG(PMUDB_KIND_MIPS, PMUDB_KIND_VR5500))
 		pmudb__mips(kind, number);
+	else if (AMONG(PMUDB_KIND_P5600, PMUDB_KIND_LOONGSON3A2000))
+		pmudb__mips_later(kind, number);
 	else if (IS(PMUDB_KIND_POWER6))
 		pmudb__power6(kind);
 	else if (IS(PMUDB_KIND_POWER_GROUPS))

@@ -80,6 +80,7 @@ struct pmu_set {
 void pmudb__kind_of(const struct pmudb_cpu *cpu, struct pmu_kind *kind);
 void pmudb__hexagon(struct pmu_kind *kind);
 void pmudb__mips(struct pmu_kind *kind, enum pmudb_kind layout);
+void pmudb__mips_later(struct pmu_kind *kind, enum pmudb_kind number);
 void pmudb__nvidia(struct pmu_kind *kind, enum pmudb_kind generation);
 void pmudb__plain(struct pmu_kind *kind, enum pmudb_kind encoding);
 void pmudb__power6(struct pmu_kind *kind);
@@ -155,6 +156,10 @@ enum pmudb_rule pmudb__place_sharing_modes(const struct pmu_set *set,
 
 /* Put the members of one group on their own counters. */
 enum pmudb_rule pmudb__place_group(const struct pmu_set *set, struct pmudb_placement *placements);
+
+/* The control word of a MIPS counter, and Linux's even and odd rule for raw configs. */
+size_t pmudb__mips_fields(const struct pmu_slot *slot, struct pmu_field *fields);
+uint64_t pmudb__mips_raw(const struct pmudb_cpu *cpu, uint64_t config, uint64_t *code);
 
 /* MMCR0, MMCR1 and MMCRA: the slot's group gives them, or the caller adds to them. */
 size_t pmudb__power_fields(const struct pmu_slot *slot, struct pmu_field *fields);

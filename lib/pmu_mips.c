@@ -4,6 +4,7 @@
 #define LOONGSON2_COUNTER 0x10
 #define PERF_ODD_COUNTER  0x80
 #define MAX_COUNTERS	  8
+#define EVEN_COUNTERS	  0x55
 
 /* Kernel mode takes in exception level and supervisor mode. */
 #define CONTROL_KERNEL	  0x07
@@ -26,7 +27,7 @@ static const struct pmudb_kind_info infos[] = {
 	{ "vr5500", .abilities = ABILITIES, .event_bits = 4, .most_counters = MAX_COUNTERS },
 };
 
-static size_t mips_fields(const struct pmu_slot *slot, struct pmu_field *fields)
+size_t pmudb__mips_fields(const struct pmu_slot *slot, struct pmu_field *fields)
 {
 	uint32_t modes = (slot->kernel ? CONTROL_KERNEL : 0) | (slot->user ? CONTROL_USER : 0) |
 			 (slot->sampled ? CONTROL_INTERRUPT : 0);
@@ -80,14 +81,31 @@ static bool mips_perf(const struct pmudb_cpu *cpu, const struct pmudb_request *r
 	return number < PERF_ODD_COUNTER;
 }
 
+/* The few numbers that mean the same on even and odd counters are listed for both. */
+uint64_t pmudb__mips_raw(const struct pmudb_cpu *cpu, uint64_t config, uint64_t *code)
+{
+	const struct pmudb_kind_info *info = pmudb_kind_info(cpu->kind);
+
+	*code = config & ~(uint64_t)info->perf_odd_flag;
+	if (*code >> info->event_bits)
+		return 0;
+	if (!info->odd_flag || pmudb_find_code(cpu, *code, 1))
+		return cpu->counters;
+	if (*code == config)
+		return cpu->counters & EVEN_COUNTERS;
+	*code |= info->odd_flag;
+	return cpu->counters & EVEN_COUNTERS << 1;
+}
+
 void pmudb__mips(struct pmu_kind *kind, enum pmudb_kind layout)
 {
 	kind->info = &infos[layout - PMUDB_KIND_MIPS];
-	kind->fields = mips_fields;
+	kind->fields = pmudb__mips_fields;
 	kind->overflow_bit = layout == PMUDB_KIND_VR5500 ? 32 : 31;
 	kind->bounded_period = true;
 	if (layout == PMUDB_KIND_MIPS_LINUX) {
 		kind->perf = mips_perf;
+		kind->raw = pmudb__mips_raw;
 		kind->label_bits = PMUDB_MIPS_ODD_FLAG;
 		kind->restricted_first = true;
 	} else if (layout == PMUDB_KIND_LOONGSON2) {

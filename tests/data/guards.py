@@ -5,12 +5,14 @@ sources. After a deliberate change to events/, build, rewrite the tables with
 
     PYTHONPATH=tests python3 tests/data/guards.py
 
-and check each line of `git diff` against the CPU's manual. detection.tsv is edited directly.
+and check each line of `git diff` against the CPU's manual. detection.tsv is edited directly,
+and mips-raw.tsv comes from test_linux.py.
 """
 import csv
 import functools
 import json
 import os
+import re
 import subprocess
 import zlib
 from collections.abc import Callable, Iterator
@@ -78,27 +80,13 @@ def as_text(value: object) -> str:
     return "yes" if value is True else "-" if value is None else str(value)
 
 
-def checksum(lines: list[str]) -> str:
-    return f"{zlib.crc32(json.dumps(lines).encode()):08x}"
-
-
-def prose_checksum(cpu: str) -> str:
-    """Changes when a description or a note is lost, altered, or moves to another line."""
-    lines = [line for path in sorted((EVENTS / cpu).iterdir())
-             for line in path.read_text().splitlines() if " : " in line and line[0] != "#"]
-    lines = [line.split(" : ", 1)[1] for line in lines]
-    lines += [event["description"] for event in pmudb("list", "-c", cpu)]
-    return checksum(lines)
-
-
 def cpus() -> Iterator[Cells]:
     for cpu in pmudb("cpus"):
         pmu = records(cpu["cpu"], "cpu", "pmu")
         model = records(cpu["cpu"], "cpu", "model")
         tags = {tag: value for line in model + pmu for tag, value in line.items() if tag not in cpu}
         yield {key: cpu[key] for key in ("cpu", "name", "kind", "counters", "default")} | {
-            "tags": tags, "detect": records(cpu["cpu"], "cpu", "detect"),
-            "prose": prose_checksum(cpu["cpu"])}
+            "tags": tags, "detect": records(cpu["cpu"], "cpu", "detect")}
 
 
 def events() -> Iterator[Cells]:
@@ -159,13 +147,36 @@ def oprofile_types() -> Iterator[Cells]:
         lines = [line for line in block.splitlines() if line and line[0] != "#"]
         words = [word for line in lines for word in line.split(" : ")[0].split()]
         yield {"name": [line.split(" : ")[1] for line in lines if line.startswith("model ")],
-               "records": " ".join(words),
-               "prose": checksum([line.split(" : ")[1] for line in lines if " : " in line])}
+               "records": " ".join(words)}
+
+
+def metrics() -> Iterator[Cells]:
+    for cpu in cpu_ids():
+        for metric in pmudb("metrics", "-c", cpu):
+            yield {"cpu": cpu} | {key: metric[key] for key in (
+                "name", "groups", "unit", "accuracy", "formula")}
+
+
+def defines() -> Iterator[Cells]:
+    for path in sorted(EVENTS.glob("*/*/metrics")):
+        for name, formula in re.findall(r"(?m)^define name:(\w+) = (.*?)(?: : .*)?$",
+                                        path.read_text()):
+            yield {"directory": path.parent.relative_to(EVENTS), "name": name, "formula": formula}
+
+
+def prose() -> Iterator[Cells]:
+    """A checksum changes when a description or a note is lost, altered or moved."""
+    for path in [EVENTS / "oprofile-types", *sorted(EVENTS.glob("*/*/*"))]:
+        texts = re.findall(r"(?m)^[^#\n].*? : (.*)", path.read_text())
+        if texts:
+            yield {"file": path.relative_to(EVENTS),
+                   "crc32": f"{zlib.crc32(json.dumps(texts).encode()):08x}"}
 
 
 TABLES: dict[str, Callable[[], Iterator[Cells]]] = {
     "events": events, "power6-groups": power6_groups, "nvidia-parts": nvidia_parts,
-    "cpus": cpus, "registers": registers, "oprofile-types": oprofile_types,
+    "cpus": cpus, "oprofile-types": oprofile_types, "metrics": metrics, "defines": defines,
+    "registers": registers, "prose": prose,
 }
 
 

@@ -1,4 +1,7 @@
-foreach name, suite : {'guards': [], 'facts': [], 'mutations': ['slow']}
-  test(name, python, args: files('test_@0@.py'.format(name)), env: test_env,
+foreach name, suite : {
+  'guards': [], 'mips': [], 'facts': [],
+  'linux': ['slow'], 'mutations': ['slow'],
+}
+  test('data_' + name, python, args: files('test_@0@.py'.format(name)), env: test_env,
     suite: ['data'] + suite, depends: programs, timeout: 600)
 endforeach

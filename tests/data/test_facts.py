@@ -62,6 +62,16 @@ class Facts(Case):
                     field = word >> shifts[counter if shared else 0]
                     self.assertIn((event["name"], field % 2 ** int(cpu["event_bits"])), expected)
 
+    def test_octeon_and_loongson_3_events(self) -> None:
+        tables = {cpu: [row for row in facts("mips-octeon-events.tsv")
+                        if cpu in row["cpu"].split(",")]
+                  for cpu in ("octeon", "octeon2", "octeon3")}
+        for cpu, rows in (tables | {"loongson3a1000": facts("mips-loongson3-events.tsv")}).items():
+            self.assertEqual([(event["name"], event["perf_config"], event["counters"])
+                              for event in guards.of_cpu("events", f"mips/{cpu}")],
+                             [(row["name"], row["code"], row["counters"]) for row in rows
+                              if row["status"].startswith("confirmed")])
+
     def test_power6_events(self) -> None:
         rows = facts("power6-events.tsv")
         for event, row in zip(guards.of_cpu("events", "ppc64/power6"), rows, strict=True):
@@ -159,7 +169,8 @@ class Facts(Case):
         self.assertEqual({row["name"]: row["cpus"] for row in matrix}, expected)
 
     def test_recorded_machines_are_detected(self) -> None:
-        expected = {"24Kf": "mips/24K", "34Kf": "mips/34K", "74Kf": "mips/74K"}
+        expected = {"24Kf": "mips/24K", "34Kf": "mips/34K", "74Kf": "mips/74K",
+                    "P5600": "mips/P5600"}
         recordings = sorted((SHARED / "facts/cpuinfo").iterdir())
         self.assertGreater(len(recordings), 10)
         for path in recordings:

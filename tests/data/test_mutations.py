@@ -15,7 +15,10 @@ from support import SOURCE, Case, main
 
 SEED = int(os.environ.get("PMUDB_TEST_SEED", 1))
 MUTATIONS = int(os.environ.get("PMUDB_TEST_MUTATIONS", 50))
-TAG = re.compile(r"(?<!\S)(\w+):(\S+)")
+TAG = re.compile(r'(?<!\S)(\w+):("[^"]*"|\S+)')
+FORMULA = re.compile(r" = (.*)")
+OPERATOR = re.compile(r"[-+*/]")
+WORD = re.compile(r"#?\w+")
 NUMBER = re.compile(r"\b(0x[0-9a-fA-F]+|\d+)\b")
 
 # A file, a line's index, and the span of one value in that line.
@@ -32,6 +35,12 @@ def find_sites(root: Path) -> dict[str, list[Site]]:
             head, _, text = line.partition(" : ")
             keyword = re.split("[ :]", line)[0]
             spans = {f"{keyword} {tag[1]}": tag.span(2) for tag in TAG.finditer(head)}
+            if formula := FORMULA.search(head):
+                spans[f"{keyword} formula"] = formula.span(1)
+                operator = OPERATOR.search(head, formula.start(1))
+                if operator:
+                    spans[f"{keyword} operator"] = operator.span()
+                spans[f"{keyword} operand"] = list(WORD.finditer(head))[-1].span()
             spans[f"{keyword} line"] = (0, len(line))
             if text:
                 spans[f"{keyword} text"] = (len(head) + 3, len(line))

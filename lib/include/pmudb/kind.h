@@ -27,6 +27,16 @@ enum pmudb_kind {
 	PMUDB_KIND_FERMI,	 /**< NVIDIA SM20 and SM21. */
 	PMUDB_KIND_KEPLER,	 /**< NVIDIA SM30 to SM52. */
 	PMUDB_KIND_S390,	 /**< IBM Z's counter facility. */
+
+	/* MIPS cores with a Linux driver and the standard layout, but rules of their own. */
+	PMUDB_KIND_P5600,	   /**< Even and odd counters, and 8-bit numbers. */
+	PMUDB_KIND_BMIPS5000,	   /**< The control word chooses a thread. */
+	PMUDB_KIND_MIPS_FLAT,	   /**< Any counter takes any 8-bit number. */
+	PMUDB_KIND_OCTEON,	   /**< 64-bit counters; numbers up to 0x3a. */
+	PMUDB_KIND_OCTEON2,	   /**< The same, up to 0x42. */
+	PMUDB_KIND_OCTEON3,	   /**< The same, up to 0x5f. */
+	PMUDB_KIND_LOONGSON3A1000, /**< An even and an odd counter of 64 bits. */
+	PMUDB_KIND_LOONGSON3A2000, /**< 48-bit counters and 10-bit numbers. */
 };
 
 enum pmudb_ability {
