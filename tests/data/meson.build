@@ -1,5 +1,5 @@
 foreach name, suite : {
-  'guards': [], 'mips': [], 'facts': [],
+  'guards': [], 'metrics': [], 'mips': [], 'facts': [], 'metric_facts': [],
   'linux': ['slow'], 'mutations': ['slow'],
 }
   test('data_' + name, python, args: files('test_@0@.py'.format(name)), env: test_env,
