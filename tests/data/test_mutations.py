@@ -8,7 +8,6 @@ import re
 import shutil
 import subprocess
 import sys
-from collections import Counter
 from pathlib import Path
 
 from support import SOURCE, Case, main
@@ -99,7 +98,6 @@ class Mutations(Case):
         rng = random.Random(SEED)
         sites = find_sites(events)
         kinds = rng.sample(sorted(sites), len(sites))
-        tried: Counter[str] = Counter()
         missed = []
         for number in range(MUTATIONS):
             kind = kinds[number % len(kinds)]
@@ -113,9 +111,9 @@ class Mutations(Case):
                 missed.append(f"{kind}: {changes}")
             for path, text in originals.items():
                 path.write_text(text)
-            tried[kind] += 1
-        print(f"seed {SEED}: {MUTATIONS} corruptions of {len(tried)} kinds, {len(missed)} missed")
+        print(f"seed {SEED}: {len(missed)} of {MUTATIONS} missed; there are {len(kinds)} kinds")
         self.assertEqual(missed, [])
+        self.assertTrue(self.guards_pass(events), "the failures must have been the corruptions'")
 
 
 if __name__ == "__main__":
