@@ -18,7 +18,9 @@ packages_for() {
 		;;
 	rigs)
 		echo clang lld qemu-user gcc-mips-linux-gnu libc6-dev-mips-cross \
-			gcc-powerpc64-linux-gnu libc6-dev-ppc64-cross
+			gcc-powerpc64-linux-gnu libc6-dev-ppc64-cross \
+			gcc-mips64el-linux-gnuabi64 libc6-dev-mips64el-cross \
+			gcc-powerpc-linux-gnu libc6-dev-powerpc-cross gcc-i686-linux-gnu libc6-dev-i386-cross
 		;;
 	peers)
 		# What further tests compare with; without these they are skipped.
