@@ -28,7 +28,8 @@ packages_for() {
 			libpfm4-dev linux-source-6.1 xz-utils
 		;;
 	guest-arm64)
-		echo python3 cpio qemu-system-arm gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+		echo python3 cpio qemu-system-arm gcc-aarch64-linux-gnu libc6-dev-arm64-cross \
+			device-tree-compiler
 		;;
 	guest-power6)
 		echo python3 cpio qemu-system-ppc gcc-powerpc64le-linux-gnu libc6-dev-ppc64el-cross
