@@ -1,16 +1,39 @@
 #include "printable.h"
 
 #include <stdarg.h>
+#include <stdbool.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "heap.h"
 #include "utf8.h"
 
+#define EACH_BYTE(byte) (0x0101010101010101U * (byte))
+
+/* Whether the eight bytes at @text all lie from ' ' to '~'. A borrow or carry can only say no. */
+static bool is_plain_word(const char *text)
+{
+	uint64_t word;
+
+	memcpy(&word, text, sizeof(word));
+	return !((word | (word - EACH_BYTE(' ')) | (word + EACH_BYTE(1))) & EACH_BYTE(0x80));
+}
+
+/* Some of the plain ASCII that starts @text: all of it where nothing else follows. */
+static size_t plain_prefix(const char *text, size_t length)
+{
+	size_t at = 0;
+
+	while (at + 8 <= length && is_plain_word(text + at))
+		at += 8;
+	return at && at + 8 > length && is_plain_word(text + length - 8) ? length : at;
+}
+
 size_t printable_span(const char *text, size_t length)
 {
 	const unsigned char *bytes = (const unsigned char *)text;
-	size_t at = 0;
+	size_t at = plain_prefix(text, length);
 
 	while (at < length) {
 		if ((bytes[at] >= ' ' && bytes[at] < 0x7f) || bytes[at] == '\t') {
@@ -69,9 +92,9 @@ void printable_print(FILE *stream, const char *format, ...)
 
 size_t printable_width(const char *text, size_t length)
 {
-	size_t width = 0;
+	size_t width = plain_prefix(text, length);
 
-	for (size_t at = 0; at < length; width++)
+	for (size_t at = width; at < length; width++)
 		at += text[at] & 0x80 ? replaced_bytes(text + at, length - at) : 1;
 	return width;
 }
