@@ -29,6 +29,9 @@ are passed to a command, and end the run with a last commit.
 	Sample the events of these metrics or groups, for *pmureport*(1) to work
 	them out for each function.
 
+*--input* _NAME_=_VALUE_
+	The value of #_NAME_ in those metrics; may be repeated.
+
 *-F*, *--frequency* _HZ_
 	Samples a second, for the default event and for those without a count,
 	which otherwise get 1000.

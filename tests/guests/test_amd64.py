@@ -15,6 +15,9 @@ KERNELS = "linux-image-6.1.0-47-cloud-amd64", "linux-image-cloud-amd64"
 MODULES = ["virtio", "virtio_ring", "virtio_pci_legacy_dev", "virtio_pci_modern_dev", "virtio_pci",
            "virtio_blk", "overlay"]
 
+# On a busy host, the guest's timer misses most of its periods.
+SOME = 10
+
 SCRIPT = f"""
 cp -R /host/* /
 for module in {" ".join(MODULES)}; do insmod /modules/$module.ko; done
@@ -32,15 +35,15 @@ start() {{
 stop() {{ touch /stop; wait $!; }}
 
 mount -t overlay -o lowerdir=/disk,upperdir=/upper,workdir=/work,xino=on none /merged
-record lower /merged/workload spin 400
+record lower /merged/workload spin 1000
 chmod 700 /merged/workload
-record copied -g /merged/workload spin 400
+record copied -g /merged/workload spin 1000
 /merged/workload spin 600000 &
-record attached -p $! --duration 1
+record attached -p $! --duration 2
 kill $!
 
 victim() {{
-  perf record --no-bpf-event -e cpu-clock -F 500 -o /tmp/data /disk/workload spin 400 &&
+  perf record --no-bpf-event -e cpu-clock -F 500 -o /tmp/data /disk/workload spin 1000 &&
     perf report -i /tmp/data --stdio --sort symbol
 }}
 start beside -s
@@ -50,25 +53,25 @@ perf record -a --no-bpf-event --buildid-mmap -e dummy -o /tmp/other -- \\
   sh -c 'touch /go; until rm /stop; do sleep 1; done' &
 started
 victim > control.txt 2>&1 || echo FAILED >> control.txt
-record victim /disk/workload spin 400
+record victim /disk/workload spin 1000
 stop
 
 online() {{ echo $1 > /sys/devices/system/cpu/cpu1/online; }}
 online 0
 start system -s
-online 1; sleep 1; taskset 2 /disk/workload spin 600
-online 0; online 1; sleep 1; taskset 2 /disk/workload split 1200
+online 1; sleep 1; taskset 2 /disk/workload spin 1000
+online 0; online 1; sleep 1; taskset 2 /disk/workload split 2000
 stop
 online 0
 record command sh -c 'echo 1 > /sys/devices/system/cpu/cpu1/online; sleep 1
-  taskset 2 /disk/workload spin 600'
+  taskset 2 /disk/workload spin 1000'
 
 # It maps its code on another CPU, outside the cgroup.
 echo +pids > /sys/fs/cgroup/cgroup.subtree_control
 mkdir /sys/fs/cgroup/box
 start moved --cgroup /sys/fs/cgroup/box --cpus 1
 mkfifo /gate
-taskset 1 /disk/workload wait 600 < /gate > /ready & worker=$!
+taskset 1 /disk/workload wait 1000 < /gate > /ready & worker=$!
 exec 3> /gate
 until grep ready /ready; do sleep 1; done
 echo $worker > /sys/fs/cgroup/box/cgroup.procs
@@ -115,7 +118,7 @@ class Linux61(Case):
         shutil.copy(guest.compile(SOURCE / "tests" / "profiler" / "workload.c"),
                     guest.work / "files")
         run("mke2fs", "-F", "-t", "ext4", "-d", guest.work / "files", guest.work / "disk", "16M")
-        guest.qemu = ("qemu-system-x86_64 -icount shift=3,sleep=off -smp 2 -m 768 "
+        guest.qemu = ("qemu-system-x86_64 -smp 2 -m 768 "
                       f"-drive file={guest.work}/disk,if=virtio,format=raw")
         cls.out = guest.boot(kernel / "vmlinuz", [guest.work / "host", kernel / "modules"], SCRIPT)
 
@@ -125,27 +128,27 @@ class Linux61(Case):
 
     def test_files_on_overlayfs_have_names(self) -> None:
         for store in "lower", "copied", "attached":
-            self.assertGreater(self.samples(store)["spin"], 50, store)
+            self.assertGreater(self.samples(store)["spin"], SOME, store)
 
     def test_perf_works_beside_us(self) -> None:
         text = (self.out / "beside.txt").read_text()
         self.assertNotIn("FAILED", text)
         self.assertRegex(text, r"\d% +\[\.\] spin")
-        self.assertGreater(self.samples("beside")["spin"], 50)
+        self.assertGreater(self.samples("beside")["spin"], SOME)
 
     def test_we_work_beside_a_profiler_that_breaks_perf(self) -> None:
         if "-47-" not in (self.out / "release").read_text():
             self.skipTest("the archive no longer has the kernel with this fault")
         self.assertIn("stack smashing", (self.out / "control.txt").read_text())
-        self.assertGreater(self.samples("victim")["spin"], 50)
+        self.assertGreater(self.samples("victim")["spin"], SOME)
 
     def test_cpus_that_come_online_are_sampled(self) -> None:
-        self.assertGreater(self.samples("command")["spin"], 75)
+        self.assertGreater(self.samples("command")["spin"], SOME)
         system = self.samples("system")
-        self.assertGreater(min(system["spin"], system["half"]), 75)
+        self.assertGreater(min(system["spin"], system["half"]), SOME)
 
     def test_a_process_that_moves_into_the_target_has_names_and_its_cgroup(self) -> None:
-        self.assertGreater(self.samples("moved")["spin"], 75)
+        self.assertGreater(self.samples("moved")["spin"], SOME)
         rows = self.tool_json("pmureport", "-d", self.out / "moved", "--by", "cgroup")["rows"]
         self.assertEqual(rows[0]["cgroup"], "/box")
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from profiling import (AS_NOBODY, HERE, WORKLOAD, ProfilerCase, needs_other_user,
                        needs_perf_events, needs_root)
-from support import main, program
+from support import SOURCE, main, program
 
 
 def assert_true_shares(case: ProfilerCase, pmud: list[str], workload: Path, **user: Any) -> None:
@@ -180,6 +180,20 @@ class Events(ProfilerCase):
         self.assertEqual((clock["frequency"], clock["kernel"]), (500, False))
         self.assertAlmostEqual(clock["weight"], 400e6, delta=150e6)
         self.assertEqual(clock["time_running"], clock["time_enabled"])
+
+    def test_metrics_are_stored_with_scales_and_inputs_as_numbers(self) -> None:
+        self.write("events/test/cpu/events",
+                   "event:1 counters:0,1 um:zero minimum:1 name:LINES : Lines\n")
+        self.write("events/test/cpu/unit_masks", "name:zero type:mandatory default:0\n\t0x0 None\n")
+        self.copy(SOURCE / "tests/guests/events/arm/cortex-a57/cpu", "events/test/cpu/cpu")
+        self.write("events/test/cpu/traits", "event name:LINES scale:64\n")
+        self.write("events/test/cpu/metrics", "input name:ways\n"
+                   "metric name:bytes unit:B = LINES / #ways : Bytes for each way\n")
+        self.fake("--events-dir", self.scratch / "events", "-c", "test/cpu", "--force-cpu",
+                  "-M", "bytes", "--input", "ways=4", WORKLOAD, "pages", 20000,
+                  FAKE_PMU_LOG=str(self.scratch / "log"))
+        self.assertEqual(self.query("SELECT name, unit, formula FROM metrics"),
+                         [("bytes", "B", "(LINES * 64) / (4)")])
 
     def test_another_cpus_codes_are_refused(self) -> None:
         log = str(self.scratch / "log")

@@ -4,6 +4,7 @@
 
 #include "heap.h"
 #include "measure/clock.h"
+#include "metrics.h"
 #include "names/live_machine.h"
 #include "rings/sampler.h"
 
@@ -46,7 +47,12 @@ static char *open_recording(struct recording *recording, const struct recording_
 		.call_graph = options->call_graph,
 	};
 	char *error = recording_open(recording, options, &row, source);
+	const struct target_request *request = target->request;
+	const struct metric_inputs inputs = {
+		options->inputs, request->kind == TARGET_SYSTEM && !request->cgroup && !request->cpus
+	};
 
+	metrics_store(recording->writer, selection, &inputs);
 	free(described);
 	return error;
 }

@@ -7,6 +7,7 @@
 #include "cli.h"
 #include "heap.h"
 #include "live.h"
+#include "measure/inputs.h"
 #include "measure/measure_options.h"
 
 static const char usage[] =
@@ -49,6 +50,7 @@ static void parse_options(struct measure_options *measure, struct recording_opti
 			   &options->max_size),
 		CLI_NUMBER("window", 0, "SECONDS", "the longest time window (default: 60)",
 			   &options->window_seconds, 1, LONGEST_WINDOW),
+		CLI_OPTION("input", 0, "NAME=VALUE", "the value of a metric's #NAME", metric_take_input, &options->inputs),
 		CLI_FLAG("quiet", 'q', "leave out the closing summary", &options->quiet),
 		{ 0 },
 	};
@@ -88,6 +90,7 @@ int main(int argc, char **argv)
 	target_close(&target);
 	selection_free(&selection);
 	measure_options_free(&measure);
+	free(options.inputs.list.items);
 	free(error);
 	return status;
 }

@@ -1,6 +1,6 @@
 pmud_needs = [rings_dep, totals_dep]
 pmud_dep = declare_dependency(
-  link_with: static_library('pmud', 'live.c', 'recording.c', dependencies: pmud_needs),
+  link_with: static_library('pmud', 'live.c', 'metrics.c', 'recording.c', dependencies: pmud_needs),
   dependencies: pmud_needs,
 )
 pmud = executable('pmud', 'main.c', dependencies: pmud_dep, install: true)
