@@ -25,6 +25,7 @@ GUARDS = Path(__file__).resolve().parent / "guards"
 # The mutation test names a corrupted copy, which is then read in place of the built-in tables.
 COPY = os.environ.get("PMUDB_TEST_EVENTS")
 EVENTS = Path(COPY) if COPY else SOURCE / "events"
+PRINTED_TRAITS = ("name", "code", "simulator", "scope", "marked", "alternatives", "scale")
 SELECTS = ("signal", "source", "source_mask", "function", "unit", "mode")
 
 Row = dict[str, str]
@@ -94,7 +95,7 @@ def events() -> Iterator[Cells]:
         unprinted: dict[str, Cells] = {}
         for line in records(cpu, "traits", "event"):
             unprinted.setdefault(line["name"], {}).update(
-                {tag: line[tag] for tag in ("other_codes", "perf") if tag in line})
+                {tag: line[tag] for tag in line if tag not in PRINTED_TRAITS})
         for event in pmudb("list", "-c", cpu):
             notes = event.get("notes", [])
             scopes = [scope for scope in ("core", "VPE") if f"whole {scope}" in str(notes)]
