@@ -193,7 +193,7 @@ class Events(ProfilerCase):
                   "-M", "bytes", "--input", "ways=4", WORKLOAD, "pages", 20000,
                   FAKE_PMU_LOG=str(self.scratch / "log"))
         self.assertEqual(self.query("SELECT name, unit, formula FROM metrics"),
-                         [("bytes", "B", "(LINES * 64) / (4)")])
+                         [("bytes", "B", "(LINES * 64) / 4")])
 
     def test_another_cpus_codes_are_refused(self) -> None:
         log = str(self.scratch / "log")
