@@ -26,7 +26,7 @@ HEADED = {
     "commas": f'Event,Name,Description\n1,CYCLES,"Cycles, all\nof them"\n26,L2.MISS,\n'
               f'Event,Name,Description\n300,STALLS,{QUOTED}\n',
     "Markdown": "| Code | Name | Description |\n|---|---|---|\n"
-                + "".join(f"| {' | '.join(row)} |\n" for row in ROWS),
+                + "".join(f"| {code} | `{name}` | {text} |\n" for code, name, text in ROWS),
     "another order": "Description\tUnit name\tEvent\tCode\n"
                      + "".join(f"{text}\tcore\t{name}\t{code}\n" for code, name, text in ROWS),
     "row numbers and bare hex": "Number\tCode (hex)\tName\tDescription\tReset value\n" + "".join(
@@ -70,7 +70,7 @@ class Tables(ConversionCase):
                      "Code,Name,Mnemonic\n1,Cycles,A\n",
                      "Counter select,Event number,Name\n0,0x11,A\n",
                      "Code,Name,Counter 0,Counter 1\n1,A,yes,no\n",
-                     "Code,UMask,Name\n1,2,A\n",
+                     "Code,UMask,Name,Invert\n1,2,A,1\n",
                      "Code (hex) Name Description\n11 A Cycles\n",
                      "Some words\n",
                      ""):
@@ -97,6 +97,11 @@ class Tables(ConversionCase):
             self.assertEqual(self.column("name", "code", "counters"),
                              [("CYCLES", "0x0", [0, 1, 2, 3]), ("BRANCHES", "0x2", [0, 2]),
                               ("MISSES", "0x2", [1, 3]), ("ODD", "0x3", [1, 3])])
+
+    def test_unit_masks(self) -> None:
+        source = self.write("t", "Event Num.\tUmask Value\tEvent Mask Mnemonic\nC4H\t20H\tA.B\n")
+        self.pmudb("import", "--from", "table", source, "-o", self.scratch / "x86/m")
+        self.assertEqual(self.events(self.scratch / "x86/m")["A.B"]["perf_config"], "0x20c4")
 
     def test_hex_option(self) -> None:
         self.run_import("10,A1X\nFF,B1X\n", "--hex", *NAMED)

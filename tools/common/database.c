@@ -54,16 +54,20 @@ static const struct pmudb_cpu *load_cpu(const char *events_dir, const char *name
 static const struct pmudb_cpu *open_named(const struct database_choice *choice,
 					  const struct load_options *options)
 {
-	if (!database_directory(choice->events_dir)) {
-		const struct pmudb_cpu *built_in = pmudb_find_cpu(pmudb_tables(), choice->cpu);
-		const struct pmudb *added = built_in ? NULL : load_identities(NULL);
+	if (database_directory(choice->events_dir))
+		return load_cpu(choice->events_dir, choice->cpu, *options);
 
-		if (built_in)
-			return built_in;
-		if (!added || !pmudb_find_cpu(added, choice->cpu))
-			loading_fail_unknown_among(pmudb_tables(), added, choice->cpu);
-	}
-	return load_cpu(choice->events_dir, choice->cpu, *options);
+	const struct pmudb_cpu *cpu = pmudb_find_cpu(pmudb_tables(), choice->cpu);
+
+	if (cpu)
+		return cpu;
+
+	const struct pmudb *added = load_identities(NULL);
+
+	if (!added || !(cpu = pmudb_find_cpu(added, choice->cpu)))
+		loading_fail_unknown_among(pmudb_tables(), added, choice->cpu);
+	/* By its whole id, the front end need not look at the others again. */
+	return load_cpu(NULL, pmudb_cpu_id(cpu), *options);
 }
 
 /* Add the first CPU that each kind of core is, and the other PMUs of a hybrid model. */

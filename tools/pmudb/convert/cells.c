@@ -9,7 +9,7 @@ bool cells_number(const char *cell, int base, uint64_t *value)
 	struct text rest = text_of(cell + digits.length);
 
 	if (text_is(rest, "h"))
-		return isdigit((unsigned char)*cell) && input_number(digits, 16, value);
+		return input_number(digits, 16, value);
 	/* A spreadsheet may add decimals; three could be thousands instead. */
 	return (!rest.length || text_is(text_after(rest, 1), "0") ||
 		text_is(text_after(rest, 1), "00")) &&
@@ -69,6 +69,12 @@ static const char *take_cell(struct splitter *splitter, bool is_last)
 	}
 	while (end > start && (end[-1] == splitter->separator || end[-1] == ' '))
 		end--;
+	/* Markdown and reStructuredText mark names and numbers as `code` or **bold**. */
+	while (splitter->separator == '|' && end - start > 2 && strchr("`*", *start) &&
+	       end[-1] == *start) {
+		start++;
+		end--;
+	}
 	return input_trim(kept_text(start, (size_t)(end - start)));
 }
 

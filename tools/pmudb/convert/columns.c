@@ -17,10 +17,12 @@ static const struct {
 	{ "code",
 	  " code eventcode encoding eventencoding eventnumber eventnum eventno event# eventid eventselect ",
 	  " event number id " },
-	{ "name", " name eventname mnemonic eventmnemonic symbol eventsymbol ", " event " },
+	{ "name", " name eventname mnemonic eventmnemonic eventmaskmnemonic symbol eventsymbol ",
+	  " event " },
 	{ "description", " description eventdescription briefdescription definition meaning ",
 	  " comment comments " },
 	{ "counters", " counters counter validcounters allowedcounters availablecounters ", "" },
+	{ "umask", " umask unitmask umaskvalue unitmaskvalue ", "" },
 };
 
 /* As in " eventcode " for "Event code (hex)". The notation is taken off, and sets @base. */
@@ -74,11 +76,19 @@ static void take_role(struct columns *columns, enum column_role role, bool vague
 					    columns->of[role] + 1, i + 1, roles[role].name);
 		columns->of[role] = i;
 		columns->used |= (uint64_t)1 << i;
-		if (role == COLUMN_CODE) {
-			columns->base = base;
-			columns->is_vague = vague;
-		}
+		columns->bases[role] = base;
+		columns->is_vague |= vague && role == COLUMN_CODE;
 	}
+}
+
+static bool may_select(const char *heading)
+{
+	static const char *const words[] = { "mask", "counter", "invert", "edge", "msr", "filter" };
+
+	for (size_t i = 0; i < LENGTH(words); i++)
+		if (strcasestr(heading, words[i]))
+			return true;
+	return false;
 }
 
 static void doubt_ignored(struct columns *columns)
@@ -91,15 +101,11 @@ static void doubt_ignored(struct columns *columns)
 		if (!columns->header.line)
 			cli_fail(
 				CLI_TROUBLE,
-				"--columns takes code, name, description, counters, 'counter 0/2' and -, not '%s'",
+				"--columns takes code, name, description, counters, umask, 'counter 0/2' and -, not '%s'",
 				heading);
-		if (strcasestr(heading, "mask"))
+		if (may_select(heading))
 			columns->doubt = kept_format(
-				"a table cannot give unit masks, as column '%.80s' does, and without them it would count other events",
-				heading);
-		else if (strcasestr(heading, "counter"))
-			columns->doubt = kept_format(
-				"column '%.80s' may say where an event can be counted", heading);
+				"column '%.80s' may change what is counted, or where", heading);
 		else if (columns->separator == ' ')
 			columns->doubt = kept_format(
 				"between blanks, '%.80s' may be a heading or a part of one",
@@ -148,7 +154,7 @@ static bool try_separator(struct columns *columns, const char *text, char separa
 		if (!columns->used)
 			trial.header = row;
 		if (columns->used ? row.count > 1 && cells_number(row.cells[trial.of[COLUMN_CODE]],
-								  trial.base, &code)
+								  trial.bases[COLUMN_CODE], &code)
 				  : read_header(&trial)) {
 			*columns = trial;
 			return true;

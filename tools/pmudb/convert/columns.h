@@ -6,7 +6,14 @@
 
 #include "cells.h"
 
-enum column_role { COLUMN_CODE, COLUMN_NAME, COLUMN_DESCRIPTION, COLUMN_COUNTERS, COLUMN_ROLES };
+enum column_role {
+	COLUMN_CODE,
+	COLUMN_NAME,
+	COLUMN_DESCRIPTION,
+	COLUMN_COUNTERS,
+	COLUMN_UNIT_MASK,
+	COLUMN_ROLES
+};
 
 struct columns {
 	const char *path;
@@ -15,7 +22,8 @@ struct columns {
 	uint64_t sets[MAX_COLUMNS]; /* For a column that names the events of these counters. */
 	uint64_t used;		    /* A bit for each column. */
 	bool is_vague;		    /* The codes' heading could also be that of other numbers. */
-	int base;
+	int base;		    /* Of numbers whose heading names none. */
+	int bases[COLUMN_ROLES];
 	char separator;
 	const char *doubt; /* Why the headings cannot be taken, or NULL. */
 };

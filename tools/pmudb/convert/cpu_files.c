@@ -14,17 +14,24 @@ static bool is_given(const char *text)
 	return text && *text;
 }
 
+/* Without fprintf(), which took a sixth of an import's time. */
 static void put_tag(FILE *stream, const char *tag, const char *value)
 {
-	if (is_given(value))
-		fprintf(stream, " %s:%s", tag, value);
+	if (!is_given(value))
+		return;
+	putc_unlocked(' ', stream);
+	fputs_unlocked(tag, stream);
+	putc_unlocked(':', stream);
+	fputs_unlocked(value, stream);
 }
 
 static void end_line(FILE *stream, const char *text)
 {
-	if (is_given(text))
-		fprintf(stream, " : %s", text);
-	fputc('\n', stream);
+	if (is_given(text)) {
+		fputs_unlocked(" : ", stream);
+		fputs_unlocked(text, stream);
+	}
+	putc_unlocked('\n', stream);
 }
 
 const char *cpu_files_counter_list(uint64_t counters)

@@ -22,27 +22,36 @@ static bool is_placeholder(const char *name)
 	       strcasecmp(name, "n/a") == 0;
 }
 
+static uint64_t number_of(const struct columns *columns, const struct row *row,
+			  enum column_role role)
+{
+	const char *cell = row->cells[columns->of[role]];
+	uint64_t value = 0;
+
+	if (*cell && (!cells_number(cell, columns->bases[role], &value) ||
+		      (role == COLUMN_UNIT_MASK && value > UINT16_MAX)))
+		input_fail(
+			(struct file_line){ columns->path, row->line },
+			"'%.80s' is not a whole number in range; write digits only, and 0x or --hex for hexadecimal",
+			cell);
+	return value;
+}
+
 static uint64_t code_of(const struct columns *columns, const struct row *row, const char *name)
 {
-	const char *cell = row->cells[columns->of[COLUMN_CODE]];
-	struct file_line place = { columns->path, row->line };
-	uint64_t code;
+	uint64_t number;
 
 	/* Row numbers beside the codes must not be taken for them. */
 	for (size_t i = 0; columns->is_vague && i < row->count; i++)
 		if (!(columns->used >> i & 1) && isdigit((unsigned char)*row->cells[i]) &&
-		    cells_number(row->cells[i], 16, &code))
+		    cells_number(row->cells[i], 16, &number))
 			columns_refuse(columns, row->line,
 				       kept_format("columns %zu and %zu could both hold the code",
 						   columns->of[COLUMN_CODE] + 1, i + 1));
-	if (!*cell)
-		input_fail(place, "%s has no number", name);
-	if (!cells_number(cell, columns->base, &code))
-		input_fail(
-			place,
-			"'%.80s' is not a whole number; write digits only, and 0x or --hex for hexadecimal",
-			cell);
-	return code;
+	if (!*row->cells[columns->of[COLUMN_CODE]])
+		input_fail((struct file_line){ columns->path, row->line }, "%s has no number",
+			   name);
+	return number_of(columns, row, COLUMN_CODE);
 }
 
 static uint64_t counters_of(const struct columns *columns, const struct row *row, const char *name)
@@ -72,7 +81,8 @@ static bool may_have_events(const struct table_import *import, const struct row 
 	    strpbrk(row->cells[0], " \t,;") && (columns->header.line || import->draft.events.count))
 		input_fail((struct file_line){ columns->path, row->line },
 			   "this row's cells are not separated as in the other rows");
-	if (isdigit((unsigned char)*code) || cells_number(code, columns->base, &number))
+	if (isdigit((unsigned char)*code) ||
+	    cells_number(code, columns->bases[COLUMN_CODE], &number))
 		return true;
 	if (!columns->header.line)
 		return import->draft.events.count && row->count > 1 && columns->separator != ' ';
@@ -95,6 +105,7 @@ static void add_events(struct table_import *import, const struct row *row)
 
 		draft_name(event, name, row->cells[columns->of[COLUMN_DESCRIPTION]]);
 		event->code = code_of(columns, row, name);
+		event->unit_mask = (uint32_t)number_of(columns, row, COLUMN_UNIT_MASK);
 		event->traits.counters = counters_of(columns, row, name);
 	}
 }

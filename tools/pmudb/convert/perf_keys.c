@@ -126,10 +126,12 @@ void perf_keys_take(struct perf_entry *entry, json_object *object)
 			continue;
 
 		const char *value = json_object_get_string(field.val);
+		bool is_sound = json_object_is_type(field.val, json_type_int) ||
+				(json_object_is_type(field.val, json_type_string) &&
+				 strlen(value) == (size_t)json_object_get_string_len(field.val));
 
-		if (!json_object_is_type(field.val, json_type_int) &&
-		    (!json_object_is_type(field.val, json_type_string) ||
-		     strlen(value) != (size_t)json_object_get_string_len(field.val)))
+		/* A flaw in a description is not worth the event. */
+		if (!is_sound && (key == KEY_NAME || key >= KEY_CODE))
 			draft_fault(entry->event, "%s must be text or a whole number", field.key);
 		else if (*value)
 			entry->values[key] = value;
