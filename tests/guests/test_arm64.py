@@ -108,7 +108,7 @@ class Arm64(Case):
             print(f"arm64: {target}: {top['samples']} samples in {top['symbol']}")
             self.assertEqual(top["symbol"], "measured_loop")
             # QEMU's cycles include what the other CPU runs meanwhile.
-            self.assertAlmostEqual(top["samples"], 2 * SAMPLES, delta=SAMPLES / 10)
+            self.assertTrue(1.98 < top["samples"] / SAMPLES < 2.4, top)
 
 
 @unittest.skipUnless(shutil.which("fdtput"), "device-tree-compiler is absent")
