@@ -11,7 +11,8 @@ main_thread_gone = executable('main_thread_gone', 'main_thread_gone.c',
 if have_pmureport
   foreach name : ['pmucount', 'targets', 'events', 'metrics']
     test('measure_' + name, python, args: files('test_@0@.py'.format(name)), env: test_env,
-      depends: [pmud, pmucount, pmureport, workloads, modelled, main_thread_gone], timeout: 600)
+      depends: [pmud, pmucount, pmudb_exe, pmureport, workloads, modelled, main_thread_gone],
+      timeout: 600)
   endforeach
   benchmark('pmucount', python, args: files('../bench/pmucount.py'), env: test_env,
     depends: pmucount, timeout: 300, verbose: true)

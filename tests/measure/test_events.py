@@ -82,6 +82,16 @@ class Specs(CountingCase):
         ticks, clock = self.count("-e", "msr/tsc/,task-clock", *PAGES)
         self.assertTrue(0.5 < ticks["count"] / clock["count"] < 7)
 
+    def test_the_listing_of_available_events_agrees_with_counting(self) -> None:
+        def names(*args: str) -> list[str]:
+            return [row["name"] for row in self.tool_json("pmudb", "list", *args)]
+
+        rows = self.count("-c", "generic", "-e", ",".join(names("-c", "generic")), "true")
+        counted = [row["name"] for row in rows if row.get("reason") in (None, "never scheduled")]
+        self.assertIn("PAGE_FAULTS", counted)
+        self.assertEqual(names("-c", "generic", "--available"), counted)
+        self.assertEqual(names("-c", "hexagon/v73", "--available"), [])
+
     def test_braces_make_a_group(self) -> None:
         self.fake("-e", "branches,{cycles,faults,r5},{instructions,cycles}", "true")
         self.assertEqual(self.opened, ["0 leader", "0x5 member", "0x1 leader", "0 member",

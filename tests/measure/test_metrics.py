@@ -92,6 +92,11 @@ class Metrics(CountingCase):
         if shutil.which("promtool"):
             self.call("promtool", "check", "metrics", input=text)
 
+    def test_pmudb_eval_reads_the_json(self) -> None:
+        path = self.write("counts.json", self.fake("--json", *self.cpu, "-M", "ab", *PAGES))
+        row, = self.tool_json("pmudb", "eval", *self.cpu, "-M", "ab", path)
+        self.assertEqual(row["value"], 25)
+
     def test_intervals(self) -> None:
         rows = json.loads(self.fake("--json", *self.cpu, "-M", "ab", "-I", 10, "sleep", 0.1))
         values = [row["value"] for row in rows if "metric" in row]

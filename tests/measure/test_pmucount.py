@@ -177,7 +177,7 @@ class Counting(CountingCase):
     @unittest.skipUnless(shutil.which("promtool"), "promtool is absent")
     def test_promtool_accepts_the_metrics(self) -> None:
         text = self.tool("pmucount", "-e", "FAULTS,FAULTS:0:0:0:1,CPU_CLOCK", "--format",
-                         "prometheus", "true").stderr
+                         "prometheus", "-o-", "true").stdout
         self.assertIn('pmu_events_total{event="PAGE_FAULTS",mode="user"} ', text)
         self.call("promtool", "check", "metrics", input=text)
 
