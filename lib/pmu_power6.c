@@ -48,7 +48,7 @@ struct power6_claims {
 			      */
 };
 
-struct code_search {
+struct power6_search {
 	const struct pmu_set *set;
 	struct pmudb_placement *placements;
 	struct codes codes[MAX_EVENTS];
@@ -145,8 +145,8 @@ static uint32_t claim_value(uint8_t *claimed, unsigned value, enum pmudb_rule ru
 }
 
 /* Add @code to @claims, and return the set of rules that this breaks. */
-static uint32_t claim(const struct code_search *search, struct power6_claims *claims, size_t index,
-		      uint32_t code)
+static uint32_t claim(const struct power6_search *search, struct power6_claims *claims,
+		      size_t index, uint32_t code)
 {
 	const struct pmudb_request *request = search->set->requests[index];
 	uint32_t broken = 0;
@@ -185,7 +185,7 @@ static bool is_event(const struct pmudb_cpu *cpu, uint32_t code)
  * Whether other events get the same MMCR1 as the chosen codes. They do where some of these have
  * a twin on the other byte, and the units of both bytes stay as they are when the twins take over.
  */
-static bool is_ambiguous(const struct code_search *search, const struct power6_claims *claims)
+static bool is_ambiguous(const struct power6_search *search, const struct power6_claims *claims)
 {
 	unsigned twinned = 0;
 
@@ -210,7 +210,7 @@ static bool is_ambiguous(const struct code_search *search, const struct power6_c
 }
 
 /* Choose codes from request @index on. Given codes come first, so they stay if they fit. */
-static bool choose(struct code_search *search, size_t index, const struct power6_claims *before)
+static bool choose(struct power6_search *search, size_t index, const struct power6_claims *before)
 {
 	if (index == search->count)
 		return !before->either_byte || search->waived & 1U << PMUDB_RULE_AMBIGUOUS ||
@@ -266,7 +266,7 @@ static enum pmudb_rule power6_place(const struct pmu_set *set, struct pmudb_plac
 					    PMUDB_RULE_BUS,	  PMUDB_RULE_COUNT };
 	const struct power6_claims none = { .pmcs = (uint8_t)set->options.avoid };
 	unsigned room = count_bits(~set->options.avoid & code_counters(0));
-	struct code_search search;
+	struct power6_search search;
 
 	if (set->count > MAX_EVENTS || set->options.reserve > room)
 		return PMUDB_RULE_COUNT;

@@ -1,5 +1,4 @@
 /* pmudb decode */
-#include <errno.h>
 #include <inttypes.h>
 #include <linux/perf_event.h>
 #include <stdlib.h>
@@ -13,6 +12,7 @@
 #include "other_tools.h"
 #include "specs.h"
 #include "text_table.h"
+#include "text_value.h"
 
 struct decoding {
 	const struct pmudb_cpu *cpu;
@@ -28,15 +28,10 @@ struct decoding {
 /* Decimal, or hexadecimal after 0x or perf's r. */
 static uint64_t parse_value(const char *text)
 {
-	bool prefixed = *text == 'r' || strncasecmp(text, "0x", 2) == 0;
-	const char *digits = text + (*text == 'r');
-	char *end;
+	bool is_raw = *text == 'r';
+	uint64_t value;
 
-	errno = 0;
-
-	uint64_t value = strtoull(digits, &end, prefixed ? 16 : 10);
-
-	if (*digits < '0' || *end || errno)
+	if (text_to_number(text_of(text + is_raw), is_raw ? 16 : 10, UINT64_MAX, &value))
 		cli_fail(CLI_TROUBLE, "'%s' is not a 64-bit number; write hexadecimal with 0x",
 			 text);
 	return value;
