@@ -82,11 +82,17 @@ static struct value result_of(const struct path *path, const struct effect *effe
 	}
 }
 
-static void apply(const struct arch *arch, struct path *path, const struct instruction *instruction)
+/* False if it saves a spent link register, as only the prologue of another function would. */
+static bool apply(const struct arch *arch, struct path *path, const struct instruction *instruction)
 {
 	for (size_t i = 0; i < instruction->effect_count; i++) {
 		const struct effect *effect = &instruction->effects[i];
 
+		if (effect->subject == arch->link && path->link_is_spent) {
+			if (effect->kind == EFFECT_STORE)
+				return false;
+			path->link_is_spent = false;
+		}
 		if (effect->kind == EFFECT_STORE)
 			store(arch, path, effect->subject,
 			      value_plus(path->registers[effect->source], effect->number));
@@ -96,6 +102,7 @@ static void apply(const struct arch *arch, struct path *path, const struct instr
 		    effect->source == arch->sp)
 			path->set_frame_pointer = true;
 	}
+	return true;
 }
 
 /*
@@ -106,6 +113,7 @@ static void call(const struct arch *arch, struct path *path, const struct instru
 {
 	const bool only_asks_address = instruction->target == path->address;
 
+	path->link_is_spent = !only_asks_address;
 	for (unsigned i = 0; i < REGISTER_COUNT; i++)
 		if (only_asks_address ? i == arch->link : !(arch->preserved >> i & 1))
 			path->registers[i] = value_of(REGISTER_UNKNOWN);
@@ -137,7 +145,8 @@ static bool follow(struct explorer *explorer, struct path *path, path_visit *vis
 		path->address += instruction.size;
 		if (instruction.flow == FLOW_LIKELY_BRANCH)
 			fork_path(explorer, path, path->address);
-		apply(arch, path, &instruction);
+		if (!apply(arch, path, &instruction))
+			return false;
 
 		switch (instruction.flow) {
 		case FLOW_ON:
@@ -167,7 +176,7 @@ bool paths_follow(struct unwind_file *file, uint64_t address, bool has_link, pat
 		  void *search)
 {
 	struct explorer explorer = { .file = file };
-	struct path path = { .address = address };
+	struct path path = { .address = address, .link_is_spent = !has_link };
 	bool ended;
 
 	for (unsigned i = 0; i < REGISTER_LIMIT; i++)

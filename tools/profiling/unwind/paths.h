@@ -17,6 +17,7 @@ struct store {
 struct path {
 	uint64_t address;
 	bool set_frame_pointer;
+	bool link_is_spent; /* It has not been written since a call. */
 	size_t store_count;
 	struct store stores[MOST_STORES];
 	struct value registers[REGISTER_LIMIT];

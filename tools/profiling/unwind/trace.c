@@ -37,6 +37,19 @@ static struct value return_address(const struct search *search, const struct pat
 	return value_of(REGISTER_UNKNOWN);
 }
 
+/*
+ * A saved return address lies in the frame that is left, or on POWER at the start of the caller's.
+ * Otherwise the link register was restored early, and the path left by a switch.
+ */
+static bool has_left_frame(const struct arch *arch, struct value sp, struct value pc)
+{
+	if (value_is_near(sp, arch->sp) && sp.offsets[0] < 0)
+		return false;
+	if (pc.loads != 1 || !value_is_near(sp, pc.base))
+		return true;
+	return (int64_t)pc.offsets[0] - sp.offsets[0] < (arch->chain == CHAIN_BACK ? 3 * arch->word : 0);
+}
+
 static bool visit_for_return(void *argument, const struct path *path,
 			     const struct instruction *leaving)
 {
@@ -48,8 +61,7 @@ static bool visit_for_return(void *argument, const struct path *path,
 	const struct value pc = return_address(search, path, leaving);
 	const struct value sp = path->registers[arch->sp];
 
-	if (!value_is_known(pc) || pc.base == REGISTER_ZERO || !value_is_known(sp) ||
-	    (value_is_near(sp, arch->sp) && sp.offsets[0] < 0))
+	if (!value_is_known(pc) || pc.base == REGISTER_ZERO || !value_is_known(sp) || !has_left_frame(arch, sp, pc))
 		return false;
 	rule_set(search->rule, RULE_VALUES, sp, pc);
 	for (size_t i = 0; i < arch->kept_count; i++)
