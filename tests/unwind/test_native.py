@@ -77,10 +77,11 @@ class Native(ProfilerCase):
 
     @needs_x86
     def test_32_bit_task(self) -> None:
-        # Not static: that memcpy() has a push that its table leaves out, and so is truncated.
-        if not os.path.exists("/lib/ld-linux.so.2"):
-            self.skipTest("it needs a 32-bit C library")
-        self.check(Build("i686-linux-gnu-gcc", "-O2"))
+        self.build(Build("i686-linux-gnu-gcc", "-O2 -static"))
+        stacks = self.stacks()
+        # glibc's table leaves out a push in this function.
+        del stacks[TRUNCATED, "memcpy"]
+        judge(self, "a 32-bit task", stacks)
 
     @needs_other_user
     def test_an_ordinary_user(self) -> None:

@@ -44,8 +44,8 @@ static bool find_entry(struct unwind_file *file, uint64_t address, struct rule *
 static bool find_for_interrupted(struct unwind_file *file, uint64_t address, struct rule *rule)
 {
 	return trace_to_return(file, address, true, false, rule) || cfi_find(file, address, rule) ||
-	       trace_from_start(file, address, true, rule) || find_entry(file, address, rule) ||
-	       trace_to_return(file, address, true, true, rule);
+	       trace_to_return(file, address, true, true, rule) ||
+	       trace_from_start(file, address, true, rule) || find_entry(file, address, rule);
 }
 
 static bool find_for_return(struct unwind_file *file, uint64_t address, struct rule *rule)
