@@ -47,7 +47,8 @@ static bool has_left_frame(const struct arch *arch, struct value sp, struct valu
 		return false;
 	if (pc.loads != 1 || !value_is_near(sp, pc.base))
 		return true;
-	return (int64_t)pc.offsets[0] - sp.offsets[0] < (arch->chain == CHAIN_BACK ? 3 * arch->word : 0);
+	return (int64_t)pc.offsets[0] - sp.offsets[0] <
+	       (arch->chain == CHAIN_BACK ? 3 * arch->word : 0);
 }
 
 static bool visit_for_return(void *argument, const struct path *path,
@@ -61,7 +62,8 @@ static bool visit_for_return(void *argument, const struct path *path,
 	const struct value pc = return_address(search, path, leaving);
 	const struct value sp = path->registers[arch->sp];
 
-	if (!value_is_known(pc) || pc.base == REGISTER_ZERO || !value_is_known(sp) || !has_left_frame(arch, sp, pc))
+	if (!value_is_known(pc) || pc.base == REGISTER_ZERO || !value_is_known(sp) ||
+	    !has_left_frame(arch, sp, pc))
 		return false;
 	rule_set(search->rule, RULE_VALUES, sp, pc);
 	for (size_t i = 0; i < arch->kept_count; i++)
