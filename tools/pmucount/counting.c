@@ -12,8 +12,8 @@ struct pass {
 	struct counting *counting;
 	struct target target;
 	struct counters counters;
-	struct tally *tally;
-	struct tally printed; /* As it was at the end of the last interval. */
+	struct cpu_tally *tally;
+	struct cpu_tally printed; /* As it was at the end of the last interval. */
 	int64_t started;
 };
 
@@ -48,7 +48,7 @@ static bool print_interval(struct pass *pass)
 {
 	struct counting *counting = pass->counting;
 	const bool needs_totals = counting->output.format == FORMAT_PROMETHEUS;
-	struct tally part = { .event_count = pass->tally->event_count };
+	struct cpu_tally part = { .event_count = pass->tally->event_count };
 
 	pass->tally->times[TIME_ELAPSED] = clock_now(CLOCK_MONOTONIC) - pass->started;
 	tally_read(pass->tally, &pass->counters);
@@ -89,7 +89,7 @@ static void count_until_end(struct pass *pass)
 	}
 }
 
-static void add_cpu_times(struct tally *tally, int sign)
+static void add_cpu_times(struct cpu_tally *tally, int sign)
 {
 	struct rusage usage;
 
@@ -133,7 +133,8 @@ static char *measure(struct pass *pass)
 }
 
 /* Sets *@stopped if the user has asked for an end. */
-static char *count_pass(struct counting *counting, struct tally *tally, uint32_t run, bool *stopped)
+static char *count_pass(struct counting *counting, struct cpu_tally *tally, uint32_t run,
+			bool *stopped)
 {
 	struct pass pass = { .counting = counting,
 			     .tally = tally,
@@ -155,7 +156,7 @@ static char *count_pass(struct counting *counting, struct tally *tally, uint32_t
 }
 
 /* Count every event once. */
-static char *count_runs(struct counting *counting, struct tally *tally, bool *stopped)
+static char *count_runs(struct counting *counting, struct cpu_tally *tally, bool *stopped)
 {
 	const uint32_t runs = counting->each_run ? counting->plan.selection->run_count : 1;
 	uint32_t done = 0;
@@ -171,7 +172,7 @@ static char *count_runs(struct counting *counting, struct tally *tally, bool *st
 	return error;
 }
 
-static void print_totals(struct counting *counting, const struct tally *sum, uint64_t repeats,
+static void print_totals(struct counting *counting, const struct cpu_tally *sum, uint64_t repeats,
 			 const struct spreads *spreads)
 {
 	struct results results = results_of(&counting->plan, sum, repeats);
@@ -186,14 +187,14 @@ static void print_totals(struct counting *counting, const struct tally *sum, uin
 
 char *counting_run(struct counting *counting)
 {
-	struct tally sum = { .event_count = counting->plan.selection->count };
+	struct cpu_tally sum = { .event_count = counting->plan.selection->count };
 	struct spreads spreads = { 0 };
 	uint64_t repeats = 0;
 	char *error = NULL;
 
 	count_output_open(&counting->output);
 	for (bool stopped = false; !error && !stopped && repeats < counting->repeats;) {
-		struct tally tally = { .event_count = sum.event_count };
+		struct cpu_tally tally = { .event_count = sum.event_count };
 
 		error = count_runs(counting, &tally, &stopped);
 

@@ -10,7 +10,7 @@
 /* The results for one CPU, or for all. */
 struct result_source {
 	const struct result_plan *plan;
-	const struct tally *tally;
+	const struct cpu_tally *tally;
 	uint64_t repeats;
 	int cpu;
 };
@@ -121,7 +121,7 @@ static void add_counts(struct results *results, const struct result_source *sour
 		add_metric(results, source, chosen);
 }
 
-struct results results_of(const struct result_plan *plan, const struct tally *tally,
+struct results results_of(const struct result_plan *plan, const struct cpu_tally *tally,
 			  uint64_t repeats)
 {
 	/* As perf calls them. */

@@ -32,7 +32,7 @@ struct result_plan {
 };
 
 /* The results of @tally, which is the sum of so many @repeats. */
-struct results results_of(const struct result_plan *plan, const struct tally *tally,
+struct results results_of(const struct result_plan *plan, const struct cpu_tally *tally,
 			  uint64_t repeats);
 
 void results_free(struct results *results);

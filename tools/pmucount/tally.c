@@ -4,7 +4,7 @@
 
 #define PRESENCE SIZE_MAX
 
-static struct reading *reading_at(struct tally *tally, int cpu, size_t event)
+static struct reading *reading_at(struct cpu_tally *tally, int cpu, size_t event)
 {
 	const size_t needed = (size_t)(cpu - ALL_CPUS + 1) * tally->event_count;
 
@@ -17,7 +17,7 @@ static struct reading *reading_at(struct tally *tally, int cpu, size_t event)
 	return &tally->readings.items[needed - tally->event_count + event];
 }
 
-static struct reading reading_of(const struct tally *tally, int cpu, size_t event)
+static struct reading reading_of(const struct cpu_tally *tally, int cpu, size_t event)
 {
 	const size_t index = (size_t)(cpu - ALL_CPUS) * tally->event_count + event;
 
@@ -38,7 +38,7 @@ void tally_add_presence(struct counters *counters)
 						  .number = PRESENCE });
 }
 
-static void read_place(struct tally *tally, const struct counters *counters, size_t place)
+static void read_place(struct cpu_tally *tally, const struct counters *counters, size_t place)
 {
 	const int cpu = counters->cpus.items[place];
 	uint64_t presence = 0;
@@ -64,7 +64,7 @@ static void read_place(struct tally *tally, const struct counters *counters, siz
 	}
 }
 
-void tally_read(struct tally *tally, const struct counters *counters)
+void tally_read(struct cpu_tally *tally, const struct counters *counters)
 {
 	VECTOR_EACH(counter, *counters)
 		for (size_t i = counter->number; i < tally->readings.count; i += tally->event_count)
@@ -73,7 +73,7 @@ void tally_read(struct tally *tally, const struct counters *counters)
 		read_place(tally, counters, place);
 }
 
-void tally_merge(struct tally *sum, const struct tally *part, int sign)
+void tally_merge(struct cpu_tally *sum, const struct cpu_tally *part, int sign)
 {
 	VECTOR_EACH(cpu, part->cpus) {
 		for (size_t event = 0; event < part->event_count; event++) {
@@ -92,7 +92,7 @@ void tally_merge(struct tally *sum, const struct tally *part, int sign)
 }
 
 /* Each CPU is scaled by itself, since kinds of core differ in their rates and their counters. */
-struct estimate tally_estimate(const struct tally *tally, size_t event, int cpu)
+struct estimate tally_estimate(const struct cpu_tally *tally, size_t event, int cpu)
 {
 	struct estimate total = { 0 };
 	struct reading *sum = &total.reading;
@@ -118,9 +118,9 @@ struct estimate tally_estimate(const struct tally *tally, size_t event, int cpu)
 	return total;
 }
 
-void tally_free(struct tally *tally)
+void tally_free(struct cpu_tally *tally)
 {
 	free(tally->readings.items);
 	free(tally->cpus.items);
-	*tally = (struct tally){ .event_count = tally->event_count };
+	*tally = (struct cpu_tally){ .event_count = tally->event_count };
 }

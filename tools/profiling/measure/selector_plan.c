@@ -9,16 +9,16 @@
 /* How many counters --repeat-runs assumes where no table says. */
 enum { ASSUMED_COUNTERS = 4 };
 
-struct planner {
+struct grouping {
 	struct selector *selector;
 	uint32_t groups;
 	uint32_t run;
 	size_t counters_used; /* In that run, by events that no table plans. */
 };
 
-static struct selected_event *event_at(const struct planner *planner, size_t number)
+static struct selected_event *event_at(const struct grouping *grouping, size_t number)
 {
-	return &planner->selector->events.items[number];
+	return &grouping->selector->events.items[number];
 }
 
 static void copy_numbers(struct number_list *copy, const struct number_list *list)
@@ -28,49 +28,50 @@ static void copy_numbers(struct number_list *copy, const struct number_list *lis
 		*VECTOR_ADD(HEAP, *copy) = *number;
 }
 
-static size_t repeat_event(struct planner *planner, size_t number, const struct number_list *cores)
+static size_t repeat_event(struct grouping *grouping, size_t number,
+			   const struct number_list *cores)
 {
-	struct selected_event copy = *event_at(planner, number);
+	struct selected_event copy = *event_at(grouping, number);
 	size_t copies = 1;
 
-	VECTOR_EACH(event, planner->selector->events)
+	VECTOR_EACH(event, grouping->selector->events)
 		copies += event->original == number;
 	copy.name = heap_format("%s@%zu", copy.name, copies);
 	copy.unit = copy.unit ? heap_copy(copy.unit) : NULL;
 	copy_numbers(&copy.cores, cores);
-	*VECTOR_ADD(HEAP, planner->selector->events) = copy;
-	return planner->selector->events.count - 1;
+	*VECTOR_ADD(HEAP, grouping->selector->events) = copy;
+	return grouping->selector->events.count - 1;
 }
 
 /* Add an event to the last group or a new one; or a copy, if it is taken or has further @cores. */
-static struct selected_event *place(struct planner *planner, size_t number, bool follows,
+static struct selected_event *place(struct grouping *grouping, size_t number, bool follows,
 				    const struct number_list *cores)
 {
-	const struct selected_event *original = event_at(planner, number);
+	const struct selected_event *original = event_at(grouping, number);
 
 	if (!cores)
 		cores = &original->cores;
 	if (original->group || original->cores.count != cores->count)
-		number = repeat_event(planner, number, cores);
+		number = repeat_event(grouping, number, cores);
 
-	struct selected_event *event = event_at(planner, number);
+	struct selected_event *event = event_at(grouping, number);
 
 	event->follows = follows;
-	event->group = planner->groups += !follows;
-	event->run = planner->run;
-	*VECTOR_ADD(HEAP, planner->selector->open_order) = number;
+	event->group = grouping->groups += !follows;
+	event->run = grouping->run;
+	*VECTOR_ADD(HEAP, grouping->selector->open_order) = number;
 	return event;
 }
 
 /* List the members of @set that compete for counters. Returns whether a table plans them all. */
-static bool list_competitors(const struct planner *planner, const struct event_set *set,
+static bool list_competitors(const struct grouping *grouping, const struct event_set *set,
 			     struct number_list *members)
 {
 	bool native = true;
 
 	members->count = 0;
 	VECTOR_EACH(number, set->members) {
-		const struct selected_event *event = event_at(planner, (size_t)*number);
+		const struct selected_event *event = event_at(grouping, (size_t)*number);
 
 		if (event->problem || !selected_event_needs_counter(event) ||
 		    number_list_has(members, *number))
@@ -81,39 +82,39 @@ static bool list_competitors(const struct planner *planner, const struct event_s
 	return native;
 }
 
-static void add_native_set(const struct planner *planner, const struct event_set *set,
+static void add_native_set(const struct grouping *grouping, const struct event_set *set,
 			   struct plan_input *input)
 {
 	struct number_list members = { 0 };
 	VECTOR(struct pmudb_request) requests = { 0 };
 	struct pmudb_run run;
 
-	if (list_competitors(planner, set, &members))
+	if (list_competitors(grouping, set, &members))
 		VECTOR_EACH(number, members)
-			if (event_at(planner, (size_t)*number)->cpu == input->cpu)
+			if (event_at(grouping, (size_t)*number)->cpu == input->cpu)
 				*VECTOR_ADD(HEAP, requests) =
-					event_at(planner, (size_t)*number)->request;
+					event_at(grouping, (size_t)*number)->request;
 	if (requests.count &&
 	    (set->required || pmudb_check(input->cpu, requests.items, requests.count,
-					  &planner->selector->options, &run, NULL) == PMUDB_OK))
+					  &grouping->selector->options, &run, NULL) == PMUDB_OK))
 		plan_input_add_set(input, requests.items, requests.count);
 	free(requests.items);
 	free(members.items);
 }
 
 /* @numbers leads from the plan's requests to our events. */
-static char *add_native_run(struct planner *planner, const struct pmudb_cpu *cpu,
+static char *add_native_run(struct grouping *grouping, const struct pmudb_cpu *cpu,
 			    const struct run_members *members, const int *numbers)
 {
 	struct pmudb_run run;
 
-	if (pmudb_check(cpu, members->requests, members->count, &planner->selector->options, &run,
+	if (pmudb_check(cpu, members->requests, members->count, &grouping->selector->options, &run,
 			NULL))
 		return heap_format("a planned run does not fit the counters");
 	for (size_t i = 0; i < members->count; i++) {
 		const size_t member = run.open_order[i];
 		struct selected_event *event =
-			place(planner, (size_t)numbers[members->indexes[member]], i, NULL);
+			place(grouping, (size_t)numbers[members->indexes[member]], i, NULL);
 		struct pmudb_perf perf;
 
 		/* Beside others, it may need an alternative code. */
@@ -122,33 +123,34 @@ static char *add_native_run(struct planner *planner, const struct pmudb_cpu *cpu
 		event->attr.config = perf.config;
 		event->attr.config1 = perf.config1;
 	}
-	planner->run++;
+	grouping->run++;
 	return NULL;
 }
 
-static char *plan_native(struct planner *planner, const struct pmudb_cpu *cpu)
+static char *plan_native(struct grouping *grouping, const struct pmudb_cpu *cpu)
 {
 	struct plan_input input = { .cpu = cpu };
 	struct number_list numbers = { 0 };
 	struct run_plan plan = { 0 };
 
-	VECTOR_EACH(event, planner->selector->events) {
+	VECTOR_EACH(event, grouping->selector->events) {
 		if (event->cpu == cpu && selected_event_is_native(event) && !event->problem) {
 			plan_input_add(&input, &event->request);
 			*VECTOR_ADD(HEAP, numbers) = (int)event->original;
 		}
 	}
-	VECTOR_EACH(set, planner->selector->sets)
-		add_native_set(planner, set, &input);
+	VECTOR_EACH(set, grouping->selector->sets)
+		add_native_set(grouping, set, &input);
 
-	char *error = numbers.count ? run_plan_make_sets(&plan, &input, &planner->selector->options)
-				    : NULL;
+	char *error = numbers.count
+			      ? run_plan_make_sets(&plan, &input, &grouping->selector->options)
+			      : NULL;
 
 	for (size_t run = 0; numbers.count && !error && run < plan.summary.run_count; run++) {
 		struct run_members members;
 
 		run_plan_members(&plan, run, &members);
-		error = add_native_run(planner, cpu, &members, numbers.items);
+		error = add_native_run(grouping, cpu, &members, numbers.items);
 	}
 	run_plan_free(&plan);
 	plan_input_free(&input);
@@ -173,11 +175,11 @@ uint32_t selector_find_group(const struct selector *selector, const struct numbe
 }
 
 /* Find the CPUs that have all of @members. Returns false if there is none. */
-static bool share_cores(const struct planner *planner, const struct number_list *members,
+static bool share_cores(const struct grouping *grouping, const struct number_list *members,
 			struct number_list *cores)
 {
 	VECTOR_EACH(number, *members) {
-		const struct number_list *own = &event_at(planner, (size_t)*number)->cores;
+		const struct number_list *own = &event_at(grouping, (size_t)*number)->cores;
 
 		if (!own->count)
 			continue;
@@ -190,12 +192,12 @@ static bool share_cores(const struct planner *planner, const struct number_list 
 	return true;
 }
 
-static bool fits_on(const struct planner *planner, const struct number_list *members, int cpu)
+static bool fits_on(const struct grouping *grouping, const struct number_list *members, int cpu)
 {
 	struct number_list fds = { 0 };
 
 	VECTOR_EACH(number, *members) {
-		const struct selected_event *event = event_at(planner, (size_t)*number);
+		const struct selected_event *event = event_at(grouping, (size_t)*number);
 		struct perf_event_attr attr = event->attr;
 
 		attr.disabled = !fds.count;
@@ -213,44 +215,44 @@ static bool fits_on(const struct planner *planner, const struct number_list *mem
 }
 
 /* How many events fit where no table says, only the kernel knows. */
-static bool kernel_takes(const struct planner *planner, const struct number_list *members,
+static bool kernel_takes(const struct grouping *grouping, const struct number_list *members,
 			 const struct number_list *cores)
 {
 	const struct core_kinds *kinds = machine_core_kinds();
 	bool fits = true;
 
 	if (cores->count || kinds->count < 2)
-		return fits_on(planner, members, cores->count ? cores->items[0] : -1);
+		return fits_on(grouping, members, cores->count ? cores->items[0] : -1);
 	VECTOR_EACH(kind, *kinds)
-		fits &= !kind->count || fits_on(planner, members, kind->items[0]);
+		fits &= !kind->count || fits_on(grouping, members, kind->items[0]);
 	return fits;
 }
 
-static void take_counters(struct planner *planner, size_t count)
+static void take_counters(struct grouping *grouping, size_t count)
 {
-	if (planner->counters_used && planner->counters_used + count > ASSUMED_COUNTERS) {
-		planner->run++;
-		planner->counters_used = 0;
+	if (grouping->counters_used && grouping->counters_used + count > ASSUMED_COUNTERS) {
+		grouping->run++;
+		grouping->counters_used = 0;
 	}
-	planner->counters_used += count;
+	grouping->counters_used += count;
 }
 
-static char *plan_other_set(struct planner *planner, const struct event_set *set)
+static char *plan_other_set(struct grouping *grouping, const struct event_set *set)
 {
 	struct number_list members = { 0 };
 	struct number_list cores = { 0 };
-	const bool settled = list_competitors(planner, set, &members) ||
-			     selector_find_group(planner->selector, &members);
+	const bool settled = list_competitors(grouping, set, &members) ||
+			     selector_find_group(grouping->selector, &members);
 	char *error = NULL;
 
-	if (!settled && share_cores(planner, &members, &cores) &&
-	    kernel_takes(planner, &members, &cores)) {
-		take_counters(planner, members.count);
+	if (!settled && share_cores(grouping, &members, &cores) &&
+	    kernel_takes(grouping, &members, &cores)) {
+		take_counters(grouping, members.count);
 		for (size_t i = 0; i < members.count; i++)
-			place(planner, (size_t)members.items[i], i, &cores);
+			place(grouping, (size_t)members.items[i], i, &cores);
 	} else if (!settled && set->required) {
 		error = heap_format("the kernel cannot count the group of %s at once",
-				    event_at(planner, (size_t)members.items[0])->name);
+				    event_at(grouping, (size_t)members.items[0])->name);
 	}
 	free(cores.items);
 	free(members.items);
@@ -258,42 +260,42 @@ static char *plan_other_set(struct planner *planner, const struct event_set *set
 }
 
 /* A group that nobody asked for might never run, so these take turns singly. */
-static void plan_the_rest(struct planner *planner, bool on_counters)
+static void plan_the_rest(struct grouping *grouping, bool on_counters)
 {
-	for (size_t i = 0; i < planner->selector->events.count; i++) {
-		const struct selected_event *event = event_at(planner, i);
+	for (size_t i = 0; i < grouping->selector->events.count; i++) {
+		const struct selected_event *event = event_at(grouping, i);
 
 		if (event->group || event->problem ||
 		    selected_event_needs_counter(event) != on_counters)
 			continue;
-		take_counters(planner, on_counters);
-		place(planner, i, false, NULL);
+		take_counters(grouping, on_counters);
+		place(grouping, i, false, NULL);
 	}
 }
 
 char *selector_plan(struct selector *selector)
 {
 	const struct selection_request *request = selector->request;
-	struct planner planner = { .selector = selector };
+	struct grouping grouping = { .selector = selector };
 	uint32_t runs = 0;
 	char *error = NULL;
 
 	/* Kinds of core do not compete. */
 	for (size_t i = 0; !error && i < request->cpu_count; i++) {
-		planner.run = 0;
-		error = plan_native(&planner, request->cpus[i]);
-		runs = planner.run > runs ? planner.run : runs;
+		grouping.run = 0;
+		error = plan_native(&grouping, request->cpus[i]);
+		runs = grouping.run > runs ? grouping.run : runs;
 	}
-	planner.run = runs;
+	grouping.run = runs;
 	for (size_t i = 0; !error && i < selector->sets.count; i++)
-		error = plan_other_set(&planner, &selector->sets.items[i]);
-	plan_the_rest(&planner, true);
-	runs = planner.run + (planner.counters_used > 0);
+		error = plan_other_set(&grouping, &selector->sets.items[i]);
+	plan_the_rest(&grouping, true);
+	runs = grouping.run + (grouping.counters_used > 0);
 	selector->selection->run_count = runs ? runs : 1;
 
 	/* Software events never take turns. */
-	planner.run = 0;
-	planner.counters_used = 0;
-	plan_the_rest(&planner, false);
+	grouping.run = 0;
+	grouping.counters_used = 0;
+	plan_the_rest(&grouping, false);
 	return error;
 }
