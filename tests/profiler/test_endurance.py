@@ -36,8 +36,7 @@ class Endurance(ProfilerCase):
 
     def test_a_stalled_store_loses_nothing(self) -> None:
         workload = self.start(WORKLOAD, "steady", 10**7)
-        daemon = self.start_recording("-g", "-p", workload.pid, "--duration", 5,
-                                      event="CPU_CLOCK:100000")
+        daemon = self.start_recording("-g", "-p", workload.pid, "--duration", 5)
         with closing(sqlite3.connect(self.store / "samples.db")) as other:
             other.execute("BEGIN IMMEDIATE")
             time.sleep(3)

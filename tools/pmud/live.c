@@ -27,7 +27,7 @@ static struct store_event stored_event(const struct selected_event *event)
 	};
 }
 
-static char *open_recording(struct recording *recording, const struct recording_options *options,
+static char *open_recording(struct recorder *recording, const struct recording_options *options,
 			    const struct selection *selection, const struct target *target,
 			    const struct record_source *source)
 {
@@ -48,9 +48,9 @@ static char *open_recording(struct recording *recording, const struct recording_
 	};
 	char *error = recording_open(recording, options, &row, source);
 	const struct target_request *request = target->request;
-	const struct metric_inputs inputs = {
-		options->inputs, request->kind == TARGET_SYSTEM && !request->cgroup && !request->cpus
-	};
+	const struct metric_inputs inputs = { options->inputs, request->kind == TARGET_SYSTEM &&
+								       !request->cgroup &&
+								       !request->cpus };
 
 	metrics_store(recording->writer, selection, &inputs);
 	free(described);
@@ -58,7 +58,7 @@ static char *open_recording(struct recording *recording, const struct recording_
 }
 
 /* Take the records that are waiting, but stop at @deadline if they come faster than that. */
-static void take_records(struct recording *recording, struct sampler *sampler, int64_t deadline)
+static void take_records(struct recorder *recording, struct sampler *sampler, int64_t deadline)
 {
 	for (bool more = true; more; more &= clock_now(CLOCK_MONOTONIC) < deadline) {
 		const struct record_queue *queue = sampler_take(sampler, &more);
@@ -67,14 +67,14 @@ static void take_records(struct recording *recording, struct sampler *sampler, i
 	}
 }
 
-static void end_batch(struct recording *recording, struct sampler *sampler, bool last)
+static void end_batch(struct recorder *recording, struct sampler *sampler, bool last)
 {
 	sampler_queue_readings(sampler);
 	take_records(recording, sampler, last ? NEVER : 0);
 	recording_end_batch(recording, clock_now(CLOCK_REALTIME), last);
 }
 
-static char *sample_until_end(struct recording *recording, struct sampler *sampler,
+static char *sample_until_end(struct recorder *recording, struct sampler *sampler,
 			      struct target *target)
 {
 	const struct record_queue *running = sampler_start(sampler);
@@ -110,7 +110,7 @@ static char *record_from(struct sampler *sampler, const struct recording_options
 	struct store_event *events = heap_zeroed(selection->count, sizeof(*events));
 	const struct record_source source = { sampler->decoder, &machine, events, selection->count,
 					      selection->narrowed };
-	struct recording recording;
+	struct recorder recording;
 
 	for (size_t i = 0; i < selection->count; i++)
 		events[i] = stored_event(&selection->events[i]);

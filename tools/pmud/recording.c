@@ -11,13 +11,13 @@ enum {
 	WINDOWS_IN_CAP = 8,	     /* So that dropping one window leaves most of the store. */
 };
 
-char *recording_open(struct recording *recording, const struct recording_options *options,
+char *recording_open(struct recorder *recording, const struct recording_options *options,
 		     const struct store_recording *row, const struct record_source *source)
 {
 	struct store_writer *writer =
 		store_writer_open_capped(options->directory, options->max_size);
 
-	*recording = (struct recording){
+	*recording = (struct recorder){
 		.options = options,
 		.writer = writer,
 		.totals = heap_zeroed(source->event_count, sizeof(*recording->totals)),
@@ -30,7 +30,7 @@ char *recording_open(struct recording *recording, const struct recording_options
 }
 
 /* Keep the store under its cap, and return whether the window has grown to its share of that. */
-static bool apply_cap(struct recording *recording)
+static bool apply_cap(struct recorder *recording)
 {
 	const uint64_t cap = recording->options->max_size;
 
@@ -45,7 +45,7 @@ static bool apply_cap(struct recording *recording)
 	return recording->window_size > cap / WINDOWS_IN_CAP;
 }
 
-void recording_end_batch(struct recording *recording, int64_t now, bool last)
+void recording_end_batch(struct recorder *recording, int64_t now, bool last)
 {
 	struct pipeline *pipeline = &recording->pipeline;
 	const int64_t started = earlier_of(recording->batch_started, now);
@@ -72,7 +72,7 @@ void recording_end_batch(struct recording *recording, int64_t now, bool last)
 	}
 }
 
-static void summarize(const struct recording *recording)
+static void summarize(const struct recorder *recording)
 {
 	const struct pipeline *pipeline = &recording->pipeline;
 	struct store_tally all = { 0 };
@@ -104,7 +104,7 @@ static void summarize(const struct recording *recording)
 			    pipeline->lost);
 }
 
-char *recording_finish(struct recording *recording)
+char *recording_finish(struct recorder *recording)
 {
 	store_finish_recording(recording->writer);
 	if (store_writer_error(recording->writer))
@@ -114,7 +114,7 @@ char *recording_finish(struct recording *recording)
 	return NULL;
 }
 
-void recording_close(struct recording *recording)
+void recording_close(struct recorder *recording)
 {
 	pipeline_free(&recording->pipeline);
 	store_writer_close(recording->writer);

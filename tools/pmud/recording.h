@@ -14,7 +14,7 @@ struct recording_options {
 	bool quiet;
 };
 
-struct recording {
+struct recorder {
 	const struct recording_options *options;
 	struct store_writer *writer;
 	struct pipeline pipeline;
@@ -26,15 +26,15 @@ struct recording {
 };
 
 /* Open the store, and begin. Returns NULL, or a message to free. Close @recording either way. */
-char *recording_open(struct recording *recording, const struct recording_options *options,
+char *recording_open(struct recorder *recording, const struct recording_options *options,
 		     const struct store_recording *row, const struct record_source *source);
 
 /* Commit what the pipeline was given, as the batch that ends at @now, since 1970. */
-void recording_end_batch(struct recording *recording, int64_t now, bool last);
+void recording_end_batch(struct recorder *recording, int64_t now, bool last);
 
 /* After the last batch. Prints the summary; returns NULL, or a message to free. */
-char *recording_finish(struct recording *recording);
+char *recording_finish(struct recorder *recording);
 
-void recording_close(struct recording *recording);
+void recording_close(struct recorder *recording);
 
 #endif

@@ -14,8 +14,8 @@
 
 enum {
 	LARGEST_TRACKING_RING = 256 << 10,
-	LONGEST_QUEUE =
-		64 << 20, /* Beyond this the rings overflow, and the kernel counts losses. */
+	LONGEST_QUEUE = 64 << 20,
+	MEMORY_PER_QUEUE_BYTE = 64,
 	LARGEST_IDLE_QUEUE = 1 << 20,
 	LOOK_MILLISECONDS = 100,
 };
@@ -126,7 +126,7 @@ static void *keep_rings_empty(void *argument)
 		watched.count = 0;
 		*VECTOR_ADD(HEAP, watched) = (struct pollfd){ collector->stop, POLLIN, 0 };
 		pthread_mutex_lock(&collector->lock);
-		while (collector->filling.count < LONGEST_QUEUE &&
+		while (collector->filling.count < collector->longest_queue &&
 		       rings_are_filling(&collector->rings))
 			rings_drain(&collector->rings, &collector->filling);
 		VECTOR_EACH(ring, collector->rings)
@@ -141,7 +141,10 @@ static void *keep_rings_empty(void *argument)
 
 char *collector_open(struct collector *collector, const struct number_list *cpus, size_t ring_size)
 {
+	const int64_t memory = (int64_t)sysconf(_SC_PHYS_PAGES) * (int64_t)page_size();
+
 	*collector = (struct collector){
+		.longest_queue = (size_t)earlier_of(LONGEST_QUEUE, memory / MEMORY_PER_QUEUE_BYTE),
 		.stop = eventfd(0, EFD_CLOEXEC),
 		.lock = PTHREAD_MUTEX_INITIALIZER,
 	};
@@ -219,7 +222,7 @@ void collector_append(struct collector *collector, const struct record_queue *re
 	struct record_queue *queue = &collector->filling;
 
 	pthread_mutex_lock(&collector->lock);
-	while (rings_drain(&collector->rings, queue) && queue->count < LONGEST_QUEUE)
+	while (rings_drain(&collector->rings, queue) && queue->count < collector->longest_queue)
 		continue;
 	memcpy(VECTOR_EXTEND(HEAP, *queue, records->count), records->items, records->count);
 	pthread_mutex_unlock(&collector->lock);

@@ -16,6 +16,7 @@
 struct collector {
 	struct rings rings;
 	size_t ring_size;	 /* Of each ring for samples. */
+	size_t longest_queue;	 /* Beyond this the rings overflow, and the kernel counts losses. */
 	struct number_list news; /* Descriptors to poll for mapping and task records. */
 	int stop;
 	bool running;

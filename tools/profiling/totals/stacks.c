@@ -71,14 +71,14 @@ static struct record_words part_of(struct record_words chain, enum perf_callchai
 	return (struct record_words){ end > first ? chain.items + first : NULL, end - first };
 }
 
-struct code_search {
+struct unwound_task {
 	struct process *process;
 	struct files *files;
 };
 
 static bool find_code(void *context, uint64_t address, struct unwind_mapping *found)
 {
-	const struct code_search *search = context;
+	const struct unwound_task *search = context;
 
 	return process_find_code(search->process, search->files, address, found);
 }
@@ -88,7 +88,7 @@ static const struct unwind_stack *unwind_user(struct stacks *stacks, const struc
 					      const struct perf_event_attr *attr)
 {
 	const struct record_words chain = part_of(sample->chain, PERF_CONTEXT_USER);
-	struct code_search search = { walk->process, stacks->files };
+	struct unwound_task search = { walk->process, stacks->files };
 	const struct unwind_sample given = {
 		.machine = stacks->files->machine->elf_machine,
 		.big_endian = stacks->files->machine->big_endian,
