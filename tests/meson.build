@@ -28,6 +28,10 @@ if have_profiler
   subdir('profiler')
   subdir('measure')
   subdir('unwind')
+  subdir('names')
+  subdir('stream')
+  subdir('agent')
+  subdir('firmware')
 endif
 subdir('embed')
 subdir('base')
