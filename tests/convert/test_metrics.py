@@ -59,17 +59,17 @@ class Metrics(ConversionCase):
 
     def test_the_rest_is_counted_by_cause(self) -> None:
         report = self.run_import(
-            metric("Good", "B"), metric("Good", "A.X"),
+            metric("Go od", "B"), metric("Go_od", "A.X"),
             metric("Memory", "UNC_M / B"), metric("Uses", "2 * Memory"),
             metric("Sleep", r"cstate_core@c6\-residency@"), metric("Box", "1", Unit="iMC"),
             metric("Typo", "C"), metric("Maybe", r"cycles\-t if has_event(cycles\-t) else 0"),
             metric("Term", r"cpu@B\,in_tx\=1@"), metric("Wide", r"cpu@B\,cmask\=256@"),
             metric("Open", "(B"), metric("Ping", "Pong"), metric("Pong", "Ping"),
-            metric("Comment", "B # 2"), metric("Two words", "B"), metric("Call", "f(B)"))
+            metric("Comment", "B # 2"), metric("", "B"), metric("Call", "f(B)"))
         for words in ("15 metrics", "another PMU: 4", "unknown event: 2", "pmudb lacks: 2",
                       "circular: 6", "repeat a name: 1"):
             self.assertIn(words, report)
-        self.assertEqual(self.values(self.out, "B=3"), {"Good": 3})
+        self.assertEqual(self.values(self.out, "B=3"), {"Go_od": 3})
 
     def test_old_metrics_do_not_stay(self) -> None:
         self.run_import(*METRICS)

@@ -106,10 +106,6 @@ static void doubt_ignored(struct columns *columns)
 		if (may_select(heading))
 			columns->doubt = kept_format(
 				"column '%.80s' may change what is counted, or where", heading);
-		else if (columns->separator == ' ')
-			columns->doubt = kept_format(
-				"between blanks, '%.80s' may be a heading or a part of one",
-				heading);
 	}
 }
 
@@ -136,6 +132,10 @@ static bool read_header(struct columns *columns)
 		columns->doubt =
 			"beside a column of names or counters, a counter's column is unclear";
 	doubt_ignored(columns);
+	/* Between blanks, a word that is left over may be a heading or a part of one. */
+	if (columns->separator == ' ' &&
+	    (size_t)__builtin_popcountll(columns->used) < columns->header.count)
+		return false;
 	return columns->of[COLUMN_CODE] != NO_COLUMN &&
 	       (has_sets || columns->of[COLUMN_NAME] != NO_COLUMN);
 }

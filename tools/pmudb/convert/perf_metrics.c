@@ -29,16 +29,23 @@ struct rewriter {
 	unsigned open_count;
 };
 
-/* perf separates groups with ';', and some have blanks. */
+/* Some names of metrics and groups have blanks. */
+static char *spellable(char *name)
+{
+	name = input_trim(name);
+	for (const char *bad; (bad = text_unspellable(text_of(name)));)
+		name[bad - name] = '_';
+	return name;
+}
+
+/* perf separates groups with ';'. */
 static const char *group_list(const char *groups)
 {
 	const char *list = "";
 
 	for (char *rest = kept_format("%.*s", MAX_FIELD_BYTES, groups), *group;
 	     (group = strsep(&rest, ";,"));) {
-		group = input_trim(group);
-		for (const char *bad; (bad = text_unspellable(text_of(group)));)
-			group[bad - group] = '_';
+		group = spellable(group);
 		if (*group)
 			list = kept_format("%s%s%s", list, *list ? "," : "", group);
 	}
@@ -60,7 +67,8 @@ void perf_metrics_add(struct draft *draft, json_object *entry, json_object *stan
 	double scale = strtod(scaled, &unit);
 
 	*VECTOR_ADD(KEPT, draft->metrics) = (struct metric_line){
-		.name = kept_copy(text_or_empty(entry, standard, "MetricName")),
+		.name = spellable(kept_format("%.*s", MAX_NAME_BYTES + 1,
+					      text_or_empty(entry, standard, "MetricName"))),
 		.groups = group_list(text_or_empty(entry, standard, "MetricGroup")),
 		.unit = input_one_line(kept_format("%.*s", MAX_FIELD_BYTES, unit)),
 		.scale = unit == scaled ? 1 : scale,
