@@ -62,11 +62,12 @@ class Metrics(ConversionCase):
             metric("Go od", "B"), metric("Go_od", "A.X"),
             metric("Memory", "UNC_M / B"), metric("Uses", "2 * Memory"),
             metric("Sleep", r"cstate_core@c6\-residency@"), metric("Box", "1", Unit="iMC"),
+            metric("Hex", "0x10 * B"),
             metric("Typo", "C"), metric("Maybe", r"cycles\-t if has_event(cycles\-t) else 0"),
             metric("Term", r"cpu@B\,in_tx\=1@"), metric("Wide", r"cpu@B\,cmask\=256@"),
             metric("Open", "(B"), metric("Ping", "Pong"), metric("Pong", "Ping"),
             metric("Comment", "B # 2"), metric("", "B"), metric("Call", "f(B)"))
-        for words in ("15 metrics", "another PMU: 4", "unknown event: 2", "pmudb lacks: 2",
+        for words in ("16 metrics", "another PMU: 4", "unknown event: 3", "pmudb lacks: 2",
                       "circular: 6", "repeat a name: 1"):
             self.assertIn(words, report)
         self.assertEqual(self.values(self.out, "B=3"), {"Go_od": 3})

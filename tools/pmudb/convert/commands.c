@@ -72,6 +72,11 @@ static bool has_two_parts(const char *id)
 	       slash[1] != '.';
 }
 
+bool import_is_hidden(const struct import_settings *given, const char *id)
+{
+	return given->install && pmudb_find_cpu(pmudb_tables(), id);
+}
+
 static void choose_installation(void)
 {
 	bool is_table = strcmp(settings.from, "table") == 0;
@@ -84,6 +89,8 @@ static void choose_installation(void)
 	if (is_table && !(settings.cpu && has_two_parts(settings.cpu)))
 		cli_fail(CLI_TROUBLE,
 			 "to be installed, a table needs an id: give --cpu ARCH/MODEL");
+	if (is_table && import_is_hidden(&settings, settings.cpu))
+		cli_fail(CLI_TROUBLE, "%s is built in; give --cpu another id", settings.cpu);
 	if (!settings.user && geteuid() && access(directory, W_OK) != 0)
 		cli_fail(CLI_TROUBLE, "only root can install in %s; --user installs for you alone",
 			 directory);

@@ -24,6 +24,9 @@ struct import_settings {
 	bool werror;
 };
 
+/* Whether installing the CPU @id would be in vain, since a built-in one hides it. */
+bool import_is_hidden(const struct import_settings *given, const char *id);
+
 void import_perf(const struct import_settings *options, FILE *report);
 void import_table(const struct import_settings *options, FILE *report);
 

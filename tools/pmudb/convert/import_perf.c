@@ -151,6 +151,10 @@ static bool write_unit(struct perf_import *import, size_t unit, FILE *report)
 	draft->identity.detect = detect_rules(import, draft);
 	if (import->host && !cpuinfo_find(import->host, draft->identity.detect))
 		return false;
+	if (import_is_hidden(settings, kept_format("%s/%s", folder, name)))
+		input_warn((struct file_line){ import->model->path, 0 },
+			   "%s/%s is built in, so only --events-dir will find this one", folder,
+			   name);
 	perf_arch_finish(draft, arch,
 			 settings->counters ? (unsigned)settings->counters : import->arm.counters);
 	if (!draft->events.count)

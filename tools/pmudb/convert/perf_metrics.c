@@ -186,7 +186,8 @@ static size_t verbatim_length(const char *text)
 	if (!isdigit((unsigned char)*text) && *text != '.')
 		return strchr(" -+*/%<>&|^(),", *text) != NULL;
 	strtod(text, &end);
-	return is_name_letter(*end) ? 0 : (size_t)(end - text);
+	return is_name_letter(*end) || text_starts_with(text_of(text), "0x") ? 0
+									     : (size_t)(end - text);
 }
 
 static enum metric_cause put_formula(struct rewriter *rewriter, size_t index, FILE *stream)
