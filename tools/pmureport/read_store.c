@@ -17,6 +17,7 @@ struct known_thread {
 
 struct known_image {
 	struct image *image;
+	struct location *whole; /* For a report that tells only images apart. */
 	bool wanted;
 };
 
@@ -46,7 +47,7 @@ struct store_reading {
 	VECTOR(struct location *) stack;
 };
 
-static const struct known_image *image_of(struct store_reading *reading, uint32_t id)
+static struct known_image *image_of(struct store_reading *reading, uint32_t id)
 {
 	struct profile *profile = reading->profile;
 	bool added;
@@ -66,7 +67,14 @@ static struct location *locate(struct store_reading *reading, const struct store
 {
 	struct places *places = &reading->profile->places;
 
-	if (!frame->symbol || places->detail == DETAIL_IMAGE)
+	if (places->detail == DETAIL_IMAGE) {
+		struct known_image *known = image_of(reading, frame->image);
+
+		if (!known->whole)
+			known->whole = places_location(places, known->image, NULL, 0);
+		return known->whole;
+	}
+	if (!frame->symbol)
 		return places_location(places, image_of(reading, frame->image)->image, NULL,
 				       frame->address);
 

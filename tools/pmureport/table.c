@@ -148,8 +148,15 @@ static void count_frame(struct table *table, const struct sample *sample, size_t
 	if (!seen->line || (!location->image->kind && layout->fields & FIELD_IMAGE && !role))
 		return;
 
-	/* Mostly a location has one row, which need be looked up only once. */
-	if (!seen->rows[role] || layout->fields & (FIELD_CPU | FIELD_CGROUP | FIELD_PROCESS))
+	/* Mostly a location has one row, or the same as last time. */
+	if (layout->fields & (FIELD_CPU | FIELD_CGROUP | FIELD_PROCESS) &&
+	    ((layout->fields & FIELD_CPU && seen->cpu != sample->cpu) ||
+	     memcmp(&seen->thread, sample->thread, sizeof(seen->thread)) != 0)) {
+		memset(seen->rows, 0, sizeof(seen->rows));
+		seen->thread = *sample->thread;
+		seen->cpu = sample->cpu;
+	}
+	if (!seen->rows[role])
 		seen->rows[role] = row_for(table, sample, location, seen->line, role);
 
 	struct row *row = seen->rows[role];

@@ -58,7 +58,9 @@ struct row {
 };
 
 struct seen_location {
-	struct row *rows[ROLE_CALLEE + 1];
+	struct row *rows[ROLE_CALLEE + 1]; /* Those of the thread and CPU that it last came with. */
+	struct store_thread thread;
+	uint32_t cpu;
 	bool known; /* These are set. */
 	bool wants_callers;
 	bool wants_callees;

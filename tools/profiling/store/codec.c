@@ -39,6 +39,11 @@ static inline uint64_t take(struct store_cursor *cursor, uint64_t highest)
 {
 	uint64_t number = 0;
 
+	/* Most numbers take one byte. */
+	if (cursor->left && *cursor->next < MORE && *cursor->next <= highest) {
+		cursor->left--;
+		return *cursor->next++;
+	}
 	for (unsigned shift = 0; shift < 64 && cursor->left; shift += 7) {
 		uint8_t byte = *cursor->next++;
 
