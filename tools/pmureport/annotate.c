@@ -12,7 +12,7 @@ enum { CONTEXT = 5 };
 
 /* The rows of one function in one file. */
 struct source_listing {
-	VECTOR(const struct row *) rows;
+	VECTOR(const struct table_row *) rows;
 	const struct table *table;
 	const struct profile *profile;
 	struct text_table lines;
@@ -20,7 +20,7 @@ struct source_listing {
 	uint64_t last_shown;
 };
 
-static void add_row(struct source_listing *listing, const struct row *row, const char *number,
+static void add_row(struct source_listing *listing, const struct table_row *row, const char *number,
 		    const char *text)
 {
 	text_add_numbers(&listing->lines, listing->table, listing->profile, row);
@@ -29,7 +29,7 @@ static void add_row(struct source_listing *listing, const struct row *row, const
 }
 
 /* False if there is neither a row nor source to show. */
-static bool add_line(struct source_listing *listing, uint64_t number, const struct row *row)
+static bool add_line(struct source_listing *listing, uint64_t number, const struct table_row *row)
 {
 	const char *text = source_file_line(listing->source, number);
 
@@ -68,14 +68,14 @@ static void add_lines(struct source_listing *listing)
 
 static int compare_lines(const void *left, const void *right)
 {
-	const struct row *a = *(void *const *)left, *b = *(void *const *)right;
+	const struct table_row *a = *(void *const *)left, *b = *(void *const *)right;
 
 	return COMPARE(a->line->number, b->line->number);
 }
 
 static void print_listing(FILE *stream, struct source_listing *listing)
 {
-	const struct row *first = listing->rows.items[0];
+	const struct table_row *first = listing->rows.items[0];
 	const char *file = first->line->file;
 
 	listing->source = source_file_read(listing->profile, file);

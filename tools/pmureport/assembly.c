@@ -10,22 +10,22 @@
 #include "text_report.h"
 
 struct assembly_line {
-	struct instruction instruction;
+	struct listed_instruction instruction;
 	const struct line *source;
-	struct row *row; /* NULL if it has no samples. */
+	struct table_row *row; /* NULL if it has no samples. */
 };
 
 struct assembly_listing {
 	const struct location *location; /* Any in the function. */
-	struct row *whole;		 /* The sum of its rows. */
-	VECTOR(struct row *) rows;
+	struct table_row *whole;	 /* The sum of its rows. */
+	VECTOR(struct table_row *) rows;
 	VECTOR(struct assembly_line) lines;
 	const char *problem;
 };
 
 static int compare_addresses(const void *left, const void *right)
 {
-	const struct row *a = *(void *const *)left, *b = *(void *const *)right;
+	const struct table_row *a = *(void *const *)left, *b = *(void *const *)right;
 
 	return COMPARE(a->location->address, b->location->address);
 }
@@ -39,7 +39,8 @@ static void add_lines(struct assembly_listing *listing, struct places *places)
 	listing->problem = code.problem;
 	for (size_t i = 0; code.problem && i < listing->rows.count; i++)
 		*VECTOR_ADD(&pool, code.instructions) =
-			(struct instruction){ listing->rows.items[i]->location->address, NULL };
+			(struct listed_instruction){ listing->rows.items[i]->location->address,
+						     NULL };
 	VECTOR_EACH(instruction, code.instructions)
 		*VECTOR_ADD(&pool, listing->lines) = (struct assembly_line){
 			*instruction,
@@ -53,7 +54,7 @@ static void place_rows(struct assembly_listing *listing, struct profile *profile
 	struct assembly_line *line = listing->lines.items, *last = line + listing->lines.count - 1;
 
 	VECTOR_EACH(each, listing->rows) {
-		struct row *row = *each;
+		struct table_row *row = *each;
 		const struct location *location = row->location;
 
 		while (line < last && line[1].instruction.address <= location->address)
@@ -85,7 +86,7 @@ void assembly_prepare(struct assembly *assembly, struct table *table, struct pro
 	VECTOR_EACH(each, assembly->listings.values) {
 		struct assembly_listing *listing = *each;
 
-		listing->whole = NEW(struct row);
+		listing->whole = NEW(struct table_row);
 		VECTOR_SORT(listing->rows, compare_addresses);
 		add_lines(listing, &profile->places);
 		place_rows(listing, profile);

@@ -59,7 +59,8 @@ static void read_listing(struct disassembly *result, FILE *stream, const struct 
 		if (rest != line && *rest == ':' && offset < function->size &&
 		    !strstr(rest, "file format"))
 			*VECTOR_ADD(&pool, result->instructions) =
-				(struct instruction){ function->start + offset, tidy(rest + 1) };
+				(struct listed_instruction){ function->start + offset,
+							     tidy(rest + 1) };
 	}
 	free(line);
 }

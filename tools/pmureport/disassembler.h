@@ -4,14 +4,14 @@
 
 #include "places.h"
 
-struct instruction {
+struct listed_instruction {
 	uint64_t address; /* In the image. */
 	const char *text;
 };
 
 struct disassembly {
-	VECTOR(struct instruction) instructions; /* In order. */
-	const char *problem;			 /* Why there are none. */
+	VECTOR(struct listed_instruction) instructions; /* In order. */
+	const char *problem;				/* Why there are none. */
 };
 
 struct disassembly disassemble(struct debug_search *search, struct image *image,

@@ -16,7 +16,7 @@ static void add(struct map *items, const char *label, const char *text)
 	*OBTAIN(struct heading_item, items, item, NULL) = item;
 }
 
-static const char *describe_sampling(const struct event *event, const struct tally *tally)
+static const char *describe_sampling(const struct event *event, const struct event_tally *tally)
 {
 	if (tally->frequency)
 		return pool_format("%" PRIu64 " times a second", tally->frequency);
@@ -28,7 +28,7 @@ static const char *describe_sampling(const struct event *event, const struct tal
 			   strcmp(event->unit, "nanoseconds") == 0 ? "ns" : "events");
 }
 
-static const char *describe_turns(const struct tally *tally)
+static const char *describe_turns(const struct event_tally *tally)
 {
 	double share = percent_of(tally->time_running, tally->time_enabled);
 
@@ -39,7 +39,7 @@ static const char *describe_turns(const struct tally *tally)
 	return pool_format(", multiplexed: on a counter %.1f%% of the time", share);
 }
 
-static void add_event(struct map *items, const struct event *event, const struct tally *tally)
+static void add_event(struct map *items, const struct event *event, const struct event_tally *tally)
 {
 	const char *modes = event->kernel == event->user ? ""
 			    : event->kernel		 ? ", kernel only"
@@ -88,7 +88,7 @@ static void add_samples(struct map *items, const struct summary *sum)
 				    10.0));
 }
 
-static void add_notes(struct map *items, const struct recording *recording)
+static void add_notes(struct map *items, const struct shown_recording *recording)
 {
 	for (const char *line = recording->stored.note; *line;) {
 		int length = (int)strcspn(line, "\n");
@@ -112,7 +112,7 @@ const char *heading_title(const struct profile *profile)
 
 struct map heading_items(const struct profile *profile, enum side side)
 {
-	const struct recording *first = profile->recordings[side].items[0];
+	const struct shown_recording *first = profile->recordings[side].items[0];
 	size_t count = profile->recordings[side].count;
 	struct summary sum = profile_summary(profile, side);
 	struct map items = { 0 };

@@ -40,7 +40,7 @@ static void set_seconds(json_object *object, const char *key, double nanoseconds
 	set_fraction(object, key, nanoseconds / NANOSECONDS);
 }
 
-static json_object *recording_json(const struct recording *recording)
+static json_object *recording_json(const struct shown_recording *recording)
 {
 	json_object *object = json_object_new_object(), *events = json_object_new_array();
 
@@ -74,7 +74,7 @@ void json_print_recordings(FILE *stream, const struct profile *profile)
 	json_out_end(&array);
 }
 
-static json_object *event_json(const struct event *event, const struct tally *tally)
+static json_object *event_json(const struct event *event, const struct event_tally *tally)
 {
 	json_object *object = json_object_new_object();
 
@@ -145,7 +145,8 @@ static void set_source(json_object *object, const struct line *line)
 	json_out_set(object, "inlined_at", calls);
 }
 
-static void set_place(json_object *object, const struct table_layout *layout, const struct row *row)
+static void set_place(json_object *object, const struct table_layout *layout,
+		      const struct table_row *row)
 {
 	const struct location *location = row->location;
 	unsigned fields = layout->fields;
@@ -173,7 +174,8 @@ static void set_place(json_object *object, const struct table_layout *layout, co
 		set_text(object, "role", role_name(row->role));
 }
 
-static void set_task(json_object *object, const struct table_layout *layout, const struct row *row)
+static void set_task(json_object *object, const struct table_layout *layout,
+		     const struct table_row *row)
 {
 	if (layout->fields & FIELD_CPU)
 		set_number(object, "cpu", row->cpu);
@@ -192,7 +194,7 @@ static void set_task(json_object *object, const struct table_layout *layout, con
 		json_out_set(object, "tid", json_object_new_int(row->thread.tid));
 }
 
-static void set_cell(json_object *object, const struct table *table, const struct row *row,
+static void set_cell(json_object *object, const struct table *table, const struct table_row *row,
 		     const struct event *event, enum side side)
 {
 	struct cell cell = row_cell(row, event, side);
@@ -211,7 +213,7 @@ static void set_cell(json_object *object, const struct table *table, const struc
 }
 
 static json_object *row_metrics_json(const struct table *table, const struct profile *profile,
-				     const struct row *row)
+				     const struct table_row *row)
 {
 	json_object *object = json_object_new_object();
 
@@ -238,7 +240,7 @@ static json_object *metrics_json(const struct profile *profile)
 }
 
 static json_object *row_json(const struct table *table, const struct profile *profile,
-			     const struct row *row, const struct event *event)
+			     const struct table_row *row, const struct event *event)
 {
 	json_object *object = json_object_new_object();
 

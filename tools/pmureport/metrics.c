@@ -30,7 +30,7 @@ static struct metric_operand find_operand(const struct profile *profile, const c
 
 	VECTOR_EACH(each, profile->events) {
 		const struct event *event = *each;
-		const struct tally *tally = &event->tallies[SIDE_CURRENT];
+		const struct event_tally *tally = &event->tallies[SIDE_CURRENT];
 		double turns = tally->time_running
 				       ? (double)tally->time_enabled / (double)tally->time_running
 				       : 1;

@@ -248,7 +248,7 @@ static void set_heading(Pprof__Profile *message, struct pprof *pprof, const stru
 	}
 	if (profile->events.count) {
 		const struct event *first = profile->events.items[0];
-		const struct tally *tally = &first->tallies[SIDE_CURRENT];
+		const struct event_tally *tally = &first->tallies[SIDE_CURRENT];
 		struct amount all = tally->selected;
 
 		message->period_type = value_type(pprof, first, "", first->unit);

@@ -107,7 +107,7 @@ static struct event *column_for(struct profile *profile, const struct store_view
 		       memcpy(NEW(struct event), &wanted, sizeof(wanted));
 }
 
-static void note_sampling(struct tally *tally, const struct store_event *stored)
+static void note_sampling(struct event_tally *tally, const struct store_event *stored)
 {
 	bool differs = tally->recordings &&
 		       (tally->period != stored->period || tally->frequency != stored->frequency);
@@ -118,8 +118,8 @@ static void note_sampling(struct tally *tally, const struct store_event *stored)
 	tally->recordings++;
 }
 
-void profile_add_recording(struct profile *profile, enum side side, struct recording *recording,
-			   const struct store_view *view)
+void profile_add_recording(struct profile *profile, enum side side,
+			   struct shown_recording *recording, const struct store_view *view)
 {
 	struct store_recording *kept = &recording->stored;
 	const char **texts[] = { &kept->cpu,	 &kept->host,	&kept->kernel,
@@ -139,7 +139,7 @@ void profile_add_recording(struct profile *profile, enum side side, struct recor
 	}
 }
 
-void recording_add_batch(struct recording *recording, enum side side,
+void recording_add_batch(struct shown_recording *recording, enum side side,
 			 const struct store_batch *batch)
 {
 	if (!recording->batches || batch->started < recording->started)
@@ -152,7 +152,7 @@ void recording_add_batch(struct recording *recording, enum side side,
 		if (!recording->events.items[i])
 			continue;
 
-		struct tally *tally = &recording->events.items[i]->tallies[side];
+		struct event_tally *tally = &recording->events.items[i]->tallies[side];
 
 		recording->received += batch->tallies[i].received;
 		tally->received += batch->tallies[i].received;
@@ -193,7 +193,7 @@ struct summary profile_summary(const struct profile *profile, enum side side)
 	struct summary sum = { .started = INT64_MAX };
 
 	VECTOR_EACH(event, profile->events) {
-		const struct tally *tally = &(*event)->tallies[side];
+		const struct event_tally *tally = &(*event)->tallies[side];
 
 		sum.samples += tally->selected.samples;
 		sum.received += tally->received;
@@ -203,7 +203,7 @@ struct summary profile_summary(const struct profile *profile, enum side side)
 		sum.throttled += tally->throttled;
 	}
 	VECTOR_EACH(each, profile->recordings[side]) {
-		const struct recording *recording = *each;
+		const struct shown_recording *recording = *each;
 
 		sum.lost += recording->lost;
 		sum.duration += (uint64_t)recording->ended - (uint64_t)recording->started;

@@ -17,7 +17,7 @@ struct amount {
 	uint64_t weight; /* The sum of their periods, by which shares are reckoned. */
 };
 
-struct tally {
+struct event_tally {
 	struct amount selected; /* What passed the filters. */
 	uint64_t unattributed;	/* Of those. */
 	uint64_t received;
@@ -43,10 +43,10 @@ struct event {
 	bool user;
 	unsigned repeat; /* How many like it come before it in its recording. */
 	size_t index;
-	struct tally tallies[SIDES];
+	struct event_tally tallies[SIDES];
 };
 
-struct recording {
+struct shown_recording {
 	const char *store;
 	struct store_recording stored;
 	uint64_t batches;
@@ -89,7 +89,7 @@ struct profile {
 
 	struct places places;
 	VECTOR(struct event *) events;
-	VECTOR(struct recording *) recordings[SIDES];
+	VECTOR(struct shown_recording *) recordings[SIDES];
 	struct map recordings_read;
 	struct map metrics_read;
 	VECTOR(const struct metric_column *) metrics;
@@ -112,9 +112,9 @@ struct summary {
 };
 
 /* Fill in @recording from @view, and give each of its events a column. */
-void profile_add_recording(struct profile *profile, enum side side, struct recording *recording,
-			   const struct store_view *view);
-void recording_add_batch(struct recording *recording, enum side side,
+void profile_add_recording(struct profile *profile, enum side side,
+			   struct shown_recording *recording, const struct store_view *view);
+void recording_add_batch(struct shown_recording *recording, enum side side,
 			 const struct store_batch *batch);
 
 void profile_note(struct profile *profile, const char *note);

@@ -37,7 +37,7 @@ struct store_reading {
 	struct store_reader *reader;
 	const char *file;
 	const struct store_view *view;
-	struct recording *recording;
+	struct shown_recording *recording;
 	struct map images; /* These two hold what was read, by id in the store. */
 	struct map symbols;
 
@@ -117,8 +117,8 @@ static void unwind(struct store_reading *reading, uint32_t number)
 		reading->stack.count = 1;
 }
 
-static void tally_sample(struct store_reading *reading, struct tally *tally, struct amount amount,
-			 enum store_image_kind root)
+static void tally_sample(struct store_reading *reading, struct event_tally *tally,
+			 struct amount amount, enum store_image_kind root)
 {
 	const struct store_recording *recording = &reading->view->recording;
 
@@ -152,7 +152,7 @@ static void pass_count(struct store_reading *reading, const struct store_count *
 	unwind(reading, count->frame);
 
 	uint64_t period = reading->view->events.items[count->event].period;
-	struct tally *tally = &event->tallies[reading->choice->side];
+	struct event_tally *tally = &event->tallies[reading->choice->side];
 	const struct sample sample = {
 		.side = reading->choice->side,
 		.event = event,
@@ -254,7 +254,7 @@ static void take_recording(struct store_reading *reading, bool even_if_empty)
 				 (uintptr_t)reading->file };
 	bool added;
 
-	reading->recording = OBTAIN(struct recording, &profile->recordings_read, key, &added);
+	reading->recording = OBTAIN(struct shown_recording, &profile->recordings_read, key, &added);
 	if (!added)
 		return;
 	reading->recording->store = reading->choice->store;

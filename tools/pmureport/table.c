@@ -62,8 +62,9 @@ static void key_annotated_line(struct row_key *key, const struct line *line)
 	key->address = line->number;
 }
 
-static struct row *row_for(struct table *table, const struct sample *sample,
-			   const struct location *location, const struct line *line, enum role role)
+static struct table_row *row_for(struct table *table, const struct sample *sample,
+				 const struct location *location, const struct line *line,
+				 enum role role)
 {
 	const struct table_layout *layout = &table->layout;
 	struct row_key key;
@@ -78,16 +79,16 @@ static struct row *row_for(struct table *table, const struct sample *sample,
 	if (layout->annotated && !layout->assembly)
 		key_annotated_line(&key, line);
 
-	struct row *row = OBTAIN(struct row, &table->found, key, &added);
+	struct table_row *row = OBTAIN(struct table_row, &table->found, key, &added);
 
 	if (added)
-		*row = (struct row){ .location = location,
-				     .line = line,
-				     .thread = *sample->thread,
-				     .cpu = sample->cpu,
-				     .role = role,
-				     .processes = 1,
-				     .order = table->found.values.count };
+		*row = (struct table_row){ .location = location,
+					   .line = line,
+					   .thread = *sample->thread,
+					   .cpu = sample->cpu,
+					   .role = role,
+					   .processes = 1,
+					   .order = table->found.values.count };
 	if (layout->fields & FIELD_PROCESS && sample->thread->pid != row->thread.pid) {
 		const uintptr_t pair[] = { (uintptr_t)row, (uintptr_t)sample->thread->pid };
 
@@ -97,7 +98,7 @@ static struct row *row_for(struct table *table, const struct sample *sample,
 	return row;
 }
 
-struct cell *row_writable_cell(struct row *row, const struct event *event, enum side side)
+struct cell *row_writable_cell(struct table_row *row, const struct event *event, enum side side)
 {
 	size_t index = event->index * SIDES + side;
 
@@ -159,7 +160,7 @@ static void count_frame(struct table *table, const struct sample *sample, size_t
 	if (!seen->rows[role])
 		seen->rows[role] = row_for(table, sample, location, seen->line, role);
 
-	struct row *row = seen->rows[role];
+	struct table_row *row = seen->rows[role];
 	struct cell *cell = row_writable_cell(row, sample->event, sample->side);
 
 	if (self)
@@ -200,10 +201,11 @@ static void take_region(void *report, const struct sample *sample)
 {
 	struct table *table = report;
 	bool added;
-	struct row *row = OBTAIN(struct row, &table->found, sample->region, &added);
+	struct table_row *row = OBTAIN(struct table_row, &table->found, sample->region, &added);
 
 	if (added)
-		*row = (struct row){ .region = sample->region, .order = table->found.values.count };
+		*row = (struct table_row){ .region = sample->region,
+					   .order = table->found.values.count };
 
 	struct cell *cell = row_writable_cell(row, sample->event, sample->side);
 
@@ -227,14 +229,14 @@ void table_attach(struct table *table, struct profile *profile)
 								 : DETAIL_IMAGE;
 }
 
-struct cell row_cell(const struct row *row, const struct event *event, enum side side)
+struct cell row_cell(const struct table_row *row, const struct event *event, enum side side)
 {
 	size_t index = event->index * SIDES + side;
 
 	return index < row->cell_count ? row->cells[index] : (struct cell){ 0 };
 }
 
-void row_add(struct row *row, const struct row *more, const struct profile *profile)
+void row_add(struct table_row *row, const struct table_row *more, const struct profile *profile)
 {
 	VECTOR_EACH(event, profile->events)
 		for (enum side side = 0; side < SIDES; side++) {
@@ -255,7 +257,8 @@ struct amount table_measure(const struct table *table, struct cell cell)
 	return table->layout.totals ? cell.total : cell.self;
 }
 
-double table_change(const struct table *table, const struct row *row, const struct event *event)
+double table_change(const struct table *table, const struct table_row *row,
+		    const struct event *event)
 {
 	struct amount after = table_measure(table, row_cell(row, event, SIDE_CURRENT));
 	struct amount before = table_measure(table, row_cell(row, event, SIDE_BASELINE));
@@ -263,7 +266,7 @@ double table_change(const struct table *table, const struct row *row, const stru
 	return share_of(after, event, SIDE_CURRENT) - share_of(before, event, SIDE_BASELINE);
 }
 
-double table_share_of_function(const struct table *table, const struct row *row,
+double table_share_of_function(const struct table *table, const struct table_row *row,
 			       const struct event *event)
 {
 	return percent_of(
@@ -271,8 +274,8 @@ double table_share_of_function(const struct table *table, const struct row *row,
 		table_measure(table, row_cell(row->function, event, SIDE_CURRENT)).weight);
 }
 
-double table_metric(const struct table *table, const struct profile *profile, const struct row *row,
-		    const struct metric_column *metric)
+double table_metric(const struct table *table, const struct profile *profile,
+		    const struct table_row *row, const struct metric_column *metric)
 {
 	static VECTOR(struct amount) amounts;
 

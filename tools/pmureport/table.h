@@ -40,7 +40,7 @@ struct cell {
 };
 
 /* Only what the layout's fields call for is the same in all of a row's samples. */
-struct row {
+struct table_row {
 	const struct location *location;
 	const struct line *line;
 	struct store_thread thread;
@@ -52,13 +52,14 @@ struct row {
 	size_t cell_count;
 	uint64_t last_sample;	 /* Recursion meets a row twice, and must count once. */
 	const char *instruction; /* These two are for assembly; the second sums its function. */
-	const struct row *function;
+	const struct table_row *function;
 	size_t order;
 	double rank[3]; /* Rows are sorted by these in turn, highest first. */
 };
 
 struct seen_location {
-	struct row *rows[ROLE_CALLEE + 1]; /* Those of the thread and CPU that it last came with. */
+	struct table_row
+		*rows[ROLE_CALLEE + 1]; /* Those of the thread and CPU that it last came with. */
 	struct store_thread thread;
 	uint32_t cpu;
 	bool known; /* These are set. */
@@ -73,7 +74,7 @@ struct table {
 	struct map pids;			/* A set of rows, each with a pid. */
 	VECTOR(struct seen_location) locations; /* By id. */
 	uint64_t sample_count;
-	VECTOR(struct row *) rows; /* Set by table_finish(). */
+	VECTOR(struct table_row *) rows; /* Set by table_finish(). */
 };
 
 /* Have @profile's samples go to @table. */
@@ -85,10 +86,10 @@ bool table_has_function(const struct table *table, const char *wanted);
 /* Sort the rows and apply the limit. */
 void table_finish(struct table *table, const struct profile *profile);
 
-struct cell row_cell(const struct row *row, const struct event *event, enum side side);
-struct cell *row_writable_cell(struct row *row, const struct event *event, enum side side);
+struct cell row_cell(const struct table_row *row, const struct event *event, enum side side);
+struct cell *row_writable_cell(struct table_row *row, const struct event *event, enum side side);
 
-void row_add(struct row *row, const struct row *more, const struct profile *profile);
+void row_add(struct table_row *row, const struct table_row *more, const struct profile *profile);
 
 /* The percentage of the event's selected samples that @amount is. */
 double share_of(struct amount amount, const struct event *event, enum side side);
@@ -97,14 +98,15 @@ double share_of(struct amount amount, const struct event *event, enum side side)
 struct amount table_measure(const struct table *table, struct cell cell);
 
 /* By how many points the row's share is greater than in the baseline. */
-double table_change(const struct table *table, const struct row *row, const struct event *event);
+double table_change(const struct table *table, const struct table_row *row,
+		    const struct event *event);
 
-double table_share_of_function(const struct table *table, const struct row *row,
+double table_share_of_function(const struct table *table, const struct table_row *row,
 			       const struct event *event);
 
 /* NaN where it has no value, or rests on too few samples. */
-double table_metric(const struct table *table, const struct profile *profile, const struct row *row,
-		    const struct metric_column *metric);
+double table_metric(const struct table *table, const struct profile *profile,
+		    const struct table_row *row, const struct metric_column *metric);
 
 const char *role_name(enum role role);
 

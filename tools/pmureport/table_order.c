@@ -6,7 +6,7 @@
 #include "table.h"
 
 /* A bit for each side on which @row has samples. */
-static unsigned sides_of(const struct row *row, const struct profile *profile)
+static unsigned sides_of(const struct table_row *row, const struct profile *profile)
 {
 	unsigned sides = 0;
 
@@ -19,7 +19,7 @@ static unsigned sides_of(const struct row *row, const struct profile *profile)
 	return sides;
 }
 
-static unsigned *sides_of_image(struct map *images, const struct row *row)
+static unsigned *sides_of_image(struct map *images, const struct table_row *row)
 {
 	return OBTAIN(unsigned, images, row->location->image->name, NULL);
 }
@@ -36,10 +36,10 @@ static void pair_renamed_images(struct table *table, const struct profile *profi
 	VECTOR_EACH(row, table->rows)
 		*sides_of_image(&images, *row) |= sides_of(*row, profile);
 	VECTOR_EACH(each, table->rows) {
-		struct row *row = *each;
+		struct table_row *row = *each;
 		unsigned sides = *sides_of_image(&images, row);
 		const uintptr_t key[] = { (uintptr_t)row->location->function->name, row->role };
-		struct row **partner = OBTAIN(struct row *, &unpaired, key, NULL);
+		struct table_row **partner = OBTAIN(struct table_row *, &unpaired, key, NULL);
 
 		if (sides == 1U << SIDE_BASELINE && *partner) {
 			row_add(*partner, row, profile);
@@ -53,7 +53,8 @@ static void pair_renamed_images(struct table *table, const struct profile *profi
 }
 
 /* The first event leads; the others order the rows that it cannot tell apart. */
-static void rank_row(const struct table *table, struct row *row, const struct profile *profile)
+static void rank_row(const struct table *table, struct table_row *row,
+		     const struct profile *profile)
 {
 	for (size_t i = 0; i < profile->events.count; i++) {
 		const struct event *event = profile->events.items[i];
@@ -73,7 +74,7 @@ static void rank_row(const struct table *table, struct row *row, const struct pr
 
 static int compare_rows(const void *left, const void *right)
 {
-	const struct row *a = *(void *const *)left, *b = *(void *const *)right;
+	const struct table_row *a = *(void *const *)left, *b = *(void *const *)right;
 
 	if (a->role != b->role)
 		return COMPARE(a->role, b->role);
@@ -86,7 +87,7 @@ static int compare_rows(const void *left, const void *right)
 bool table_has_function(const struct table *table, const char *wanted)
 {
 	VECTOR_EACH(each, table->found.values) {
-		const struct row *row = *each;
+		const struct table_row *row = *each;
 
 		if (table->layout.annotated || name_matches(row->location->function->name, wanted))
 			return true;

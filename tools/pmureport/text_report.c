@@ -68,8 +68,8 @@ void text_add_share(struct text_table *text, double share)
 	table_text(text, cell);
 }
 
-static void add_cell(struct text_table *text, const struct table *table, const struct row *row,
-		     const struct event *event)
+static void add_cell(struct text_table *text, const struct table *table,
+		     const struct table_row *row, const struct event *event)
 {
 	struct cell cell = row_cell(row, event, SIDE_CURRENT);
 	struct amount measure = table_measure(table, cell);
@@ -96,7 +96,7 @@ static void add_cell(struct text_table *text, const struct table *table, const s
 }
 
 void text_add_numbers(struct text_table *text, const struct table *table,
-		      const struct profile *profile, const struct row *row)
+		      const struct profile *profile, const struct table_row *row)
 {
 	size_t end = text->cell_count + text->end_right;
 
@@ -128,7 +128,7 @@ static const char *place_text(const struct line *line)
 	return line->file ? pool_format("%s:%" PRIu64, basename(line->file), line->number) : "?";
 }
 
-static const char *symbol_text(const struct table *table, const struct row *row)
+static const char *symbol_text(const struct table *table, const struct table_row *row)
 {
 	const struct location *location = row->location;
 	const char *text = row->line->name;
@@ -146,7 +146,8 @@ static const char *symbol_text(const struct table *table, const struct row *row)
 	return text;
 }
 
-static const char *field_text(const struct table *table, const struct row *row, enum field field)
+static const char *field_text(const struct table *table, const struct table_row *row,
+			      enum field field)
 {
 	switch (field) {
 	case FIELD_ROLE:
@@ -213,7 +214,7 @@ void text_print_table(FILE *stream, const struct table *table, const struct prof
 	table_print(&text, stream);
 }
 
-static void add_recording(struct text_table *text, const struct recording *recording)
+static void add_recording(struct text_table *text, const struct shown_recording *recording)
 {
 	const char *events = "";
 
@@ -231,7 +232,7 @@ static void add_recording(struct text_table *text, const struct recording *recor
 
 void text_print_recordings(FILE *stream, const struct profile *profile)
 {
-	struct recording *const *recordings = profile->recordings[SIDE_CURRENT].items;
+	struct shown_recording *const *recordings = profile->recordings[SIDE_CURRENT].items;
 	size_t count = profile->recordings[SIDE_CURRENT].count;
 
 	for (size_t i = 0; i < count;) {

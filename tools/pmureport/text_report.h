@@ -20,6 +20,6 @@ size_t text_room(const struct text_table *text, FILE *stream);
 
 /* Add the numbers of @row, or blanks if it is NULL. */
 void text_add_numbers(struct text_table *text, const struct table *table,
-		      const struct profile *profile, const struct row *row);
+		      const struct profile *profile, const struct table_row *row);
 
 #endif
