@@ -57,6 +57,18 @@ class Lines(BinaryCase):
         self.check_build("-nostdlib", "-emain", compiler="mips-linux-gnu-gcc",
                          addr2line="mips-linux-gnu-addr2line")
 
+    def test_power_descriptors_are_not_in_the_debug_file(self) -> None:
+        binary = self.build("app", compiler="powerpc64-linux-gnu-gcc")
+        listing = self.call("powerpc64-linux-gnu-objdump", "-d", binary).stdout
+        start = int(re.findall(r"(?m)^(\w+) <\.outer>:", listing)[0], 16)
+        self.record_nameless(self.image(binary), range(start, start + 16, 4))
+        debug = self.write("debug/app.debug", "")
+        self.call("powerpc64-linux-gnu-objcopy", "--only-keep-debug", binary, debug)
+        self.call("powerpc64-linux-gnu-strip", binary)
+        self.assertEqual(self.rows("symbol samples", "--debug-dir", debug.parent), [("outer", 4)])
+        binary.unlink()
+        self.assertEqual(self.rows("symbol samples", "--debug-dir", debug.parent), [("outer", 4)])
+
     def test_kernel_counts_from_stext(self) -> None:
         kernel = self.build("root/usr/lib/debug/boot/vmlinux-6.1.0", "-no-pie",
                             "-Wl,--defsym=_stext=outer-64")

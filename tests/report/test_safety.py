@@ -140,25 +140,33 @@ class FullDisk(SafetyCase):
     SCRIPT = """
         mount -t tmpfs -o size=3m none disk || exit 77
         cp -r pmud_data disk
+        fallocate -l "$RESERVED" disk/pmud_data/samples.db
         cat /dev/zero > disk/filler
         "$@" -d disk/pmud_data true && cp -r disk/pmud_data shrunk"""
 
     def test_the_cap_shrinks_a_store(self) -> None:
+        self.check(recordings=20, reserved="1")
+
+    def test_room_for_a_commit_that_failed_is_given_back(self) -> None:
+        self.check(recordings=3, reserved="2M")
+
+    def check(self, recordings: int, reserved: str) -> None:
         self.need_sampling()
-        self.need("unshare")
+        self.need("unshare", "fallocate")
         self.tool("pmud", "-qe", CLOCK, "true", cwd=self.scratch)
         made = self.new_store("made")
         made.db.close()
         shutil.move(self.scratch / "pmud_data" / "samples.db", made.path / "samples.db")
         made.db = sqlite3.connect(made.path / "samples.db")
-        for number in range(20):
+        for number in range(20 - recordings, 20):
             made.record([Sample(stack("f"), thread=Thread(name=100_000 * "x"))], target=str(number))
         made.db.close()
         shutil.move(made.path / "samples.db", self.scratch / "pmud_data" / "samples.db")
         (self.scratch / "disk").mkdir()
         done = subprocess.run(
             ["unshare", "-rm", "sh", "-c", self.SCRIPT, "-", program("pmud"), "-qe", CLOCK,
-             "--max-size", "1MiB"], cwd=self.scratch, capture_output=True, text=True)
+             "--max-size", "1MiB"], cwd=self.scratch, capture_output=True, text=True,
+            env=os.environ | {"RESERVED": reserved})
         if done.returncode == 77 or done.stderr.startswith("unshare"):
             self.skipTest("this user may not mount a small disk")
         self.assertEqual(done.returncode, 0, done.stderr)

@@ -2,6 +2,7 @@
 #include <sqlite3.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -197,6 +198,18 @@ static void a_slow_reader_keeps_its_view_and_holds_up_no_commit(void **state)
 	free(text);
 }
 
+static void the_main_file_has_room_for_what_the_log_holds(void **state)
+{
+	struct store_writer *writer = begin(".");
+	struct stat status;
+
+	(void)state;
+	add_window(writer, "a");
+	assert_int_equal(stat(STORE_FILE_NAME, &status), 0);
+	assert_int_equal(status.st_size, store_size(writer));
+	store_writer_close(writer);
+}
+
 static void a_writer_that_ignores_readers_is_noticed(void **state)
 {
 	struct store_writer *writer = begin(".");
@@ -380,6 +393,7 @@ int main(void)
 		scratch_test(format_2_opens_whole),
 		scratch_test(migration_survives_a_kill_at_each_write),
 		scratch_test(a_slow_reader_keeps_its_view_and_holds_up_no_commit),
+		scratch_test(the_main_file_has_room_for_what_the_log_holds),
 		scratch_test(a_writer_that_ignores_readers_is_noticed),
 		scratch_test(names_may_come_after_their_samples),
 		scratch_test(symbols_of_a_living_image_stay_under_the_cap),

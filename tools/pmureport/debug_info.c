@@ -116,24 +116,6 @@ static void read_symbols(struct debug_info *info, const struct image *image)
 	elf_file_close(&file);
 }
 
-void debug_info_symbol(struct debug_search *search, struct image *image, uint64_t address,
-		       struct store_symbol *symbol)
-{
-	struct debug_info *info = info_of(search, image);
-	uint64_t in_file;
-
-	if (!address_in_file(image, address, &in_file))
-		return;
-	if (!info->symbols_read)
-		read_symbols(info, image);
-
-	const struct symbol *found = symbol_table_find(&info->symbols, in_file);
-
-	if (found)
-		*symbol = (struct store_symbol){ address - (in_file - found->start), found->size,
-						 symbol_name(&info->symbols, found) };
-}
-
 bool debug_info_find_alias(struct debug_search *search, struct image *image, const char *name,
 			   uint64_t *address)
 {
@@ -217,4 +199,33 @@ struct source_frame *debug_info_source(struct debug_search *search, struct image
 	if (!info->lines_read)
 		read_lines(search, info, image);
 	return info->lines ? source_lines_find(info->lines, info->module_start + in_file) : NULL;
+}
+
+void debug_info_symbol(struct debug_search *search, struct image *image, uint64_t address,
+		       struct store_symbol *symbol)
+{
+	struct debug_info *info = info_of(search, image);
+	struct store_symbol found = { 0 };
+	uint64_t in_file;
+
+	if (!address_in_file(image, address, &in_file))
+		return;
+	if (!info->symbols_read)
+		read_symbols(info, image);
+
+	const struct symbol *listed = symbol_table_find(&info->symbols, in_file);
+
+	/* On POWER's ELFv1, a debug file's symbols say nothing without the program. */
+	bool needs_dwarf = !listed && !info->files.code && image->kind != STORE_IMAGE_MODULE;
+
+	if (listed)
+		found = (struct store_symbol){ listed->start, listed->size,
+					       symbol_name(&info->symbols, listed) };
+	if (needs_dwarf && !info->lines_read)
+		read_lines(search, info, image);
+	if (needs_dwarf && info->lines)
+		source_lines_function(info->lines, in_file, &found);
+	if (found.name)
+		*symbol = (struct store_symbol){ address - (in_file - found.start), found.size,
+						 found.name };
 }

@@ -199,14 +199,41 @@ static struct source_frame *call_site(struct scope *unit, Dwarf_Die *call)
 	return frame;
 }
 
-struct source_frame *source_lines_find(struct source_lines *lines, uint64_t address)
+static struct scope *unit_at(struct source_lines *lines, uint64_t address)
 {
 	struct scope *unit = deepest_scope(&lines->ranges, address);
 
+	if (unit && !unit->indexed)
+		index_unit(unit);
+	return unit;
+}
+
+void source_lines_function(struct source_lines *lines, uint64_t address,
+			   struct store_symbol *symbol)
+{
+	const struct scope *unit = unit_at(lines, address);
+	const struct scope *scope = unit ? deepest_scope(&unit->ranges, address) : NULL;
+	Dwarf_Addr base, start, end;
+
+	if (!scope)
+		return;
+	while (scope->outer)
+		scope = scope->outer;
+
+	Dwarf_Die die = scope->die;
+	const char *name = function_name(&die);
+
+	for (ptrdiff_t at = 0; name && (at = dwarf_ranges(&die, at, &base, &start, &end)) > 0;)
+		if (start <= address && address < end)
+			*symbol = (struct store_symbol){ start, end - start, name };
+}
+
+struct source_frame *source_lines_find(struct source_lines *lines, uint64_t address)
+{
+	struct scope *unit = unit_at(lines, address);
+
 	if (!unit)
 		return NULL;
-	if (!unit->indexed)
-		index_unit(unit);
 
 	struct source_frame *innermost = NEW(struct source_frame);
 	Dwarf_Line *row = dwarf_getsrc_die(&unit->die, address);

@@ -92,6 +92,7 @@ void trim_on_full_disk(struct write_access *access, uint64_t bytes)
 	    !write_access_lacks_room(access, (uint64_t)status.st_size))
 		return;
 	write_access_open(access, true);
+	write_access_free_reserve(access);
 
 	/* Stopping just under the cap would leave no room for the next commit. */
 	if (write_access_lacks_room(access, 0) && trim_measure(access) > bytes)

@@ -130,14 +130,32 @@ bool write_access_lacks_room(const struct write_access *access, uint64_t bytes)
 	       (uint64_t)disk.f_bavail * disk.f_frsize < bytes + LOG_ROOM;
 }
 
+static off_t size_of_pages(struct store_connection *connection)
+{
+	return (off_t)(store_number(connection, "PRAGMA page_count", NULL) *
+		       store_number(connection, "PRAGMA page_size", NULL));
+}
+
+void write_access_free_reserve(struct write_access *access)
+{
+	struct store_connection *connection = &access->connection;
+	off_t size = size_of_pages(connection);
+	struct stat status;
+
+	if (!connection->error && store_lock_main_file(connection, F_WRLCK, CLOSING_MILLISECONDS) &&
+	    fstat(connection->file, &status) == 0 && status.st_size > size &&
+	    ftruncate(connection->file, size))
+		store_fail(connection, heap_format("%s: %s", connection->path, strerror(errno)));
+	store_lock_main_file(connection, F_UNLCK, 0);
+}
+
 /*
  * If the disk filled up while the log held pages that the main file has no room for, the log could
  * never be emptied, and nothing more be dropped. So that room is taken before each commit.
  */
 static void reserve_room(struct store_connection *connection)
 {
-	off_t size = (off_t)(store_number(connection, "PRAGMA page_count", NULL) *
-			     store_number(connection, "PRAGMA page_size", NULL));
+	off_t size = size_of_pages(connection);
 	struct stat status;
 
 	if (fstat(connection->file, &status) == 0 && size > status.st_size &&

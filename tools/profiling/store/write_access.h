@@ -25,6 +25,9 @@ int64_t write_access_run(struct write_access *access, const char *sql,
 /* Commit the open transaction, if there is one. */
 void write_access_commit(struct write_access *access);
 
+/* Between transactions: give back the room that was taken for a commit that failed. */
+void write_access_free_reserve(struct write_access *access);
+
 /* Whether the disk has fewer than @bytes free, beyond what the log needs. */
 bool write_access_lacks_room(const struct write_access *access, uint64_t bytes);
 
