@@ -72,9 +72,7 @@ void check_masks(struct loader *loader)
 {
 	const struct model *model = &loader->model;
 
-	for (size_t i = 0; i < model->masks.count; i++) {
-		const struct mask_decl *mask = &model->masks.items[i];
-
+	VECTOR_EACH(mask, model->masks) {
 		if (!mask->entry_count)
 			continue;
 

@@ -97,9 +97,7 @@ static enum load_status load_cpus(struct loader *loader, const struct cpu_locati
 	bool valid = true;
 
 	packer_start(&packer, &loader->lasting, options);
-	for (size_t i = 0; i < locations->list.count; i++) {
-		const struct cpu_location *location = &locations->list.items[i];
-
+	VECTOR_EACH(location, locations->list) {
 		start_cpu(loader, location);
 		read_identity(loader);
 		if (loader->model.identity.is_fragment && !location->is_lone &&

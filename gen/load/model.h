@@ -105,7 +105,7 @@ struct model {
 	const char *root; /* Includes are found below it. */
 	struct identity identity;
 	bool keeps_blanks;
-	VECTOR(const char *) included; /* Directories whose events it has. */
+	struct map included; /* Directories whose events it has. */
 	VECTOR(struct event_decl) events;
 	size_t native_count; /* The events after these are members of groups. */
 	VECTOR(struct mask_decl) masks;
@@ -114,7 +114,7 @@ struct model {
 	VECTOR(struct group_decl) groups;
 	struct metrics metrics;
 	struct index event_names;
-	struct index mask_names;
+	struct map mask_names; /* To rows. */
 };
 
 static inline const struct pmudb_kind_info *model_kind(const struct model *model)
@@ -131,8 +131,7 @@ static inline bool model_has(const struct model *model, uint32_t ability)
 uint32_t model_find_event(const struct model *model, struct text name);
 uint32_t model_find_mask(const struct model *model, struct text name);
 
-/* Where the index keeps that row; see index_put(). */
+/* Where the index keeps that event; see index_put(). */
 uint32_t *model_event_slot(struct model *model, struct arena *arena, struct text name);
-uint32_t *model_mask_slot(struct model *model, struct arena *arena, struct text name);
 
 #endif

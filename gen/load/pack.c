@@ -87,41 +87,28 @@ static void pack_extras(struct packer *packer, const struct event_extras *extras
 		row->msr = (uint32_t)packer->words.items[packer->words.count - row->msr_count];
 }
 
-struct traits_key {
-	const struct packer *packer;
-	struct pmudb_traits traits;
-};
-
 _Static_assert(sizeof(struct pmudb_traits) == 56, "rows are compared as bytes, so need no padding");
-
-static bool is_traits(const void *key, uint32_t row)
-{
-	const struct traits_key *wanted = key;
-
-	return memcmp(&wanted->packer->traits.items[row], &wanted->traits,
-		      sizeof(wanted->traits)) == 0;
-}
 
 static uint32_t pack_traits(struct packer *packer, struct model *model,
 			    const struct event_decl *event)
 {
-	struct traits_key key = { .packer = packer };
+	struct pmudb_traits traits = { 0 };
 
 	if (event->extras)
-		pack_extras(packer, event->extras, &key.traits);
-	key.traits.counters = event->counters;
-	key.traits.listed_counters = event->listed_counters;
-	key.traits.ext = pack_string(packer, event->ext);
-	key.traits.flags = event->flags;
+		pack_extras(packer, event->extras, &traits);
+	traits.counters = event->counters;
+	traits.listed_counters = event->listed_counters;
+	traits.ext = pack_string(packer, event->ext);
+	traits.flags = event->flags;
 	if (event->mask != NO_ROW)
-		key.traits.mask = pack_mask(packer, model, &model->masks.items[event->mask]);
+		traits.mask = pack_mask(packer, model, &model->masks.items[event->mask]);
 
-	uint32_t *row = index_put(&packer->traits_index, packer->arena,
-				  index_hash(&key.traits, sizeof(key.traits)), is_traits, &key);
+	uint32_t *row = map_obtain(packer->arena, &packer->traits_rows, &traits, sizeof(traits),
+				   sizeof(*row), NULL);
 
-	if (*row == NO_ROW) {
+	if (!*row) {
 		*row = (uint32_t)packer->traits.count;
-		*VECTOR_ADD(packer->arena, packer->traits) = key.traits;
+		*VECTOR_ADD(packer->arena, packer->traits) = traits;
 	}
 	return *row;
 }
@@ -241,11 +228,9 @@ void packer_add(struct packer *packer, struct model *model)
 	cpu.device = pack_string(packer, identity->device);
 
 	pack_events(packer, model, &cpu);
-	for (size_t i = 0; i < model->groups.count; i++) {
-		struct pmudb_group group = model->groups.items[i].row;
-
-		group.name = pack_string(packer, model->groups.items[i].name);
-		*VECTOR_ADD(packer->arena, packer->groups) = group;
+	VECTOR_EACH(group, model->groups) {
+		group->row.name = pack_string(packer, group->name);
+		*VECTOR_ADD(packer->arena, packer->groups) = group->row;
 	}
 	cpu.first_metric = (uint32_t)packer->metrics.count;
 	VECTOR_EACH(metric, model->metrics.declared.values)

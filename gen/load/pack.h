@@ -20,7 +20,7 @@ struct packer {
 	VECTOR(uint32_t) steps;
 	VECTOR(char) strings;
 	struct index string_index;
-	struct index traits_index;
+	struct map traits_rows;
 };
 
 void packer_start(struct packer *packer, struct arena *arena, const struct load_options *options);

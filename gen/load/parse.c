@@ -170,7 +170,8 @@ void parser_include(struct parser *parser, struct text name)
 		source_watch_directory(loader, directory);
 		parse_source(loader, source, reader);
 		if (reader->syntax == SYNTAX_EVENTS)
-			*VECTOR_ADD(&loader->arena, loader->model.included) = directory;
+			map_obtain(&loader->arena, &loader->model.included, directory,
+				   strlen(directory), 0, NULL);
 	}
 }
 
@@ -191,22 +192,10 @@ void parse_source(struct loader *loader, struct source *source, const struct rea
 			 "no line of this file has TAG:VALUE fields");
 }
 
-static bool is_included_earlier(const struct model *model, size_t index)
-{
-	for (size_t i = 0; i < index; i++)
-		if (strcmp(model->included.items[i], model->included.items[index]) == 0)
-			return true;
-	return false;
-}
-
 void parse_companions(struct loader *loader, const char *name, const struct reader *reader)
 {
-	const struct model *model = &loader->model;
-
-	for (size_t i = 0; i < model->included.count; i++)
-		if (!is_included_earlier(model, i))
-			parse_source(loader,
-				     source_read_optional(loader, model->included.items[i], name),
-				     reader);
-	parse_source(loader, source_read_optional(loader, model->directory, name), reader);
+	VECTOR_EACH(directory, loader->model.included.values)
+		parse_source(loader, source_read_optional(loader, map_key(*directory), name),
+			     reader);
+	parse_source(loader, source_read_optional(loader, loader->model.directory, name), reader);
 }

@@ -144,9 +144,7 @@ static void derive_members(struct loader *loader, const struct groups_state *sta
 {
 	struct model *model = &loader->model;
 
-	for (size_t i = 0; i < state->members.count; i++) {
-		const struct member_decl *member = &state->members.items[i];
-
+	VECTOR_EACH(member, state->members) {
 		if (state->rows[member->group])
 			add_member(loader, member, state->rows[member->group]);
 		else

@@ -46,9 +46,11 @@ static void read_table(struct loader *loader, const struct record *record, void 
 		.type = read_type(loader, values[TYPE]),
 		.packed = NO_ROW,
 	};
-	uint32_t *row = model_mask_slot(model, &loader->arena, mask.name);
+	bool is_new;
+	uint32_t *row = map_obtain(&loader->arena, &model->mask_names, mask.name.start,
+				   mask.name.length, sizeof(*row), &is_new);
 
-	if (*row == NO_ROW)
+	if (is_new)
 		*row = (uint32_t)model->masks.count;
 	else if (mask.name.length)
 		diagnose(loader, mask.name.start, DIAG_REDEFINED,
@@ -154,9 +156,7 @@ void read_masks(struct loader *loader)
 	const struct reader reader = { SYNTAX_MASKS, "unit_masks", read_table, read_entry, model };
 
 	parse_source(loader, source_read_optional(loader, model->directory, "unit_masks"), &reader);
-	for (size_t i = 0; i < model->masks.count; i++) {
-		struct mask_decl *mask = &model->masks.items[i];
-
+	VECTOR_EACH(mask, model->masks) {
 		if (mask->entry_count)
 			settle_default(loader, mask);
 		else if (!text_equals(mask->name, text_of("zero")))

@@ -111,7 +111,8 @@ static uint32_t merge_tables(struct loader *loader, struct text names)
 
 	uint32_t row = (uint32_t)model->masks.count;
 
-	*model_mask_slot(model, &loader->arena, merged.name) = row;
+	*(uint32_t *)map_obtain(&loader->arena, &model->mask_names, merged.name.start,
+				merged.name.length, sizeof(row), NULL) = row;
 	*VECTOR_ADD(&loader->arena, model->masks) = merged;
 	return row;
 }
@@ -136,8 +137,7 @@ void resolve_masks(struct loader *loader)
 	struct model *model = &loader->model;
 	uint32_t zero = find_zero(model);
 
-	for (size_t i = 0; i < model->events.count; i++) {
-		struct event_decl *event = &model->events.items[i];
+	VECTOR_EACH(event, model->events) {
 		struct text name = event->mask_name;
 
 		if (!name.start)

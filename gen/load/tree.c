@@ -3,7 +3,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <limits.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 
 struct names {
@@ -25,9 +24,9 @@ static void add(struct loader *loader, struct cpu_locations *found, struct cpu_l
 			arena_format(&loader->lasting, "%s/events", location.directory);
 		source_watch_directory(loader, location.directory);
 	}
-	for (size_t i = 0; i < found->list.count; i++) {
-		if (strcmp(found->list.items[i].id, location.id) == 0) {
-			found->list.items[i] = location;
+	VECTOR_EACH(known, found->list) {
+		if (strcmp(known->id, location.id) == 0) {
+			*known = location;
 			return;
 		}
 	}
