@@ -224,6 +224,17 @@ class Files(Case):
         self.assertEqual(self.ask("list")[0]["counters"], list(range(8)))
         self.assertEqual(self.findings(0), [("counter-beyond-count", 1, 20)])
 
+    def test_extra_registers_are_kept_as_written(self) -> None:
+        lists = ["0x1a6,0x3f6", "0x1a6", "0x3f6", "0x1a7"] + ["0x3e0,0x3e1,0x3e2,0x3e3"] * 5
+        self.make(cpu="model counters:8\npmu kind:x86\n",
+                  events="".join(f"event:{n + 1} name:E{n}\n" for n in range(len(lists))),
+                  traits="".join(f"event name:E{n} msr:{registers} config1:{n + 1}\n"
+                                 for n, registers in enumerate(lists)))
+        for events in "E0,E1,E3", "E4,E5,E6,E7":
+            self.ask("check", events)
+        for events in "E0,E1,E2", "E4,E5,E6,E7,E8":
+            self.assertEqual(self.ask("check", events, status=1)["rule"], "msr")
+
     def test_names_that_no_spec_can_spell(self) -> None:
         table = "name:m type:exclusive default:0x1\n\t0x1 extra: {} x\n"
         for name in "c,d", "c:d", "{c}", "c\x1b", "2", "0x2":
