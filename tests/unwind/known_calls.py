@@ -118,6 +118,8 @@ def judge(case: unittest.TestCase, title: object, stacks: Stacks, depth: int = 1
         return "\n".join(f"{count} " + re.sub("(recurse;){3,}", "recurse...;", ";".join(stack))
                          for stack, count in some.most_common(8))
 
+    if wrong:
+        print(worst(wrong))
     case.assertLess(wrong.total(), total / 1000, worst(wrong))
     case.assertLessEqual(cut.total(), total / 100, worst(cut))
     seen = {name.lstrip(".") for stack in stacks if stack[0] != TRUNCATED for name in stack}

@@ -8,13 +8,13 @@ from packages import run
 from support import Case, main
 
 # The guest's clock counts instructions, so a loaded host changes nothing.
-CLOCK = "-icount shift=1,sleep=off -rtc clock=vm"
+CLOCK = "-icount shift=1,sleep=off"
 MILLISECONDS = 700
-EVENT = "CPU_CLOCK:250000:0:0:1"
+PERIOD = 250_000
 
 
 class Guests(Case):
-    def check(self, guest: Guest, flavour: str) -> None:
+    def check(self, guest: Guest, flavour: str, slowness: int = 1) -> None:
         for tool in (f"{guest.triplet}-gcc", "clang", guest.qemu.split()[0], "apt-get", "cpio"):
             if not shutil.which(tool):
                 self.skipTest(f"it needs {tool}")
@@ -28,8 +28,9 @@ class Guests(Case):
         for pattern in ("libc.so.6", "ld*.so.?"):
             for library in Path("/usr", guest.triplet, "lib").glob(pattern):
                 shutil.copy(library, libraries)
-        script = "".join(f"pmud -g -e {EVENT} -d {program.name} -- /{program.name} "
-                         f"{MILLISECONDS} 1000\n" for program in programs)
+        script = "".join(f"pmud -g -e CPU_CLOCK:{PERIOD * slowness}:0:0:1 -d {program.name} -- "
+                         f"/{program.name} {MILLISECONDS * slowness} 1000\n"
+                         for program in programs)
         out = guest.boot(guest.debian_kernel(flavour),
                          [*guest.cross_build("pmud"), *self.scratch.iterdir()], script)
         for build, program in zip(builds, programs):
@@ -49,9 +50,10 @@ class Guests(Case):
                    "powerpc64le")
 
     def test_mips(self) -> None:
+        # This kernel calibrates its timer wrongly by that clock, so it runs by the host's.
         self.check(Guest("mipsel", "mipsel-linux-gnu",
-                         f"qemu-system-mipsel -M malta -cpu 74Kf {CLOCK} -m 256", "ttyS0"),
-                   "4kc-malta")
+                         "qemu-system-mipsel -M malta -cpu 74Kf -m 256", "ttyS0"),
+                   "4kc-malta", slowness=8)
 
 
 if __name__ == "__main__":

@@ -86,6 +86,12 @@ class Snapshots(Case):
     def test_32_bit_power(self) -> None:
         self.check("powerpc-linux-gnu", "qemu-ppc", matrix("powerpc-linux-gnu-gcc", share=7))
 
+    def test_lazy_binding(self) -> None:
+        """These resolvers break their ABI's rule for frames, or have a wrong table."""
+        for triplet, qemu in (("powerpc-linux-gnu", "qemu-ppc"),
+                              ("aarch64-linux-gnu", "qemu-aarch64 -cpu cortex-a57")):
+            self.check(triplet, f"{qemu} -E LD_BIND_NOT=1", [Build(f"{triplet}-gcc", "-O2")])
+
     def test_arm64(self) -> None:
         self.check_both("aarch64-linux-gnu", "qemu-aarch64 -cpu cortex-a57")
 

@@ -142,6 +142,17 @@ static inline void flow_through(struct instruction *instruction, enum flow flow,
 	instruction->through = (uint8_t)number;
 }
 
+/* Where in its caller's frame a function on a back chain saves its return address. */
+static inline unsigned back_chain_slot(const struct arch *arch)
+{
+	return arch->word == 8 ? 16 : 4;
+}
+
+static inline struct value back_chain_link(const struct arch *arch, struct value caller_sp)
+{
+	return value_at(value_plus(caller_sp, back_chain_slot(arch)));
+}
+
 /* Start a rule that knows nothing of the kept registers. */
 static inline void rule_set(struct rule *rule, enum rule_kind kind, struct value sp,
 			    struct value pc)

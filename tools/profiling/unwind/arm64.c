@@ -4,6 +4,7 @@ enum { IP0 = 16, IP1 = 17, FP = 29, LR = 30, SP = 31, PC = 32 };
 
 #define MOVE_SIGRETURN_NUMBER 0xd2801168U
 #define SYSTEM_CALL	      0xd4000001U
+#define PUSH_FOR_BINDING 0xa9bf7bf0U /* stp x16, x30, [sp, #-16]! */
 #define GO_NOP		      0xaa0003e0U
 
 static unsigned from_dwarf(uint64_t number)
@@ -22,6 +23,15 @@ static void recognise(struct unwind_file *file, uint64_t address, bool exact, st
 		if (file_number(file, address - back, 4) == MOVE_SIGRETURN_NUMBER &&
 		    file_number(file, address - back + 4, 4) == SYSTEM_CALL)
 			rule_set_signal(rule, value_plus(value_of(SP), 312));
+
+	/* The first entry of a PLT jumps to the dynamic linker with two words pushed. */
+	for (unsigned back = 0; exact && back <= 16; back += 4) {
+		if (file_number(file, address - back, 4) == PUSH_FOR_BINDING) {
+			rule_set(rule, RULE_VALUES, value_plus(value_of(SP), back ? 16 : 0),
+				 value_of(LR));
+			rule->kept[0] = value_of(FP);
+		}
+	}
 
 	/* Go's goexit is returned to between a nop and a call. */
 	if (file->is_go && !exact && file_number(file, address - 4, 4) == GO_NOP &&

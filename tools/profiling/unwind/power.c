@@ -86,6 +86,13 @@ static void recognise_signal(struct unwind_file *file, uint64_t address, bool ex
 	}
 }
 
+/* Assembly may ignore the ABI's slot for the return address, as 32-bit lazy binding does. */
+static bool keeps_link_elsewhere(struct unwind_file *file, uint64_t address, struct rule *rule)
+{
+	return cfi_find(file, address - 1, rule) && rule->kind == RULE_VALUES && rule->pc.loads &&
+	       !value_equals(rule->pc, back_chain_link(file->arch, rule->sp));
+}
+
 static void recognise(struct unwind_file *file, uint64_t address, bool exact, struct rule *rule)
 {
 	const uint32_t call = word_at(file, address - 4);
@@ -99,7 +106,7 @@ static void recognise(struct unwind_file *file, uint64_t address, bool exact, st
 	} else if (call == BCTRL && (makes_system_call(file, address, EXIT) ||
 				     makes_system_call(file, address + 4, EXIT))) {
 		rule->kind = RULE_ROOT; /* clone() */
-	} else if (rule->after_call) {
+	} else if (rule->after_call && !keeps_link_elsewhere(file, address, rule)) {
 		rule->kind = RULE_FRAME_POINTER;
 	}
 }

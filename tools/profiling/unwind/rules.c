@@ -75,6 +75,10 @@ static void find_with_decoding(struct unwind_file *file, uint64_t address, bool 
 	const struct arch *arch = file->arch;
 
 	arch->recognise(file, address, exact, rule);
+
+	/* A chain from the kernel does not show that the back chain ended. */
+	if (rule->kind == RULE_FRAME_POINTER)
+		find_entry(file, address, rule);
 	if (rule->kind)
 		return;
 	if (!exact) {
@@ -101,7 +105,8 @@ static bool is_chained(const struct arch *arch, const struct rule *rule)
 	if (rule->kind != RULE_VALUES)
 		return rule->kind == RULE_FRAME_POINTER;
 	if (arch->chain == CHAIN_BACK)
-		return rule->pc.loads && !value_is(rule->sp, arch->sp);
+		return !value_is(rule->sp, arch->sp) &&
+		       value_equals(rule->pc, back_chain_link(arch, rule->sp));
 	if (!rule->chained || !arch->chain || next.loads != 1 || next.offsets[0] > INT32_MAX - 8 ||
 	    (arch->chain == CHAIN_AT_TOP && !value_equals(next, value_saved(arch->kept[0], 0))))
 		return false;

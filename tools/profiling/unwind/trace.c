@@ -47,8 +47,8 @@ static bool has_left_frame(const struct arch *arch, struct value sp, struct valu
 		return false;
 	if (pc.loads != 1 || !value_is_near(sp, pc.base))
 		return true;
-	return (int64_t)pc.offsets[0] - sp.offsets[0] <
-	       (arch->chain == CHAIN_BACK ? 3 * arch->word : 0);
+	return (int64_t)pc.offsets[0] - sp.offsets[0] <=
+	       (arch->chain == CHAIN_BACK ? (int)back_chain_slot(arch) : -1);
 }
 
 static bool visit_for_return(void *argument, const struct path *path,

@@ -202,7 +202,7 @@ static enum step step_by_back_chain(struct walk *walk)
 		return STEP_FAILED;
 	if (!next)
 		return STEP_AT_ROOT;
-	if (next <= sp || !read_stack(walk, next + (arch->word == 8 ? 16 : 4), arch->word, &pc))
+	if (next <= sp || !read_stack(walk, next + back_chain_slot(arch), arch->word, &pc))
 		return STEP_FAILED;
 
 	/* The entry point's frame has no return address, and ends the chain. */
