@@ -34,8 +34,8 @@ select count(*) from t a join t b using (name) where a.i % 3;"""
 
 
 def debian_loads(size: int) -> dict[str, list[str]]:
-    """Commands that take about @size seconds each."""
-    sources = " ".join(map(str, sorted((SOURCE / "lib").glob("*.c"))[:6 * size]))
+    """Commands that take about half a second for each unit of @size."""
+    sources = " ".join(map(str, (sorted((SOURCE / "lib").glob("*.c")) * size)[:7 * size]))
     history = "git init -q repository; cd repository; cp -R $0/gen $0/tools $0/events .; " \
         f"for i in $(seq {3 * size}); do sed -i \"s/e/$i/\" gen/*/*.c tools/*/*.c; git add .; " \
         "git -c user.name=a -c user.email=a@example.org commit -qm a; done; " \
