@@ -8,37 +8,19 @@
 #include "cpu_files.h"
 #include "cpuid.h"
 #include "destination.h"
-#include "formula_text.h"
-#include "map.h"
+#include "export_perf.h"
 #include "perf.h"
 #include "specs.h"
 
 /* JSON has no comments, so the name marks the file as ours. */
 #define FILE_NAME "pmudb.json"
 
-struct perf_export {
-	const struct pmudb_cpu *cpu;
-	struct json_out_array array;
-	size_t left_out;
-	struct map names; /* From a struct name_key to the name that was written. */
-};
-
-struct name_key {
-	uint64_t config;
-	uint64_t event_name;
-};
-
-static bool encode(const struct pmudb_cpu *cpu, const struct pmudb_request *request,
-		   struct pmudb_perf *perf)
+bool export_perf_encode(const struct pmudb_cpu *cpu, const struct pmudb_request *request,
+			struct pmudb_perf *perf)
 {
 	return pmudb_encode_perf(cpu, request, NULL, perf) == PMUDB_OK &&
 	       (perf->type == PERF_TYPE_RAW || perf->type == PMUDB_PERF_TYPE_OF_DEVICE) &&
 	       pmudb_traits_of(cpu, request->event)->counters;
-}
-
-static void set_text(json_object *object, const char *key, const char *text)
-{
-	json_out_set(object, key, json_out_text(text));
 }
 
 static void set_number(json_object *object, const char *key, uint64_t value)
@@ -83,7 +65,7 @@ static const char *counter_value(const struct pmudb_cpu *cpu, uint64_t counters)
 	return cpu_files_counter_list(counters);
 }
 
-static void set_unit(json_object *object, const struct pmudb_cpu *cpu)
+void export_perf_set_unit(json_object *object, const struct pmudb_cpu *cpu)
 {
 	const char *device = pmudb_text(cpu, cpu->device);
 
@@ -98,7 +80,7 @@ static void add_request(struct perf_export *export, const struct pmudb_request *
 	const struct pmudb_traits *traits = pmudb_traits_of(cpu, request->event);
 	struct pmudb_perf perf;
 
-	if (!encode(cpu, request, &perf) || (perf.config1 && !traits->msr_count)) {
+	if (!export_perf_encode(cpu, request, &perf) || (perf.config1 && !traits->msr_count)) {
 		export->left_out++;
 		return;
 	}
@@ -115,7 +97,7 @@ static void add_request(struct perf_export *export, const struct pmudb_request *
 	else
 		json_out_set(object, "EventCode", json_out_hex(perf.config));
 	set_text(object, "Counter", counter_value(cpu, traits->counters));
-	set_unit(object, cpu);
+	export_perf_set_unit(object, cpu);
 	set_text(object, "BriefDescription", pmudb_text(cpu, description));
 	json_out_item(&export->array, object);
 }
@@ -186,93 +168,6 @@ static void add_event(struct perf_export *export, const struct pmudb_event *even
 		add_entries(export, event, name);
 }
 
-/* What perf calls one of our inputs, or NULL. */
-static const char *input_name(const char *input)
-{
-	static const char *const names[][2] = {
-		{ "#seconds", "duration_time" },
-		{ "#user_seconds", "user_time" },
-		{ "#system_seconds", "system_time" },
-		{ "#cycles", "cycles" },
-		{ "#tsc", "msr@tsc@" },
-	};
-	static const char literals[] =
-		" #smt_on #core_wide #num_cpus #num_cpus_online #num_cores #num_dies #num_packages #system_tsc_freq #has_pmem #slots ";
-
-	for (size_t i = 0; i < LENGTH(names); i++)
-		if (strcmp(input, names[i][0]) == 0)
-			return names[i][1];
-	return strstr(literals, kept_format(" %s ", input)) ? input : NULL;
-}
-
-/* NULL where operand @index was not written. */
-static const char *operand_name(const struct perf_export *export, const struct pmudb_metric *metric,
-				size_t index)
-{
-	struct pmudb_request request;
-	struct pmudb_perf perf;
-
-	if (pmudb_metric_request(export->cpu, metric, index, &request) != PMUDB_OK)
-		return input_name(pmudb_metric_operand(export->cpu, metric, index));
-	if (!encode(export->cpu, &request, &perf) ||
-	    pmudb_traits_of(export->cpu, request.event)->scale > 1)
-		return NULL;
-
-	struct name_key key = { perf.config, request.event->name };
-	const char *const *name = map_find(&export->names, &key, sizeof(key));
-
-	if (!name || request.kernel == request.user)
-		return name ? *name : NULL;
-	return kept_format("%s:%c", *name, request.kernel ? 'k' : 'u');
-}
-
-/* Returns whether perf has all its operands. */
-static bool add_metric(struct perf_export *export, const struct pmudb_metric *metric)
-{
-	const struct pmudb_cpu *cpu = export->cpu;
-	const char *names[PMUDB_MAX_OPERANDS];
-	const char *unit = pmudb_text(cpu, metric->unit);
-	char *groups = kept_copy(pmudb_text(cpu, metric->groups));
-	double scale;
-
-	for (size_t i = 0; i < metric->operand_count; i++)
-		if (!(names[i] = operand_name(export, metric, i)))
-			return false;
-	for (char *comma = groups; (comma = strchr(comma, ','));)
-		*comma = ';';
-	memcpy(&scale, &metric->scale, sizeof(scale));
-
-	json_object *object = json_object_new_object();
-
-	set_text(object, "MetricName", pmudb_text(cpu, metric->name));
-	set_text(object, "MetricExpr", formula_text(KEPT, cpu, metric, names, false));
-	set_text(object, "MetricGroup", groups);
-	if (*unit || scale != 1)
-		set_text(object, "ScaleUnit",
-			 kept_format("%.15g%s%s", scale,
-				     *unit && strchr("0123456789.", *unit) ? " " : "", unit));
-	set_unit(object, cpu);
-	set_text(object, "BriefDescription", pmudb_text(cpu, metric->description));
-	json_out_item(&export->array, object);
-	return true;
-}
-
-static void add_metrics(struct perf_export *export, FILE *report)
-{
-	size_t written = 0;
-	size_t count = 0;
-
-	for (const struct pmudb_metric *metric; (metric = pmudb_metric_at(export->cpu, count));
-	     count++)
-		written += add_metric(export, metric);
-	if (count)
-		fprintf(report, "  %zu metrics", written);
-	if (written < count)
-		fprintf(report, "; left out: %zu with an event or input that perf lacks",
-			count - written);
-	fputs(count ? "\n" : "", report);
-}
-
 static bool is_expressible(const struct pmudb_cpu *cpu)
 {
 	struct pmudb_request request;
@@ -280,7 +175,7 @@ static bool is_expressible(const struct pmudb_cpu *cpu)
 
 	for (size_t i = 0; i < cpu->event_count; i++)
 		if (pmudb_request_event(cpu, pmudb_event_at(cpu, i), &request) == PMUDB_OK &&
-		    encode(cpu, &request, &perf))
+		    export_perf_encode(cpu, &request, &perf))
 			return true;
 	return false;
 }
@@ -318,7 +213,7 @@ static void export_cpu(const struct pmudb_cpu *cpu, const char *arch, FILE *repo
 		fprintf(report, "; left out: %zu with no perf encoding or no name of their own",
 			export.left_out);
 	fputc('\n', report);
-	add_metrics(&export, report);
+	export_perf_metrics(&export, report);
 	json_out_end(&export.array);
 	destination_close(export.array.stream);
 }

@@ -11,6 +11,7 @@ convert_sources = files(
   'draft.c',
   'export_oprofile.c',
   'export_perf.c',
+  'export_perf_metrics.c',
   'import_perf.c',
   'import_table.c',
   'input.c',
