@@ -60,6 +60,7 @@ class Model:
         for term in terms:
             key, _, value = term.partition("=")
             shift, mask = FIELDS[key]
+            # Here alone we depart from perf, which ORs a term into the event's own field.
             config = config & ~(mask << shift) | int(value or "1", 0) << shift
         return config, config1, modes
 
