@@ -1,5 +1,6 @@
 #include "kallsyms.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,9 +20,13 @@ struct kallsyms_block {
 
 bool kallsyms_parse(char *text, struct kallsyms_line *line)
 {
-	char *rest;
+	char *rest = text;
+	uint64_t address = 0;
 
-	line->address = strtoull(text, &rest, 16);
+	/* Not strtoull(): this file is most of what a short recording costs. */
+	for (; isxdigit((unsigned char)*rest); rest++)
+		address = address << 4 | (uint64_t)((*rest & 15) + (*rest > '9' ? 9 : 0));
+	line->address = address;
 	if (rest[0] != ' ' || !rest[1] || rest[2] != ' ')
 		return false;
 
@@ -123,6 +128,8 @@ static void read_on(struct kallsyms *kallsyms)
 void kallsyms_open(struct kallsyms *kallsyms, const char *path)
 {
 	*kallsyms = (struct kallsyms){ .file = fopen(path, "re") };
+	if (kallsyms->file)
+		setvbuf(kallsyms->file, kallsyms->buffer, _IOFBF, sizeof(kallsyms->buffer));
 	while (kallsyms->file && !kallsyms->base)
 		read_on(kallsyms);
 }

@@ -34,6 +34,7 @@ struct kallsyms {
 	struct key_table words;
 	VECTOR(uint16_t) packed;
 	VECTOR(struct kallsyms_block) blocks;
+	char buffer[4096]; /* What the kernel gives at once; stdio would ask for a quarter. */
 };
 
 struct kernel_function {

@@ -9,7 +9,7 @@
 enum {
 	PLAIN_RING = 512 << 10,
 	/* A copy of the stack takes its full room in the ring, however little of it is filled. */
-	LARGEST_RING = 8 << 20,
+	LARGEST_RING = 16 << 20,
 	RING_MILLISECONDS = 60,
 	FEWEST_STACKS_IN_RING = 16,
 	SMALLEST_STACK_COPY = 4096,

@@ -7,7 +7,8 @@ void call_tree_begin_window(struct call_tree *tree)
 	store_begin_window(tree->writer);
 	tree->window++;
 	key_table_clear(&tree->frames);
-	map_free(&tree->symbols);
+	key_table_clear(&tree->symbols);
+	tree->symbol_ids.count = 0;
 }
 
 static uint32_t image_id(struct call_tree *tree, struct code_image *image)
@@ -30,9 +31,12 @@ static uint32_t image_id(struct call_tree *tree, struct code_image *image)
 static uint32_t *stored_symbol(struct call_tree *tree, const struct code_image *image,
 			       uint64_t start, uint64_t size)
 {
-	const struct key key = key_of(start, (uint32_t)size, image->serial);
+	const uint32_t number =
+		key_table_add(&tree->symbols, key_of(start, (uint32_t)size, image->serial));
 
-	return map_obtain(HEAP, &tree->symbols, &key, sizeof(key), sizeof(uint32_t), NULL);
+	if (number > tree->symbol_ids.count)
+		*VECTOR_ADD(HEAP, tree->symbol_ids) = 0;
+	return &tree->symbol_ids.items[number - 1];
 }
 
 static uint32_t kernel_symbol_id(struct call_tree *tree, const struct code_image *image,
@@ -120,5 +124,6 @@ uint32_t call_tree_add(struct call_tree *tree, struct stack_frame *frame)
 void call_tree_free(struct call_tree *tree)
 {
 	key_table_free(&tree->frames);
-	map_free(&tree->symbols);
+	key_table_free(&tree->symbols);
+	free(tree->symbol_ids.items);
 }

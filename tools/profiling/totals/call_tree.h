@@ -2,17 +2,18 @@
 #ifndef TOTALS_CALL_TREE_H
 #define TOTALS_CALL_TREE_H
 
-#include "map.h"
 #include "names/code_image.h"
 #include "names/key_table.h"
 #include "store/writer.h"
+#include "vector.h"
 
 /* Start it zeroed but for the writer. */
 struct call_tree {
 	struct store_writer *writer;
 	uint32_t window; /* Counts from 1. */
 	struct key_table frames;
-	struct map symbols; /* Their ids in the store. */
+	struct key_table symbols;
+	VECTOR(uint32_t) symbol_ids; /* In the store, by their numbers here. */
 };
 
 void call_tree_begin_window(struct call_tree *tree);
