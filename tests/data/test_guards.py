@@ -1,6 +1,7 @@
 """The database and its answers, against the tables in guards/. Needs nothing from outside."""
 import difflib
 import itertools
+import re
 
 import guards
 from guards import pmudb
@@ -31,6 +32,19 @@ class Guards(Case):
                 changes = difflib.unified_diff(recorded, observed, f"guards/{table}.tsv", "events/",
                                                n=0, lineterm="")
                 self.fail("\n".join([*itertools.islice(changes, 40), "", str(guards.__doc__)]))
+
+    def test_files_pass_lint(self) -> None:
+        # The loader mends some mistakes, such as a MIPS code on the wrong counters.
+        self.assertEqual(self.tool_json("pmudb", "lint", guards.EVENTS), [])
+
+    def test_simulator_events_list_every_counter(self) -> None:
+        # No program prints these, since no real counter takes the events.
+        listed = re.findall(r"counters:(\S+) .*?name:(\S+)",
+                            (guards.EVENTS / "hexagon/v66/events").read_text())
+        simulated = {row["name"] for row in guards.of_cpu("events", "hexagon/v66")
+                     if "simulator_only" in row["traits"]}
+        self.assertEqual({counters for counters, name in listed if name in simulated},
+                         {"0,1,2,3,4,5,6,7"})
 
     def test_detection(self) -> None:
         for number, row in enumerate(guards.read("detection")):
