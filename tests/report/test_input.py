@@ -91,7 +91,8 @@ class Damage(ReportCase):
         for index, (change, message) in enumerate([
             ("DELETE FROM images", "image is missing"),
             ("DELETE FROM symbols", "symbol is missing"),
-            ("DELETE FROM threads", "thread is missing"), ("DELETE FROM events", "event is missing"),
+            ("DELETE FROM threads", "thread is missing"),
+            ("DELETE FROM events", "event is missing"),
             ("DELETE FROM recordings", "no recording"), ("DROP TABLE tallies", "tallies"),
             ("UPDATE batches SET frames = x'00'", "frames are damaged"),
             ("UPDATE batches SET frames = x''", "counts are damaged"),

@@ -20,6 +20,7 @@ void flame_print_folded(FILE *stream, const struct flame *flame)
 	VECTOR(const char *) names = { 0 };
 	uint64_t left_over = 0;
 
+	VECTOR_EXPECT(&pool, names, flame->boxes.values.count);
 	VECTOR_EACH(box, flame->boxes.values)
 		*VECTOR_ADD(&pool, names) = folded_name(((struct box *)*box)->name);
 	VECTOR_EACH(each, flame->stacks.values) {
