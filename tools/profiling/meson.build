@@ -6,8 +6,12 @@ subdir('measure')
 subdir('records')
 subdir('rings')
 
-subdir('store')
-subdir('unwind')
+if have_profiler
+  subdir('store')
+  subdir('unwind')
+endif
 subdir('names')
-subdir('tasks')
-subdir('totals')
+if have_profiler
+  subdir('tasks')
+  subdir('totals')
+endif

@@ -2,6 +2,7 @@
 #ifndef MEASURE_CLOCK_H
 #define MEASURE_CLOCK_H
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <time.h>
 
@@ -31,6 +32,17 @@ static inline int64_t earlier_of(int64_t a, int64_t b)
 static inline int64_t clock_to_wall(clockid_t clock, int64_t time)
 {
 	return time + (clock_now(CLOCK_REALTIME) - clock_now(clock));
+}
+
+/*
+ * Whether a file's @stamp is later than the monotonic @time. It may seem to come from the future,
+ * as on a board without a clock. Such a time was not written while we ran.
+ */
+static inline bool clock_stamp_is_since(struct timespec stamp, uint64_t time)
+{
+	const int64_t then = clock_to_wall(CLOCK_MONOTONIC, (int64_t)time);
+
+	return nanoseconds_of(stamp) > then && nanoseconds_of(stamp) <= clock_now(CLOCK_REALTIME);
 }
 
 #endif

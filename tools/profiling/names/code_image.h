@@ -2,9 +2,10 @@
 #ifndef NAMES_CODE_IMAGE_H
 #define NAMES_CODE_IMAGE_H
 
-#include "elf_file.h"
 #include "kallsyms.h"
+#include "plain_file.h"
 #include "store/store.h"
+#include "symbol_table.h"
 
 struct code_image {
 	enum store_image_kind kind;

@@ -5,10 +5,8 @@
 #include <gelf.h>
 #include <stdbool.h>
 
+#include "plain_file.h"
 #include "symbol_table.h"
-
-/* Room for a build id in lower-case hex. Longer ids count as none. */
-#define BUILD_ID_TEXT_SIZE (2 * 64 + 1)
 
 struct elf_segment {
 	uint64_t offset;
@@ -23,12 +21,6 @@ struct elf_file {
 	struct elf_segment *segments;	   /* The executable ones. */
 	size_t segment_count;
 };
-
-/* Open @path to read if it is a regular file, without ever opening a FIFO or device; else -1. */
-int open_regular_file(const char *path);
-
-/* The same, as openat() finds @path; @flags may be O_NOFOLLOW. */
-int open_regular_file_at(int directory, const char *path, int flags);
 
 /*
  * Read the headers of the file @fd, which may be -1, and take it over. It is read and never
@@ -55,11 +47,5 @@ void elf_file_functions(const struct elf_file *file, struct symbol_table *table)
  */
 void elf_file_functions_with(const struct elf_file *file, const struct elf_file *program,
 			     struct symbol_table *table);
-
-/* Whether a note with this type and name holds a build id. */
-bool note_is_build_id(uint32_t type, const char *name, size_t name_size);
-
-/* Write @size bytes of a build id as hex. */
-void build_id_format(char text[BUILD_ID_TEXT_SIZE], const void *bytes, size_t size);
 
 #endif

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "code_image.h"
+#include "elf_file.h"
 #include "kernel_identity.h"
 #include "map.h"
 #include "unwind/unwind.h"

@@ -3,22 +3,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "hash.h"
 #include "heap.h"
 
 enum { FIRST_SLOT_COUNT = 256 };
 
-struct key key_join(struct key first, struct key second)
-{
-	const struct key both[] = { first, second };
-	const XXH128_hash_t hash = XXH3_128bits(both, sizeof(both));
-
-	return (struct key){ { hash.low64, hash.high64 } };
-}
-
 static inline uint32_t hash_of(struct key key)
 {
-	return (uint32_t)XXH3_64bits(&key, sizeof(key));
+	const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
+	uint64_t hash = key.halves[0] * odd;
+
+	hash = ((hash ^ hash >> 32) + key.halves[1]) * odd;
+	return (uint32_t)((hash ^ hash >> 32) * odd >> 32);
 }
 
 void key_table_prefetch(const struct key_table *table, struct key key)

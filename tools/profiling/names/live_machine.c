@@ -47,28 +47,17 @@ static char *location_of(const struct mapping_report *report, int tid, enum rout
 	}
 }
 
-/*
- * A file may seem to come from the future, as on a board without a clock. Such a time was not
- * written while we ran.
- */
-static bool is_since(struct timespec stamp, uint64_t time)
-{
-	const int64_t then = clock_to_wall(CLOCK_MONOTONIC, (int64_t)time);
-
-	return nanoseconds_of(stamp) > then && nanoseconds_of(stamp) <= clock_now(CLOCK_REALTIME);
-}
-
 /* Files are overwritten and inodes reused, so the file must not have changed since it was mapped.
  */
 static bool is_as_mapped(const struct mapping_report *report, enum route route,
 			 const struct stat *status)
 {
-	if (!is_since(status->st_ctim, report->time))
+	if (!clock_stamp_is_since(status->st_ctim, report->time))
 		return true;
 
 	/* Renaming or deleting a file that is still mapped leaves its contents alone. */
 	return (route == ROUTE_MAPPING || route == ROUTE_PROGRAM) &&
-	       (!status->st_nlink || !is_since(status->st_mtim, report->time));
+	       (!status->st_nlink || !clock_stamp_is_since(status->st_mtim, report->time));
 }
 
 /*

@@ -1,5 +1,6 @@
 #include "modules.h"
 
+#include <elf.h>
 #include <stdlib.h>
 #include <string.h>
 
