@@ -112,6 +112,10 @@ class Metrics(ReportCase):
         self.assertEqual(self.report("-r", "all")["metrics"], [])
         self.assertIn("ipc is left out", self.text("-r", "all"))
 
+    def test_no_row_has_a_part_of_the_elapsed_time(self) -> None:
+        self.store.db.executescript("UPDATE metrics SET formula = 'CYCLES / #seconds'")
+        self.assertIn("left out: it needs #seconds", self.text())
+
     def test_a_formula_that_cannot_be_read(self) -> None:
         self.store.db.executescript("UPDATE metrics SET formula = '1 +'")
         self.assertIn("cannot be read", self.text())

@@ -18,15 +18,9 @@ void metrics_add(struct profile *profile, const struct store_view *view)
 	}
 }
 
-static bool counts_cpu_time(const struct event *event)
-{
-	return strcmp(event->name, "CPU_CLOCK") == 0 || strcmp(event->name, "TASK_CLOCK") == 0;
-}
-
 /* An event that took turns on a counter stands for more than it saw. */
 static struct metric_operand find_operand(const struct profile *profile, const char *name)
 {
-	bool seconds = strcmp(name, "#seconds") == 0;
 
 	VECTOR_EACH(each, profile->events) {
 		const struct event *event = *each;
@@ -35,11 +29,9 @@ static struct metric_operand find_operand(const struct profile *profile, const c
 				       ? (double)tally->time_enabled / (double)tally->time_running
 				       : 1;
 
-		if (seconds ? counts_cpu_time(event)
-			    : strcasecmp(name, event->label) == 0 ||
-				      strcasecmp(name, event_full_label(event)) == 0)
-			return (struct metric_operand){ event,
-							seconds ? turns / NANOSECONDS : turns };
+		if (strcasecmp(name, event->label) == 0 ||
+		    strcasecmp(name, event_full_label(event)) == 0)
+			return (struct metric_operand){ event, turns };
 	}
 	return (struct metric_operand){ 0 };
 }
@@ -48,7 +40,6 @@ static struct metric_operand find_operand(const struct profile *profile, const c
 static const char *prepare(struct metric_column *metric, const struct profile *profile)
 {
 	struct load_result result = { 0 };
-	bool has_event = false;
 
 	if (load_formula(metric->stored.formula, &result) != LOAD_OK)
 		return "its formula cannot be read";
@@ -61,15 +52,16 @@ static const char *prepare(struct metric_column *metric, const struct profile *p
 		const char *name = pmudb_metric_operand(cpu, formula, i);
 		struct metric_operand operand = find_operand(profile, name);
 
-		if (!operand.event && name[0] != '#')
+		/* An input such as #seconds belongs to a whole run, and no row has its part of it.
+		 */
+		if (!operand.event)
 			return pool_format("it needs %s", name);
-		if (operand.event &&
-		    operand.event->tallies[SIDE_CURRENT].recordings != metric->recordings)
+		if (operand.event->tallies[SIDE_CURRENT].recordings != metric->recordings)
 			return "the recordings differ in it";
-		has_event |= operand.event != NULL;
+
 		*VECTOR_ADD(&pool, metric->operands) = operand;
 	}
-	return has_event ? NULL : "it uses no event";
+	return NULL;
 }
 
 void metrics_finish(struct profile *profile)
@@ -93,10 +85,9 @@ double metric_value(const struct metric_column *metric, const struct amount *amo
 
 	for (size_t i = 0; i < metric->operands.count; i++) {
 		const struct metric_operand *operand = &metric->operands.items[i];
-		const struct amount *amount =
-			operand->event ? &amounts[operand->event->index] : NULL;
+		const struct amount *amount = &amounts[operand->event->index];
 
-		values[i] = amount && (exact || amount->samples >= METRIC_FEWEST_SAMPLES)
+		values[i] = exact || amount->samples >= METRIC_FEWEST_SAMPLES
 				    ? (double)amount->weight * operand->scale
 				    : PMUDB_MISSING;
 	}

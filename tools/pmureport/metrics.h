@@ -8,7 +8,7 @@
 #define METRIC_FEWEST_SAMPLES 20
 
 struct metric_operand {
-	const struct event *event; /* NULL if it was not recorded, or is filtered out. */
+	const struct event *event;
 	double scale;
 };
 
