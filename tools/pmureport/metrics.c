@@ -21,7 +21,6 @@ void metrics_add(struct profile *profile, const struct store_view *view)
 /* An event that took turns on a counter stands for more than it saw. */
 static struct metric_operand find_operand(const struct profile *profile, const char *name)
 {
-
 	VECTOR_EACH(each, profile->events) {
 		const struct event *event = *each;
 		const struct event_tally *tally = &event->tallies[SIDE_CURRENT];
@@ -52,8 +51,7 @@ static const char *prepare(struct metric_column *metric, const struct profile *p
 		const char *name = pmudb_metric_operand(cpu, formula, i);
 		struct metric_operand operand = find_operand(profile, name);
 
-		/* An input such as #seconds belongs to a whole run, and no row has its part of it.
-		 */
+		/* An input such as #seconds belongs to a whole run, not to a row. */
 		if (!operand.event)
 			return pool_format("it needs %s", name);
 		if (operand.event->tallies[SIDE_CURRENT].recordings != metric->recordings)
