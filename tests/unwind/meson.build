@@ -10,7 +10,8 @@ build_target('fuzz-unwind', 'fuzz_unwind.c',
 
 # The tests compile these in many ways. Compiling them here keeps them under the warnings and lint.
 if host_machine.cpu_family() in ['x86_64', 'aarch64']
-  static_library('known-calls', 'calls.c', 'snapshot.c', include_directories: profiling_include)
+  static_library('known-calls', 'calls.c', 'snapshot.c', 'system_calls.c',
+    include_directories: profiling_include)
 endif
 
 test('unwind-snapshots', python, args: files('test_snapshots.py'), env: test_env,

@@ -3,7 +3,7 @@ import shutil
 from pathlib import Path
 
 from guest import Guest
-from known_calls import from_folded, judge, matrix
+from known_calls import PROGRAM, from_folded, judge, matrix
 from packages import run
 from support import Case, main
 
@@ -31,12 +31,19 @@ class Guests(Case):
         script = "".join(f"pmud -g -e CPU_CLOCK:{PERIOD * slowness}:0:0:1 -d {program.name} -- "
                          f"/{program.name} {MILLISECONDS * slowness} 1000\n"
                          for program in programs)
+        run(f"{guest.triplet}-gcc", "-O0", PROGRAM.with_name("system_calls.c"), "-o",
+            self.scratch / "system_calls")
+        script += f"pmud -g -e CPU_CLOCK:{PERIOD * slowness} -d kernel -- /system_calls\n"
         out = guest.boot(guest.debian_kernel(flavour),
                          [*guest.cross_build("pmud"), *self.scratch.iterdir()], script)
         for build, program in zip(builds, programs):
             with self.subTest(str(build)):
                 folded = self.tool("pmureport", "-d", out / program.name, "--format", "folded")
                 judge(self, build, from_folded(folded.stdout))
+        lines = self.tool("pmureport", "-d", out / "kernel", "--format", "folded").stdout
+        self.assertRegex(lines, "getppid;")
+        self.assertEqual([line for line in lines.splitlines() if "getppid;" in line
+                          and (";main;outer;inner;" not in line or "[truncated]" in line)], [])
 
     def test_arm64(self) -> None:
         self.check(Guest("arm64", "aarch64-linux-gnu",

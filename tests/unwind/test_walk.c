@@ -214,7 +214,8 @@ int main(void)
 					  close_file),
 		cmocka_unit_test_teardown(a_function_that_never_returns_is_not_taken_for_the_next,
 					  close_file),
-		cmocka_unit_test_teardown(the_link_register_is_stale_in_a_loop_after_the_prologue, close_file),
+		cmocka_unit_test_teardown(the_link_register_is_stale_in_a_loop_after_the_prologue,
+					  close_file),
 		cmocka_unit_test(other_machines_keep_their_chain),
 	};
 

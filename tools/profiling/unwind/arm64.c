@@ -4,7 +4,7 @@ enum { IP0 = 16, IP1 = 17, FP = 29, LR = 30, SP = 31, PC = 32 };
 
 #define MOVE_SIGRETURN_NUMBER 0xd2801168U
 #define SYSTEM_CALL	      0xd4000001U
-#define PUSH_FOR_BINDING 0xa9bf7bf0U /* stp x16, x30, [sp, #-16]! */
+#define PUSH_FOR_BINDING      0xa9bf7bf0U /* stp x16, x30, [sp, #-16]! */
 #define GO_NOP		      0xaa0003e0U
 
 static unsigned from_dwarf(uint64_t number)

@@ -129,8 +129,8 @@ static bool make_rule(const struct arch *arch, Dwarf_Frame *frame, uint64_t addr
 	const struct value pc = recover(&expression, frame, return_column, &undefined);
 
 	/* glibc's lazy binding on arm64 claims to keep its return address in its caller's frame. */
-	if (arch->chain == CHAIN_ANYWHERE && pc.loads == 1 && value_is_near(expression.cfa, pc.base) &&
-	    pc.offsets[0] >= expression.cfa.offsets[0])
+	if (arch->chain == CHAIN_ANYWHERE && pc.loads == 1 &&
+	    value_is_near(expression.cfa, pc.base) && pc.offsets[0] >= expression.cfa.offsets[0])
 		return false;
 	rule_set(rule, undefined ? RULE_ROOT : RULE_VALUES, expression.cfa, pc);
 

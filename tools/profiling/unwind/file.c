@@ -131,7 +131,8 @@ void unwind_file_close(struct unwind_file *file)
 static const uint8_t *bytes_at_offset(struct unwind_file *file, uint64_t offset, unsigned size)
 {
 	if (file->bytes)
-		return offset < file->size && size <= file->size - offset ? file->bytes + offset : NULL;
+		return offset < file->size && size <= file->size - offset ? file->bytes + offset
+									  : NULL;
 	if (!file->blocks)
 		file->blocks = heap_zeroed(BLOCK_COUNT, sizeof(*file->blocks));
 
@@ -141,7 +142,8 @@ static const uint8_t *bytes_at_offset(struct unwind_file *file, uint64_t offset,
 	if (!block->size || block->offset != offset - within) {
 		block->offset = offset - within;
 
-		const ssize_t filled = pread(file->fd, block->bytes, sizeof(block->bytes), (off_t)block->offset);
+		const ssize_t filled =
+			pread(file->fd, block->bytes, sizeof(block->bytes), (off_t)block->offset);
 
 		block->size = filled > 0 ? (size_t)filled : 0;
 	}
@@ -152,7 +154,8 @@ static const uint8_t *bytes_at(struct unwind_file *file, uint64_t address, unsig
 {
 	VECTOR_EACH(segment, file->segments)
 		if (address - segment->address < segment->size)
-			return bytes_at_offset(file, segment->offset + (address - segment->address), size);
+			return bytes_at_offset(file, segment->offset + (address - segment->address),
+					       size);
 	return NULL;
 }
 

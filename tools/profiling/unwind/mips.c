@@ -61,6 +61,19 @@ static void recognise(struct unwind_file *file, uint64_t address, bool exact, st
 		rule->kind = RULE_ROOT;
 }
 
+/* A system call does not save the preserved registers, so a sample in one has stale values. */
+static void refine(struct unwind_file *file, uint64_t address, struct rule *rule)
+{
+	if (rule->kind != RULE_VALUES || file_number(file, address - 4, 4) != SYSTEM_CALL)
+		return;
+	trace_spare_frame_pointer(file, address, rule);
+	for (size_t i = 0; i < MOST_KEPT; i++)
+		if (rule->kept[i].base != SP)
+			rule->kept[i] = value_of(REGISTER_UNKNOWN);
+	if (rule->sp.base != SP)
+		rule->kind = RULE_NONE;
+}
+
 /* perf gives the program counter the number of $0. */
 static unsigned field(uint32_t word, unsigned lowest)
 {
@@ -173,6 +186,7 @@ static void decode(struct unwind_file *file, uint64_t address, struct instructio
 		.word = (size), .sp = SP, .pc = PC, .link = RA, .kept = { S8, S1, S2 },            \
 		.kept_count = 3, .context_word = 8, .has_mode_bit = true, .preserved = 0x60ff0000, \
 		.context_offset = (offsets), .recognise = recognise, .decode = decode,             \
+		.refine = refine,                                                                  \
 	}
 
 const struct arch arch_mips64 = MIPS(8, context_offset_64);

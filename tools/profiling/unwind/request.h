@@ -14,22 +14,22 @@
 
 /* Registers are bits, numbered as in the kernel's asm/perf_regs.h. */
 #if defined(__x86_64__)
-#define UNWIND_HOST_MACHINE EM_X86_64
+#define UNWIND_HOST_MACHINE   EM_X86_64
 #define UNWIND_HOST_REGISTERS 0xff01ffULL /* ax to ip, and r8 to r15. */
 #elif defined(__i386__)
-#define UNWIND_HOST_MACHINE EM_386
+#define UNWIND_HOST_MACHINE   EM_386
 #define UNWIND_HOST_REGISTERS 0x1ffULL
 #elif defined(__aarch64__)
-#define UNWIND_HOST_MACHINE EM_AARCH64
+#define UNWIND_HOST_MACHINE   EM_AARCH64
 #define UNWIND_HOST_REGISTERS 0x1ffffffffULL /* x0 to x30, sp and pc. */
 #elif defined(__powerpc__)
-#define UNWIND_HOST_MACHINE (sizeof(long) == 8 ? EM_PPC64 : EM_PPC)
+#define UNWIND_HOST_MACHINE   (sizeof(long) == 8 ? EM_PPC64 : EM_PPC)
 #define UNWIND_HOST_REGISTERS 0x11ffffffffULL /* r0 to r31, nip and link. */
 #elif defined(__mips__)
-#define UNWIND_HOST_MACHINE EM_MIPS
+#define UNWIND_HOST_MACHINE   EM_MIPS
 #define UNWIND_HOST_REGISTERS 0xf3ffffffULL /* The kernel warns if asked for $26 or $27. */
 #else
-#define UNWIND_HOST_MACHINE EM_NONE
+#define UNWIND_HOST_MACHINE   EM_NONE
 #define UNWIND_HOST_REGISTERS 0ULL
 #endif
 

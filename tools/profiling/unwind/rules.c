@@ -85,6 +85,10 @@ static void find_with_decoding(struct unwind_file *file, uint64_t address, bool 
 		if ((rule->after_call || file->is_go) && !find_for_return(file, address, rule) &&
 		    arch->chain)
 			rule->kind = RULE_FRAME_POINTER;
+
+		/* On MIPS the frame pointer is lost in system calls; see mips.c. */
+		if (!arch->chain)
+			trace_spare_frame_pointer(file, address, rule);
 		return;
 	}
 

@@ -1,4 +1,5 @@
 /* Rules from reading instructions. */
+#include "length.h"
 #include "paths.h"
 
 /* How far back, and how often, to look for a prologue where no symbol says where to start. */
@@ -194,4 +195,38 @@ bool trace_from_start(struct unwind_file *file, uint64_t address, bool exact, st
 		tried += exact;
 	}
 	return false;
+}
+
+/* Ends the search at anything that might set the two pointers apart. */
+static bool visit_for_movement(void *argument, const struct path *path,
+			       const struct instruction *leaving)
+{
+	struct search *search = argument;
+	const struct value sp = path->registers[search->arch->sp];
+	const struct value frame = path->registers[search->arch->kept[0]];
+
+	if (leaving)
+		return leaving->flow == FLOW_INDIRECT;
+	if (path->address == search->address)
+		search->reached = value_equals(sp, frame);
+	return !value_is_near(sp, search->arch->sp) ||
+	       (value_is_near(frame, sp.base) && sp.offsets[0] < frame.offsets[0]);
+}
+
+void trace_spare_frame_pointer(struct unwind_file *file, uint64_t address, struct rule *rule)
+{
+	const struct arch *arch = file->arch;
+	struct search search = { arch, .address = address };
+	struct value *values[] = { &rule->sp, &rule->pc, rule->kept, rule->kept + 1,
+				   rule->kept + 2 };
+	uint64_t start;
+
+	if (rule->kind != RULE_VALUES || rule->sp.base != arch->kept[0] ||
+	    !file_function(file, address - 2, &start) ||
+	    paths_follow(file, start | (address & 1), true, visit_for_movement, &search) ||
+	    !search.reached)
+		return;
+	for (size_t i = 0; i < LENGTH(values); i++)
+		if (values[i]->base == arch->kept[0])
+			values[i]->base = arch->sp;
 }

@@ -71,11 +71,17 @@ static void recognise_64(struct unwind_file *file, uint64_t address, bool exact,
 
 static void recognise_32(struct unwind_file *file, uint64_t address, bool exact, struct rule *rule)
 {
-	(void)exact;
+	/* Perhaps pop %eax; then mov $N, %eax; int $0x80: before, between or after those two. */
+	static const uint8_t places[] = { 0, 5, 7 };
+
 	if (HAS(file, address, "\x58\xb8\x77\0\0\0\xcd\x80"))
 		rule_set_signal(rule, value_plus(value_of(SP), 4));
-	if (HAS(file, address, "\xb8\xad\0\0\0\xcd\x80"))
-		rule_set_signal(rule, value_plus(value_of(SP), 160));
+	for (size_t i = 0; i < (exact ? LENGTH(places) : 1); i++) {
+		if (HAS(file, address - places[i], "\xb8\x77\0\0\0\xcd\x80"))
+			rule_set_signal(rule, value_of(SP));
+		if (HAS(file, address - places[i], "\xb8\xad\0\0\0\xcd\x80"))
+			rule_set_signal(rule, value_plus(value_of(SP), 160));
+	}
 }
 
 /* The size of the indirect call at @address, or 0. */
