@@ -8,7 +8,7 @@ packages_for() {
 	build)
 		echo gcc libc6-dev meson ninja-build pkg-config flex bison scdoc libjson-c-dev \
 			libsqlite3-dev libelf-dev libdw-dev libiberty-dev libprotobuf-c-dev \
-			protobuf-c-compiler zlib1g-dev uthash-dev libxxhash-dev
+			protobuf-c-compiler zlib1g-dev liblzma-dev libzstd-dev libxxhash-dev
 		;;
 	test)
 		echo libcmocka-dev python3 binutils g++ make cmake dpkg-dev git lld
@@ -25,11 +25,14 @@ packages_for() {
 	peers)
 		# What further tests compare with; without these they are skipped.
 		echo chromium golang-go prometheus dwz llvm clang gcc-mips-linux-gnu linux-perf sqlite3 \
-			libpfm4-dev linux-source-6.1 xz-utils
+			libpfm4-dev linux-source-6.1 linux-source-6.12 xz-utils
 		;;
 	guest-arm64)
 		echo python3 cpio qemu-system-arm gcc-aarch64-linux-gnu libc6-dev-arm64-cross \
 			device-tree-compiler
+		;;
+	guest-amd64)
+		echo python3 cpio qemu-system-x86 linux-perf e2fsprogs
 		;;
 	guest-power6)
 		echo python3 cpio qemu-system-ppc gcc-powerpc64le-linux-gnu libc6-dev-ppc64el-cross
