@@ -264,6 +264,19 @@ class Trees(ImportCase):
                                "-M", "General", "A=8")
         self.assertEqual((row["value"], row["unit"]), (4, "per cycle"))
 
+    def test_each_revision_of_an_arm_core_gets_its_own_file(self) -> None:
+        for name in ("core", "core-r0p1", "core-r0p3", "core-r1p1"):
+            self.write(f"arm/{name}.json", json.dumps({
+                "product_configuration": {"implementer": "0x41", "part_num": "0xd49",
+                                          "pmu_architecture": "pmu_v3"},
+                "events": {"A": {"code": "0x0008", "title": "Words"}}}))
+        self.run_import(self.scratch / "arm", "--werror")
+        for major, minor, name in ((0, 0, "r0p1"), (0, 2, "r0p1"), (0, 3, "r0p3"), (0, 11, "r0p3"),
+                                   (1, 0, "r0p3"), (1, 1, "r1p1"), (2, 0, "r1p1")):
+            self.assertEqual(self.detected(f"CPU implementer : 0x41\nCPU variant : {major:#x}\n"
+                                           f"CPU part : 0xd49\nCPU revision : {minor}\n"),
+                             [f"arm64/core-{name}"])
+
     def test_what_is_left_out_is_counted(self) -> None:
         source = self.write_json("m/a.json", PLAIN, PLAIN, {"MetricName": "IPC", "MetricExpr": "1"},
                                  *[{"EventName": "U", "Unit": "CHA", "PerPkg": "1"}] * 2)
@@ -304,6 +317,21 @@ class Mistakes(ImportCase):
             source = self.write_json("x86/m/a.json", {**PLAIN, key: value})
             self.assertRegex(self.run_import(source), f"warning: .*'{key}' is skipped")
             self.assertEqual(list(self.events(self.out)), ["PLAIN"])
+
+    def test_broken_syntax_costs_only_its_entry(self) -> None:
+        def entry(name: str) -> str:
+            return json.dumps({**PLAIN, "EventName": name}, indent=2)
+
+        bad = entry("BAD")
+        for broken in (bad.replace(",", "", 1), bad.replace('"BAD"', '"BAD'), bad[:-1],
+                       bad.replace('"BAD"', "BAD")):
+            for entries in ([entry("A"), broken, entry("B")], [entry("A"), entry("B"), broken]):
+                source = self.write("x86/m/a.json", "[\n" + ",\n".join(entries) + "\n]\n")
+                self.assertRegex(self.run_import(source), r"a.json:\d+: warning: .*not JSON")
+                self.assertEqual(list(self.events(self.out)), ["A", "B"])
+        source = self.write("x86/m/a.json", f"[{entry('A')}\n{entry('B')}]")
+        self.assertIn("',' is missing", self.run_import(source))
+        self.assertEqual(list(self.events(self.out)), ["A", "B"])
 
     def test_broken_files(self) -> None:
         for text, words in {"": "starts with", "{}": "no events", '[\n{"a" 1}]': ":2: .*not JSON",

@@ -126,3 +126,54 @@ struct arm_core arm_json_read(json_object *document, const char *path, json_entr
 				  id ? cpuid_arm_rule(id >> 12, id) : NULL,
 				  counters < PMUDB_MAX_COUNTERS ? (unsigned)counters : 0 };
 }
+
+enum { FIELD_VALUES = 16, REVISIONS = FIELD_VALUES * FIELD_VALUES, NO_REVISION = REVISIONS };
+
+/* The revision at the end of "CORE-rXpY", or NO_REVISION. */
+static unsigned revision_of(const char *name, struct text *core)
+{
+	unsigned major;
+	unsigned minor;
+
+	*core = text_of(name);
+	for (const char *mark = name; (mark = strstr(mark, "-r")); mark++) {
+		if (sscanf(mark, "-r%2up%2u", &major, &minor) == 2 &&
+		    (major | minor) < FIELD_VALUES) {
+			core->length = (size_t)(mark - name);
+			return major * FIELD_VALUES + minor;
+		}
+	}
+	return NO_REVISION;
+}
+
+const char *arm_revision_rules(const char *detect, const char *name,
+			       const struct perf_models *models)
+{
+	struct text core;
+	struct text other_core;
+	const unsigned own = revision_of(name, &core);
+	unsigned first = 0;
+	unsigned end = REVISIONS;
+	const char *rules = "";
+
+	VECTOR_EACH(model, models->list) {
+		unsigned other = revision_of(model->name, &other_core);
+
+		if (text_equals(core, other_core) && other < own)
+			first = own;
+		else if (text_equals(core, other_core) && other > own && other < end)
+			end = other;
+	}
+	if (!first && end == REVISIONS)
+		return detect;
+	for (unsigned at = first; at < end; at++) {
+		bool opens = at == first || at % FIELD_VALUES == 0;
+		bool closes = at + 1 == end || (at + 1) % FIELD_VALUES == 0;
+
+		if (opens)
+			rules = kept_format("%s%.*s CPU_variant:0x%x CPU_revision:", rules,
+					    (int)strcspn(detect, "\n"), detect, at / FIELD_VALUES);
+		rules = kept_format("%s%u%c", rules, at % FIELD_VALUES, closes ? '\n' : ',');
+	}
+	return rules;
+}

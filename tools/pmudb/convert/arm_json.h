@@ -3,6 +3,7 @@
 #define CONVERT_ARM_JSON_H
 
 #include "json_entries.h"
+#include "perf_tree.h"
 
 /* What such a file says of its CPU. */
 struct arm_core {
@@ -14,5 +15,12 @@ struct arm_core {
 /* Give @reader the events and metrics of @document, in perf's form. */
 struct arm_core arm_json_read(json_object *document, const char *path, json_entry_reader *reader,
 			      void *context);
+
+/*
+ * Narrow the rule @detect to the revisions that the file @name is for: a core may have a file
+ * CORE-rXpY among @models for each revision that changed its events.
+ */
+const char *arm_revision_rules(const char *detect, const char *name,
+			       const struct perf_models *models);
 
 #endif

@@ -21,9 +21,10 @@ static const struct {
 
 struct perf_import {
 	const struct import_settings *settings;
-	const struct perf_model *model;
-	const struct cpuinfo *host; /* With --host. */
-	bool is_tree;		    /* Each CPU gets a directory below the output. */
+	const struct perf_models *models;
+	const struct perf_model *model; /* One of them. */
+	const struct cpuinfo *host;	/* With --host. */
+	bool is_tree;			/* Each CPU gets a directory below the output. */
 	struct map *standards;
 	struct arm_core arm;
 	size_t own_unit; /* For a file that has one PMU of a hybrid model; else LENGTH(units). */
@@ -127,7 +128,7 @@ static const char *detect_rules(const struct perf_import *import, const struct d
 	const char *folder;
 
 	if (import->arm.detect)
-		return import->arm.detect;
+		return arm_revision_rules(import->arm.detect, import->model->name, import->models);
 	return cpuid_rules(mapfile_read(import->model->arch_directory), import->model->listed_as,
 			   choose_arch(import, draft, &folder),
 			   find_unit(draft->identity.device) < LENGTH(units));
@@ -242,6 +243,7 @@ void import_perf(const struct import_settings *settings, FILE *report)
 		destination_forbid(settings->output, "events", NULL);
 	VECTOR_EACH(model, models.list) {
 		struct perf_import import = { .settings = settings,
+					      .models = &models,
 					      .model = model,
 					      .host = settings->host ? &host : NULL,
 					      .is_tree = is_tree };

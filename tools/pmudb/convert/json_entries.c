@@ -28,32 +28,78 @@ static bool take(struct cursor *cursor, char mark)
 	return true;
 }
 
-static json_object *parse_value(struct cursor *cursor)
+/* Returns why the text is not JSON, or NULL. */
+static const char *try_value(struct cursor *cursor, json_object **value)
 {
 	json_tokener *tokener = cursor->tokener;
-	json_object *entry =
-		json_tokener_parse_ex(tokener, cursor->next, (int)(cursor->end - cursor->next));
+
+	*value = json_tokener_parse_ex(tokener, cursor->next, (int)(cursor->end - cursor->next));
+
 	enum json_tokener_error error = json_tokener_get_error(tokener);
 
 	advance(cursor, json_tokener_get_parse_end(tokener));
 	if (error == json_tokener_continue)
 		input_fail(cursor->place, "the file ends in the middle of its list");
-	if (error != json_tokener_success)
-		input_fail(cursor->place, "this is not JSON: %s", json_tokener_error_desc(error));
-	return entry;
+	if (error == json_tokener_success)
+		return NULL;
+	json_tokener_reset(tokener);
+	return json_tokener_error_desc(error);
+}
+
+static json_object *parse_value(struct cursor *cursor)
+{
+	json_object *value;
+	const char *fault = try_value(cursor, &value);
+
+	if (fault)
+		input_fail(cursor->place, "this is not JSON: %s", fault);
+	return value;
+}
+
+/*
+ * Move from a broken entry to the next line that starts another or ends the list. No string spans
+ * lines, and an entry holds no object or list.
+ */
+static bool skip_entry(struct cursor *cursor)
+{
+	for (const char *line = cursor->next; (line = strchr(line, '\n'));) {
+		line += strspn(line, " \t\r\n");
+
+		const char *start = line + strspn(line, "}, \t");
+
+		if (*start == '{' || *start == ']') {
+			advance(cursor, (size_t)(start - cursor->next));
+			return true;
+		}
+	}
+	return false;
 }
 
 /* After its '['. */
 static void read_list(struct cursor *cursor, json_entry_reader *reader, void *context)
 {
-	for (bool more = true; !take(cursor, ']'); more = take(cursor, ',')) {
+	for (bool more = true; !take(cursor, ']');) {
+		const struct cursor start = *cursor;
 		struct file_line place = cursor->place;
+		json_object *entry;
 
-		if (!more)
+		if (!more && *cursor->next != '{')
 			input_fail(place, "a ',' or ']' is missing");
+		if (!more)
+			input_warn(place, "a ',' is missing before this entry");
 
-		json_object *entry = parse_value(cursor);
+		const char *fault = try_value(cursor, &entry);
 
+		if (fault) {
+			place = cursor->place;
+			*cursor = start;
+			if (!skip_entry(cursor))
+				input_fail(place, "this is not JSON: %s", fault);
+			input_warn(place, "this entry is left out: it is not JSON: %s", fault);
+			more = true;
+			continue;
+		}
+		more = take(cursor, ',');
 		if (json_object_is_type(entry, json_type_object))
 			reader(entry, place, context);
 		else
