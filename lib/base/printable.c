@@ -20,20 +20,23 @@ static bool is_plain_word(const char *text)
 	return !((word | (word - EACH_BYTE(' ')) | (word + EACH_BYTE(1))) & EACH_BYTE(0x80));
 }
 
-/* Some of the plain ASCII that starts @text: all of it where nothing else follows. */
-static size_t plain_prefix(const char *text, size_t length)
+size_t printable_ascii_span(const char *text, size_t length)
 {
 	size_t at = 0;
 
 	while (at + 8 <= length && is_plain_word(text + at))
 		at += 8;
-	return at && at + 8 > length && is_plain_word(text + length - 8) ? length : at;
+	if (at && at + 8 > length && is_plain_word(text + length - 8))
+		return length;
+	while (at < length && text[at] >= ' ' && text[at] <= '~')
+		at++;
+	return at;
 }
 
 size_t printable_span(const char *text, size_t length)
 {
 	const unsigned char *bytes = (const unsigned char *)text;
-	size_t at = plain_prefix(text, length);
+	size_t at = printable_ascii_span(text, length);
 
 	while (at < length) {
 		if ((bytes[at] >= ' ' && bytes[at] < 0x7f) || bytes[at] == '\t') {
@@ -92,7 +95,7 @@ void printable_print(FILE *stream, const char *format, ...)
 
 size_t printable_width(const char *text, size_t length)
 {
-	size_t width = plain_prefix(text, length);
+	size_t width = printable_ascii_span(text, length);
 
 	for (size_t at = width; at < length; width++)
 		at += text[at] & 0x80 ? replaced_bytes(text + at, length - at) : 1;

@@ -10,6 +10,9 @@
 /* How many of the @length bytes at @text can be shown as they are, from the start. */
 size_t printable_span(const char *text, size_t length);
 
+/* The same for plain ASCII alone, without tabs: there, each byte fills one column. */
+size_t printable_ascii_span(const char *text, size_t length);
+
 void printable_write(FILE *stream, const char *text, size_t length);
 
 /* Like fprintf(), for one line: a newline stays only where it ends @format. */

@@ -1,6 +1,5 @@
 #include "text_table.h"
 
-#include <inttypes.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -10,27 +9,49 @@
 
 #include "heap.h"
 #include "printable.h"
+#include "text.h"
 
 #define GAP 2
 /* One very long name should not push every other row aside. */
 #define WIDEST_COLUMN	  64
 #define NARROWEST_WRAPPED 24
 
-void table_text(struct text_table *table, const char *text)
+struct cell_size {
+	uint32_t length;
+	uint32_t width;
+};
+
+static void add_cell(struct text_table *table, const char *text, size_t length, size_t width)
 {
-	size_t length = strlen(text);
-	size_t width = printable_width(text, length);
 	size_t column = table->cell_count++ % table->columns;
+	struct cell_size size = { (uint32_t)length, (uint32_t)width };
+	char *cell = VECTOR_EXTEND(HEAP, table->cells, sizeof(size) + length);
 
 	if (!table->widths)
 		table->widths = heap_zeroed(table->columns, sizeof(size_t));
 	if (width > table->widths[column] && width <= WIDEST_COLUMN)
 		table->widths[column] = width;
+	memcpy(mempcpy(cell, &size, sizeof(size)), text, length);
+}
 
-	char *cell = memcpy(VECTOR_EXTEND(HEAP, table->cells, length + 1), text, length + 1);
+void table_text(struct text_table *table, const char *text)
+{
+	size_t length = strlen(text);
+	char *shown;
 
-	while ((cell = strchr(cell, '\t')))
-		*cell = ' ';
+	if (printable_ascii_span(text, length) == length) {
+		add_cell(table, text, length, length);
+		return;
+	}
+
+	FILE *memory = heap_check(open_memstream(&shown, &length));
+
+	printable_write(memory, text, strlen(text));
+	fclose(memory);
+	for (char *tab = heap_check(shown); (tab = strchr(tab, '\t'));)
+		*tab = ' ';
+	add_cell(table, shown, length, printable_width(shown, length));
+	free(shown);
 }
 
 void table_format(struct text_table *table, const char *format, ...)
@@ -56,26 +77,31 @@ void table_header(struct text_table *table, const char *titles)
 	}
 }
 
-void table_hex(struct text_table *table, uint64_t value)
+/* By hand, since printf() is the dearest part of a listing. */
+static inline void add_digits(struct text_table *table, uint64_t value, unsigned base)
 {
 	char text[24];
+	char *end = text + sizeof(text);
+	char *start = end;
 
-	snprintf(text, sizeof(text), "0x%" PRIx64, value);
-	table_text(table, text);
+	do
+		*--start = "0123456789abcdef"[value % base];
+	while (value /= base);
+	if (base == 16) {
+		*--start = 'x';
+		*--start = '0';
+	}
+	add_cell(table, start, (size_t)(end - start), (size_t)(end - start));
+}
+
+void table_hex(struct text_table *table, uint64_t value)
+{
+	add_digits(table, value, 16);
 }
 
 void table_number(struct text_table *table, uint64_t value)
 {
-	char text[24];
-
-	snprintf(text, sizeof(text), "%" PRIu64, value);
-	table_text(table, text);
-}
-
-static void pad(FILE *stream, size_t count)
-{
-	while (count--)
-		putc_unlocked(' ', stream);
+	add_digits(table, value, 10);
 }
 
 static size_t terminal_width(FILE *stream)
@@ -86,51 +112,70 @@ static size_t terminal_width(FILE *stream)
 									    : SIZE_MAX;
 }
 
-static void print_wrapped(FILE *stream, const char *text, size_t length, size_t margin,
-			  size_t width)
+struct table_line {
+	VECTOR(char) bytes;
+};
+
+static void put(struct table_line *line, size_t spaces, const char *text, size_t length)
+{
+	char *end = VECTOR_EXTEND(HEAP, line->bytes, spaces + length);
+
+	memcpy((char *)memset(end, ' ', spaces) + spaces, text, length);
+}
+
+static void put_wrapped(struct table_line *line, size_t spaces, struct text text, size_t margin,
+			size_t width)
 {
 	size_t room = width > margin + NARROWEST_WRAPPED ? width - margin - 1 : SIZE_MAX;
 	const char *space;
 
-	while (length > room && (space = memrchr(text, ' ', room + 1))) {
-		printable_write(stream, text, (size_t)(space - text));
-		putc_unlocked('\n', stream);
-		pad(stream, margin);
-		length -= (size_t)(space + 1 - text);
-		text = space + 1;
+	for (; text.length > room && (space = memrchr(text.start, ' ', room + 1));
+	     spaces = margin) {
+		put(line, spaces, text.start, (size_t)(space - text.start));
+		put(line, 0, "\n", 1);
+		text = text_after(text, (size_t)(space + 1 - text.start));
 	}
-	printable_write(stream, text, length);
+	put(line, spaces, text.start, text.length);
 }
 
 void table_print(struct text_table *table, FILE *stream)
 {
-	const char *cell = table->cells.items;
+	struct table_line line = { 0 };
+	const char *next = table->cells.items;
 	size_t width = terminal_width(stream);
 	size_t margin = table->indent;
 	size_t owed = table->indent; /* Spaces are printed only once something follows them. */
+	size_t column = 0;
 
 	for (size_t i = 0; i < table->cell_count; i++) {
-		size_t column = i % table->columns;
-		size_t length = strlen(cell);
-		bool last = column + 1 == table->columns;
-		bool right = column >= table->first_right && column < table->end_right;
-		size_t filled = last && !right ? 0 : printable_width(cell, length);
-		size_t slack = filled < table->widths[column] ? table->widths[column] - filled : 0;
+		struct cell_size cell;
 
-		owed += right ? slack : 0;
-		if (length) {
-			pad(stream, owed);
+		memcpy(&cell, next, sizeof(cell));
+		next += sizeof(cell);
+
+		size_t widest = table->widths[column];
+		size_t slack = cell.width < widest ? widest - cell.width : 0;
+		size_t before =
+			column >= table->first_right && column < table->end_right ? slack : 0;
+		bool last = ++column == table->columns;
+
+		owed += before;
+		if (cell.length) {
+			put_wrapped(&line, owed, (struct text){ next, cell.length }, margin,
+				    last ? width : SIZE_MAX);
 			owed = 0;
 		}
-		print_wrapped(stream, cell, length, margin, last ? width : SIZE_MAX);
-		owed += GAP + (right ? 0 : slack);
-		margin += GAP + table->widths[column];
+		next += cell.length;
+		owed += GAP + slack - before;
+		margin += GAP + widest;
 		if (last) {
-			putc_unlocked('\n', stream);
+			*VECTOR_ADD(HEAP, line.bytes) = '\n';
+			fwrite_unlocked(line.bytes.items, 1, line.bytes.count, stream);
+			line.bytes.count = column = 0;
 			margin = owed = table->indent;
 		}
-		cell += length + 1;
 	}
+	free(line.bytes.items);
 	free(table->widths);
 	free(table->cells.items);
 }

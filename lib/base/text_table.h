@@ -15,7 +15,7 @@ struct text_table {
 	size_t end_right;
 	size_t cell_count;
 	size_t *widths;
-	VECTOR(char) cells; /* Each ends in a NUL. */
+	VECTOR(char) cells; /* For each, its size and then its text. */
 };
 
 /* Add the next cell, row by row. */

@@ -46,18 +46,23 @@ static void put_wrapped(struct paragraph *paragraph, const char *text)
 		paragraph->column += left + (text[left - 1] != ' ');
 		return;
 	}
-	while (*text) {
-		const char *end = strchrnul(text, ' ');
-		size_t length = (size_t)(end - text);
+	/* Words go out together, up to the end of a line or a run of spaces. */
+	for (const char *word = text; *word;) {
+		const char *end = strchrnul(word, ' ');
+		size_t length = (size_t)(end - word);
 
 		if (paragraph->column + length > LINE_WIDTH) {
+			write(stdout, text, (size_t)(word - text));
 			fwrite_unlocked("\n              ", 1, 1 + paragraph->indent, stdout);
 			paragraph->column = paragraph->indent;
+			text = word;
 		}
-		write(stdout, text, length + (*end == ' '));
 		paragraph->column += length + 1;
-		for (text = end; *text == ' ';)
-			text++;
+		word = end + (*end == ' ');
+		if (!*word || *word == ' ') {
+			write(stdout, text, (size_t)(word - text));
+			text = word += strspn(word, " ");
+		}
 	}
 }
 
