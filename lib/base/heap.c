@@ -36,12 +36,3 @@ char *heap_format(const char *format, ...)
 	va_end(args);
 	return heap_check(length < 0 ? NULL : text);
 }
-
-void *cli_grow(void *array, size_t *capacity, size_t count, size_t size)
-{
-	if (count < *capacity)
-		return array;
-
-	*capacity = 2 * count + 8;
-	return heap_check(reallocarray(array, *capacity, size));
-}

@@ -11,8 +11,4 @@ __attribute__((returns_nonnull)) void *heap_zeroed(size_t count, size_t size);
 __attribute__((returns_nonnull)) char *heap_copy(const char *text);
 __attribute__((format(printf, 1, 2), returns_nonnull)) char *heap_format(const char *format, ...);
 
-/* Make room in @array, of *@capacity items of @size bytes, for item number @count. */
-__attribute__((returns_nonnull)) void *cli_grow(void *array, size_t *capacity, size_t count,
-						size_t size);
-
 #endif

@@ -81,7 +81,7 @@ static const struct cli_option judging_options[] = {
 #define ANY_NUMBER SIZE_MAX
 #define MAX_TABLES 3
 
-static const struct command {
+static const struct subcommand {
 	const char *name;
 	int (*run)(const struct command_line *line);
 	size_t fewest_operands;
@@ -132,7 +132,7 @@ static const struct command {
 /* Whether @word is an option of some command that takes the next word as its argument. */
 static bool takes_argument(const char *word)
 {
-	for (const struct command *command = commands; command < commands + LENGTH(commands);
+	for (const struct subcommand *command = commands; command < commands + LENGTH(commands);
 	     command++)
 		for (size_t i = 0; i < MAX_TABLES; i++)
 			for (const struct cli_option *option = command->options[i];
@@ -145,7 +145,7 @@ static bool takes_argument(const char *word)
 }
 
 /* Options may come before the command. Returns NULL where there are only options. */
-static const struct command *find_command(char **words)
+static const struct subcommand *find_command(char **words)
 {
 	while (*words && **words == '-')
 		words += 1 + (words[1] && takes_argument(*words));
@@ -182,7 +182,7 @@ static int run_without_command(int argc, char **argv)
 	return CLI_TROUBLE;
 }
 
-static int run(const struct command *command, int argc, char **argv)
+static int run(const struct subcommand *command, int argc, char **argv)
 {
 	char *usage = heap_format("usage: pmudb %s [OPTION]... %s\n  %s\n", command->name,
 				  command->operands, command->summary);
@@ -207,7 +207,7 @@ int main(int argc, char **argv)
 {
 	cli_buffer_output();
 
-	const struct command *command = find_command(argv + 1);
+	const struct subcommand *command = find_command(argv + 1);
 
 	return cli_finish(command ? run(command, argc, argv) : run_without_command(argc, argv));
 }

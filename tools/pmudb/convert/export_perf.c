@@ -85,7 +85,7 @@ static void add_request(struct perf_export *export, const struct pmudb_request *
 		return;
 	}
 
-	struct name_key key = { perf.config, request->event->name };
+	struct exported_event key = { perf.config, request->event->name };
 	const char **known =
 		map_obtain(KEPT, &export->names, &key, sizeof(key), sizeof(name), NULL);
 	json_object *object = json_object_new_object();

@@ -11,10 +11,10 @@ struct perf_export {
 	const struct pmudb_cpu *cpu;
 	struct json_out_array array;
 	size_t left_out;
-	struct map names; /* From a struct name_key to the name that was written. */
+	struct map names; /* From a struct exported_event to the name that was written. */
 };
 
-struct name_key {
+struct exported_event {
 	uint64_t config;
 	uint64_t event_name;
 };

@@ -35,7 +35,7 @@ static const char *operand_name(const struct perf_export *export, const struct p
 	    pmudb_traits_of(export->cpu, request.event)->scale > 1)
 		return NULL;
 
-	struct name_key key = { perf.config, request.event->name };
+	struct exported_event key = { perf.config, request.event->name };
 	const char *const *name = map_find(&export->names, &key, sizeof(key));
 
 	if (!name || request.kernel == request.user)

@@ -145,7 +145,7 @@ static void finish_mips(struct draft *draft, unsigned counters)
 	settle_counters(draft, counters, FEWEST_COUNTERS);
 }
 
-static const struct arch {
+static const struct perf_arch {
 	const char *names[4]; /* perf's comes first. */
 	const char *kind;
 	void (*finish)(struct draft *draft, unsigned counters);
@@ -159,9 +159,9 @@ static const struct arch {
 	{ { "raw" }, "raw", finish_raw },
 };
 
-static const struct arch *find_arch(const char *name)
+static const struct perf_arch *find_arch(const char *name)
 {
-	for (const struct arch *arch = arches; arch < arches + LENGTH(arches); arch++)
+	for (const struct perf_arch *arch = arches; arch < arches + LENGTH(arches); arch++)
 		for (size_t i = 0; i < LENGTH(arch->names) && arch->names[i]; i++)
 			if (strcmp(arch->names[i], name) == 0)
 				return arch;
@@ -170,7 +170,7 @@ static const struct arch *find_arch(const char *name)
 
 const char *perf_arch_name(const char *name)
 {
-	const struct arch *arch = find_arch(name);
+	const struct perf_arch *arch = find_arch(name);
 
 	return arch ? arch->names[0] : NULL;
 }
@@ -221,7 +221,7 @@ static const char *default_spec(const struct draft *draft)
 
 void perf_arch_finish(struct draft *draft, const char *name, unsigned counters)
 {
-	const struct arch *arch = find_arch(name);
+	const struct perf_arch *arch = find_arch(name);
 
 	draft->identity.kind = arch->kind;
 	VECTOR_EACH(event, draft->events)
