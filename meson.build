@@ -12,6 +12,13 @@ project_args = ['-D_GNU_SOURCE', '-D_FILE_OFFSET_BITS=64',
 add_project_arguments(project_args, language: 'c')
 add_project_arguments(project_args, language: 'c', native: true)
 
+# A build for chosen CPUs is for a small board, so its programs keep only the code that they reach.
+if get_option('cpus').length() > 0
+  add_project_arguments(cc.get_supported_arguments('-ffunction-sections', '-fdata-sections'),
+    language: 'c')
+  add_project_link_arguments(cc.get_supported_link_arguments('-Wl,--gc-sections'), language: 'c')
+endif
+
 # A subproject would otherwise get its parent's standard.
 c11 = ['c_std=c11']
 
@@ -22,9 +29,10 @@ hosted = not meson.is_cross_build() or (host_machine.system() == 'linux'
 tools_option = get_option('tools').require(hosted,
   error_message: 'the programs need Linux and a C library on the target')
 with_tools = (tools_option.enabled() or get_option('profiler').enabled()
-  or (standalone and tools_option.allowed()))
-tests_option = get_option('tests').require(with_tools and standalone and not meson.is_cross_build(),
-  error_message: 'the tests need the tools, in a native build of pmudb itself')
+  or get_option('agent').enabled() or (standalone and tools_option.allowed()))
+tests_option = get_option('tests').require(with_tools and standalone and not meson.is_cross_build()
+  and get_option('agent').allowed() and get_option('cpus').length() == 0,
+  error_message: 'the tests need the tools, the agent and every CPU, in a native build of pmudb')
 
 with_programs = not meson.is_cross_build() or with_tools or (standalone and hosted)
 

@@ -3,12 +3,21 @@ foreach dir : get_option('event_dirs')
   event_dirs += meson.global_source_root() / fs.expanduser(dir)
 endforeach
 
+# The programs fall back on Linux's own events, such as the CPU clock.
+chosen_cpus = get_option('cpus')
+if chosen_cpus.length() > 0 and with_tools and 'linux/generic' not in chosen_cpus
+  chosen_cpus += 'linux/generic'
+endif
+tables_arguments = ['--depfile', '@DEPFILE@', '-o', '@OUTPUT@', event_dirs]
+foreach cpu : chosen_cpus
+  tables_arguments += ['--cpu', cpu]
+endforeach
+
 # The depfile names every file and directory that was read, so any edit regenerates the tables.
 tables_source = custom_target('tables',
   output: 'pmudb_tables.c',
   depfile: 'pmudb_tables.d',
-  command: [pmudb_gen, get_option('werror') ? '--werror' : '--lint', '--depfile', '@DEPFILE@',
-    '-o', '@OUTPUT@', event_dirs],
+  command: [pmudb_gen, get_option('werror') ? '--werror' : '--lint', tables_arguments],
 )
 
 # The whole library. A program that has tables of its own takes none from the archive.

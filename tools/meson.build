@@ -11,11 +11,18 @@ profiler = get_option('profiler').require(host_machine.system() == 'linux' and j
 sqlite_dep = dependency('sqlite3', version: '>= 3.35', required: profiler)
 elf_dep = dependency('libelf', required: profiler)
 have_profiler = (sqlite_dep.found() and elf_dep.found()
-  and cc.has_header('uthash.h', required: profiler)
   and cc.has_header('xxhash.h', required: profiler))
-if have_profiler
+have_agent = get_option('agent').require(host_machine.system() == 'linux',
+  error_message: 'pmud-agent and pmucount need Linux').allowed()
+
+if have_profiler or have_agent
   subdir('profiling')
-  subdir('pmud')
+endif
+if have_agent
+  subdir('pmud-agent')
   subdir('pmucount')
+endif
+if have_profiler
+  subdir('pmud')
   subdir('pmureport')
 endif

@@ -10,11 +10,22 @@
 
 #define GENERIC_CPU "linux/generic"
 
+#ifdef BUILT_IN_CPUS_ONLY
+#define READS_FILES false
+#else
+#define READS_FILES true
+#endif
+
 /* What was loaded stays until the program ends. */
 static struct arena lasting;
 
 const char *database_directory(const char *option)
 {
+	if (!READS_FILES && option)
+		cli_fail(CLI_TROUBLE, "this build reads no event files; it has only its own CPUs");
+	if (!READS_FILES)
+		return NULL;
+
 	const char *directory = option ? option : getenv("OPROFILE_EVENTS_DIR");
 
 	return directory && (option || *directory) ? directory : NULL;
@@ -25,14 +36,16 @@ static struct loading_places places_for(const char *events_dir)
 {
 	const char *directory = database_directory(events_dir);
 
-	return directory ? (struct loading_places){ { directory }, 1 } : loading_added_places();
+	if (directory)
+		return (struct loading_places){ { directory }, 1 };
+	return READS_FILES ? loading_added_places() : (struct loading_places){ 0 };
 }
 
 static const struct pmudb *load(struct loading_places places, const struct load_options *options)
 {
 	static VECTOR(struct pmudb *) loaded;
 
-	if (!places.count)
+	if (!READS_FILES || !places.count)
 		return NULL;
 	return *VECTOR_ADD(&lasting, loaded) =
 		       loading_load(places.paths, places.count, options, false).db;

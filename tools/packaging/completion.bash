@@ -74,7 +74,7 @@ _pmudb_help() {
 _pmudb_offer_value() {
 	case ${program##*/}:${words[-2]} in
 	*:-c | *:--cpu | *:--cpu-type) _pmudb_offer_cpus ;;
-	pmud:-e | pmucount:-e | *:--events | *:--always | *:--chain) _pmudb_offer_events ;;
+	pmud:-e | pmud-agent:-e | pmucount:-e | *:--events | *:--always | *:--chain) _pmudb_offer_events ;;
 	*:-M | *:--metrics) _pmudb_offer_events metrics ;;
 	*:--scope) _pmudb_offer_words task cpu ;;
 	pmudb:--from) _pmudb_offer_words perf-json table ;;
@@ -106,7 +106,7 @@ _pmudb() {
 	pmudb:metrics) _pmudb_offer_events metrics ;;
 	pmudb:matrix) _pmudb_offer_cpus ;;
 	pmudb:list | pmudb:show | pmudb:check | pmudb:plan | *ophelp:) _pmudb_offer_events ;;
-	pmud: | pmucount:)
+	pmud: | pmud-agent: | pmucount:)
 		[[ $word == */* ]] || _pmudb_offer < <(compgen -c -- "$word")
 		compopt -o default 2>/dev/null
 		;;
@@ -115,4 +115,4 @@ _pmudb() {
 	return 0
 }
 
-complete -F _pmudb pmudb pmudb-gen pmudb-ophelp pmud pmucount pmureport
+complete -F _pmudb pmudb pmudb-gen pmudb-ophelp pmud pmud-agent pmucount pmureport

@@ -28,7 +28,8 @@ programs = ['pmudb-gen']
 if with_tools
   programs += 'pmudb-ophelp'
   programs += json_dep.found() ? 'pmudb' : []
-  programs += have_profiler ? ['pmud', 'pmucount'] : []
+  programs += have_agent ? ['pmud-agent', 'pmucount'] : []
+  programs += have_profiler ? 'pmud' : []
   programs += have_profiler and have_pmureport ? 'pmureport' : []
 
   custom_target(input: ophelp_exe, output: 'pmudb-ophelp', command: ['cp', '@INPUT@', '@OUTPUT@'],

@@ -7,7 +7,6 @@
 #include "measure/clock.h"
 #include "metric_list.h"
 #include "printable.h"
-#include "utf8.h"
 
 struct number_text {
 	char text[48];
@@ -103,67 +102,78 @@ void print_text(FILE *stream, const struct results *results, double seconds)
 	}
 }
 
-static json_object *json_number(const char *text)
+/* Printable and in quotes, with @escape before each quote and each @escape. */
+static void print_quoted(FILE *stream, const char *text, char escape)
 {
-	return *text ? json_object_new_double_s(strtod(text, NULL), text) : NULL;
+	fputc('"', stream);
+	for (size_t length; *text; text += length) {
+		length = strcspn(text + 1, (char[]){ '"', '\t', escape, '\0' }) + 1;
+		if (*text == '"' || *text == escape)
+			fputc(escape, stream);
+		if (*text == '\t')
+			fputc(' ', stream);
+		printable_write(stream, text + (*text == '\t'), length - (*text == '\t'));
+	}
+	fputc('"', stream);
 }
 
-static void add_reading(json_object *object, const struct result *result)
+/* JSON's objects here are flat, and a board then needs no library for them. */
+static void print_json_text(FILE *stream, const char *key, const char *text)
+{
+	if (!text)
+		return;
+	fprintf(stream, ",\"%s\":", key);
+	print_quoted(stream, text, '\\');
+}
+
+static void print_json_number(FILE *stream, const char *key, const char *text)
+{
+	fprintf(stream, ",\"%s\":%s", key, *text ? text : "null");
+}
+
+static void print_json_reading(FILE *stream, const struct result *result)
 {
 	const struct reading *reading = &result->reading;
 	struct number_text text;
 
-	json_out_set(object, "raw_count",
-		     result->reason ? NULL : json_object_new_uint64(reading->count));
-	json_out_set(object, "time_enabled", json_object_new_uint64(reading->enabled));
-	json_out_set(object, "time_running", json_object_new_uint64(reading->running));
-	json_out_set(object, "share",
-		     json_number(decimal_text(result->reason ? 0 : share_of(reading), &text)));
-	json_out_set(object, "mode", json_out_text(mode_of(result)));
-	json_out_set(object, "run", json_object_new_uint64(result->event->run));
+	snprintf(text.text, sizeof(text.text), "%" PRIu64, reading->count);
+	print_json_number(stream, "raw_count", result->reason ? "" : text.text);
+	fprintf(stream, ",\"time_enabled\":%" PRIu64 ",\"time_running\":%" PRIu64, reading->enabled,
+		reading->running);
+	print_json_number(stream, "share",
+			  decimal_text(result->reason ? 0 : share_of(reading), &text));
+	print_json_text(stream, "mode", mode_of(result));
+	fprintf(stream, ",\"run\":%" PRIu32, result->event->run);
 }
 
-void print_json(struct json_out_array *array, const struct results *results, double seconds)
+void print_json(FILE *stream, const struct results *results, double seconds, size_t *count)
 {
 	VECTOR_EACH(result, *results) {
 		const bool metric = result->kind == RESULT_METRIC;
-		json_object *object = json_object_new_object();
 		struct number_text text;
 
+		fputs((*count)++ ? ",\n{" : "[\n{", stream);
 		if (!isnan(seconds))
-			json_out_set(object, "time", json_number(decimal_text(seconds, &text)));
+			fprintf(stream, "\"time\":%s,", decimal_text(seconds, &text));
 		if (result->cpu != ALL_CPUS)
-			json_out_set(object, "cpu", json_object_new_int(result->cpu));
-		json_out_set(object, metric ? "metric" : "name", json_out_text(result->name));
-		json_out_set(object, metric ? "value" : "count",
-			     json_number(value_text(result, &text)));
-		json_out_set(object, "unit", json_out_text(result->unit));
+			fprintf(stream, "\"cpu\":%d,", result->cpu);
+		fputs(metric ? "\"metric\":" : "\"name\":", stream);
+		print_quoted(stream, result->name, '\\');
+		print_json_number(stream, metric ? "value" : "count", value_text(result, &text));
+		print_json_text(stream, "unit", result->unit);
 		if (result->event)
-			add_reading(object, result);
-		if (result->reason)
-			json_out_set(object, "reason", json_out_text(result->reason));
-		if (result->accuracy)
-			json_out_set(object, "accuracy", json_out_text(result->accuracy));
+			print_json_reading(stream, result);
+		print_json_text(stream, "reason", result->reason);
+		print_json_text(stream, "accuracy", result->accuracy);
 		if (isfinite(result->spread))
-			json_out_set(object, "spread",
-				     json_number(decimal_text(result->spread, &text)));
-		json_out_item(array, object);
+			print_json_number(stream, "spread", decimal_text(result->spread, &text));
+		fputc('}', stream);
 	}
 }
 
-/* In quotes, with @escape before each quote and each @escape. */
-static void print_quoted(FILE *stream, const char *text, char escape)
+void print_json_end(FILE *stream, size_t count)
 {
-	char *repaired = utf8_repair(text);
-
-	fputc('"', stream);
-	for (const char *c = repaired ? repaired : text; *c; c++) {
-		if (*c == '"' || *c == escape)
-			fputc(escape, stream);
-		fputc((unsigned char)*c < ' ' ? ' ' : *c, stream);
-	}
-	fputc('"', stream);
-	free(repaired);
+	fputs(count ? "\n]\n" : "[]\n", stream);
 }
 
 static void print_field(FILE *stream, const char *text, char end)

@@ -1,4 +1,4 @@
-pmucount_needs = [measure_dep, json_out_dep, cc.find_library('m', required: false)]
+pmucount_needs = [measure_dep, cc.find_library('m', required: false)]
 pmucount_dep = declare_dependency(
   link_with: static_library('pmucount', 'counting.c', 'formats.c', 'output.c',
     'results.c', 'tally.c', dependencies: pmucount_needs),

@@ -24,7 +24,6 @@ void count_output_open(struct count_output *output)
 		output->stream = (output->file = output_file_open(output->path))->stream;
 	if (!output->stream)
 		fail_to_write();
-	output->json.stream = output->stream;
 }
 
 static void commit(struct count_output *output)
@@ -75,7 +74,7 @@ bool count_output_print(struct count_output *output, struct results latest, stru
 	if (output->format == FORMAT_TEXT)
 		print_text(output->stream, &latest, seconds);
 	else if (output->format == FORMAT_JSON)
-		print_json(&output->json, &latest, seconds);
+		print_json(output->stream, &latest, seconds, &output->json_count);
 	else if (output->format == FORMAT_CSV)
 		print_csv(output->stream, &latest, seconds);
 	else
@@ -88,7 +87,7 @@ bool count_output_print(struct count_output *output, struct results latest, stru
 void count_output_close(struct count_output *output)
 {
 	if (output->format == FORMAT_JSON)
-		json_out_end(&output->json);
+		print_json_end(output->stream, output->json_count);
 	commit(output);
 	results_free(&output->published);
 }

@@ -2,7 +2,8 @@
 #ifndef PMUCOUNT_OUTPUT_H
 #define PMUCOUNT_OUTPUT_H
 
-#include "json_out.h"
+#include <stdio.h>
+
 #include "results.h"
 
 enum count_format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV, FORMAT_PROMETHEUS };
@@ -14,7 +15,7 @@ struct count_output {
 	enum count_format format;
 	FILE *stream; /* NULL between two Prometheus files. */
 	struct output_file *file;
-	struct json_out_array json;
+	size_t json_count;
 	struct results published; /* The totals in the last Prometheus file. */
 	bool started;
 };

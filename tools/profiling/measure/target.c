@@ -183,6 +183,7 @@ static void read_signals(struct target *target)
 	struct signalfd_siginfo info;
 
 	while (read(target->signals, &info, sizeof(info)) == sizeof(info)) {
+		target->signalled |= info.ssi_signo != SIGCHLD;
 		/* Ctrl-C reaches the command too, and what it means is up to the command. */
 		if (info.ssi_signo == SIGINT && info.ssi_code == SI_KERNEL && target->command.pid)
 			target->interrupted = true;

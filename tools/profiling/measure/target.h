@@ -29,6 +29,7 @@ struct target {
 	int64_t deadline;
 	int status; /* The exit status to pass on. */
 	int stop_signal;
+	bool signalled;	  /* We were told to stop. */
 	bool interrupted; /* Ctrl-C was typed while a command ran. */
 	bool failed;	  /* The command could not be run. */
 	bool timed_out;

@@ -106,7 +106,7 @@ static void read_symbols(struct modules *modules, const char *root)
 		settle_sizes(module);
 }
 
-void modules_refresh(struct modules *modules, const char *root)
+bool modules_refresh(struct modules *modules, const char *root)
 {
 	struct modules now = list_modules(root);
 	bool same = now.count == modules->count;
@@ -117,11 +117,12 @@ void modules_refresh(struct modules *modules, const char *root)
 		       strcmp(now.items[i].name, modules->items[i].name) == 0;
 	if (same) {
 		modules_free(&now);
-		return;
+		return false;
 	}
 	modules_free(modules);
 	*modules = now;
 	read_symbols(modules, root);
+	return true;
 }
 
 void modules_free(struct modules *modules)

@@ -17,8 +17,8 @@ struct modules {
 	VECTOR(struct module); /* By base. */
 };
 
-/* Look at /proc/modules again, and if it has changed, read the symbols again. */
-void modules_refresh(struct modules *modules, const char *root);
+/* Look at /proc/modules again, and if it has changed, read the symbols again and return true. */
+bool modules_refresh(struct modules *modules, const char *root);
 
 /* The module that @address is in, or NULL. */
 struct module *modules_find(const struct modules *modules, uint64_t address);

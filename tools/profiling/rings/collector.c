@@ -16,6 +16,7 @@ enum {
 	LARGEST_TRACKING_RING = 256 << 10,
 	LONGEST_QUEUE = 64 << 20,
 	MEMORY_PER_QUEUE_BYTE = 64,
+	LEAN_QUEUE = 64 << 10,
 	LARGEST_IDLE_QUEUE = 1 << 20,
 	LOOK_MILLISECONDS = 100,
 };
@@ -139,7 +140,8 @@ static void *keep_rings_empty(void *argument)
 	return NULL;
 }
 
-char *collector_open(struct collector *collector, const struct number_list *cpus, size_t ring_size)
+char *collector_open(struct collector *collector, const struct number_list *cpus, size_t ring_size,
+		     bool lean)
 {
 	const int64_t memory = (int64_t)sysconf(_SC_PHYS_PAGES) * (int64_t)page_size();
 
@@ -153,7 +155,9 @@ char *collector_open(struct collector *collector, const struct number_list *cpus
 
 	char *message = add_rings(collector, cpus, ring_size);
 
-	if (message)
+	if (lean)
+		collector->longest_queue = collector->rings.longest_drain = LEAN_QUEUE;
+	if (message || lean)
 		return message;
 
 	int error = pthread_create(&collector->thread, NULL, keep_rings_empty, collector);

@@ -30,10 +30,11 @@ struct collector {
 struct perf_event_attr collector_dummy_event(void);
 
 /*
- * Map rings of @ring_size, a power of two, or the largest that the limits allow. Returns NULL or a
- * message; close it either way.
+ * Map rings of @ring_size, a power of two, or the largest that the limits allow. A @lean collector
+ * has short queues and no thread. Returns NULL or a message; close it either way.
  */
-char *collector_open(struct collector *collector, const struct number_list *cpus, size_t ring_size);
+char *collector_open(struct collector *collector, const struct number_list *cpus, size_t ring_size,
+		     bool lean);
 
 /*
  * Send the records of @fd, which is the decoder's @event on @cpu, to a ring, and give its *@id.

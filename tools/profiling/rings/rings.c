@@ -209,7 +209,7 @@ bool rings_drain(struct rings *rings, struct record_queue *queue)
 	}
 	for (size_t i = waiting / 2; i--;)
 		sift_down(heap, waiting, i);
-	while (waiting) {
+	while (waiting && (!rings->longest_drain || queue->count < rings->longest_drain)) {
 		move_record(rings, heap[0], queue);
 		if (!has_record(heap[0], horizon)) {
 			release_space(heap[0]);
@@ -217,6 +217,8 @@ bool rings_drain(struct rings *rings, struct record_queue *queue)
 		}
 		sift_down(heap, waiting, 0);
 	}
+	for (size_t i = 0; i < waiting; i++)
+		release_space(heap[i]);
 	free(heap);
-	return more;
+	return more || waiting;
 }

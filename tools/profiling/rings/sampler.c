@@ -125,7 +125,8 @@ char *sampler_open(struct sampler *sampler, const struct selection *selection,
 	sampler->decoder = &sampler->collector.rings.decoder;
 	if (!error)
 		error = collector_open(&sampler->collector, &cpus,
-				       sizes_choose_ring(selection, cpus.count, call_graph));
+				       sizes_choose_ring(selection, cpus.count, call_graph),
+				       sampler->sink);
 	free(cpus.items);
 	if (error)
 		return error;
@@ -134,13 +135,18 @@ char *sampler_open(struct sampler *sampler, const struct selection *selection,
 	return error ? error : open_counters(sampler, &sampler->counters, target);
 }
 
-static void describe_target(const struct target *target, struct record_queue *queue)
+static void describe_target(const struct sampler *sampler, struct record_queue *queue)
 {
 	struct number_list pids = { 0 };
 
-	target_list_processes(target, &pids);
-	VECTOR_EACH(pid, pids)
+	target_list_processes(sampler->target, &pids);
+	VECTOR_EACH(pid, pids) {
 		describe_process(queue, *pid);
+		if (sampler->sink) {
+			sampler->sink(sampler->sink_context, queue);
+			queue->count = 0;
+		}
+	}
 	free(pids.items);
 }
 
@@ -174,7 +180,7 @@ const struct record_queue *sampler_start(struct sampler *sampler)
 
 	/* In this order, whatever changes during the scan is replayed before the first sample. */
 	counters_switch(&sampler->tracker, 0, 1, true);
-	describe_target(sampler->target, queue);
+	describe_target(sampler, queue);
 	for (size_t i = 0; i < sampler->counters.count; i++)
 		sampler->states[sampler->counters.items[i].number].last = read_counter(sampler, i);
 	counters_switch(&sampler->counters, 0, sampler->counters.count, true);
@@ -222,7 +228,7 @@ const struct record_queue *sampler_take(struct sampler *sampler, bool *more)
 	struct record_queue *queue = collector_take(&sampler->collector, more, &describe);
 
 	if (describe)
-		describe_target(sampler->target, queue);
+		describe_target(sampler, queue);
 	sampler->busy |= queue->count > 0;
 	return queue;
 }

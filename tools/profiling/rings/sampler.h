@@ -8,8 +8,13 @@
 #include "collector.h"
 #include "measure/counters.h"
 
-/* Start it zeroed. */
+/*
+ * Start it zeroed, or with a sink to keep its memory small. The sink is given the queue after each
+ * running process that is described, and the caller must then take records before the rings fill.
+ */
 struct sampler {
+	void (*sink)(void *context, const struct record_queue *queue);
+	void *sink_context;
 	const struct target *target;
 	struct collector collector;
 	struct record_decoder *decoder; /* The events in the user's order, then the tracker. */
