@@ -3,7 +3,7 @@ import shutil
 from pathlib import Path
 
 from guest import Guest
-from known_calls import PROGRAM, from_folded, judge, matrix
+from known_calls import PROGRAM, Build, from_folded, judge, matrix
 from packages import run
 from support import Case, main
 
@@ -11,6 +11,11 @@ from support import Case, main
 CLOCK = "-icount shift=1,sleep=off"
 MILLISECONDS = 700
 PERIOD = 250_000
+
+
+def depth_of(build: Build) -> int:
+    """There a frame takes 64 bytes, and a thousand leave no room in the copy for the root."""
+    return 900 if str(build).startswith("clang --target=powerpc64le-linux-gnu -O0") else 1000
 
 
 class Guests(Case):
@@ -29,8 +34,8 @@ class Guests(Case):
             for library in Path("/usr", guest.triplet, "lib").glob(pattern):
                 shutil.copy(library, libraries)
         script = "".join(f"pmud -g -e CPU_CLOCK:{PERIOD * slowness}:0:0:1 -d {program.name} -- "
-                         f"/{program.name} {MILLISECONDS * slowness} 1000\n"
-                         for program in programs)
+                         f"/{program.name} {MILLISECONDS * slowness} {depth_of(build)}\n"
+                         for build, program in zip(builds, programs))
         run(f"{guest.triplet}-gcc", "-O0", PROGRAM.with_name("system_calls.c"), "-o",
             self.scratch / "system_calls")
         script += f"pmud -g -e CPU_CLOCK:{PERIOD * slowness} -d kernel -- /system_calls\n"
@@ -39,7 +44,7 @@ class Guests(Case):
         for build, program in zip(builds, programs):
             with self.subTest(str(build)):
                 folded = self.tool("pmureport", "-d", out / program.name, "--format", "folded")
-                judge(self, build, from_folded(folded.stdout))
+                judge(self, build, from_folded(folded.stdout), depth_of(build))
         lines = self.tool("pmureport", "-d", out / "kernel", "--format", "folded").stdout
         self.assertRegex(lines, "getppid;")
         self.assertEqual([line for line in lines.splitlines() if "getppid;" in line
