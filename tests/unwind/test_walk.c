@@ -192,6 +192,25 @@ static void a_function_that_never_returns_is_not_taken_for_the_next(void **state
 	expect(false, WORDS(CODE + 8, UNREAD + 7));
 }
 
+static void a_slot_is_not_read_before_it_is_written(void **state)
+{
+	/* The slot for the return address still holds an older one. */
+	static const uint8_t words[16] = { [13] = 3, [15] = 4 };
+
+	(void)state;
+	open_words(EM_MIPS, false,
+		   WORDS(0xafbf000c,   /* sw ra, 12(sp) */
+			 0x03c0e825,   /* move sp, s8 */
+			 0x8fbf000c,   /* lw ra, 12(sp) */
+			 0x03e00008,   /* jr ra */
+			 0x27bd0010)); /* addiu sp, sp, 16 */
+	unwind(&(struct unwind_sample){ EM_MIPS, true, PERF_SAMPLE_REGS_ABI_32, 0xe0000001,
+					(const uint64_t[]){ CODE, STACK, STACK, UNREAD + 8 }, words,
+					sizeof(words), .find = find },
+	       &stack);
+	expect(false, WORDS(CODE, UNREAD + 7));
+}
+
 static void other_machines_keep_their_chain(void **state)
 {
 	(void)state;
@@ -216,6 +235,7 @@ int main(void)
 					  close_file),
 		cmocka_unit_test_teardown(the_link_register_is_stale_in_a_loop_after_the_prologue,
 					  close_file),
+		cmocka_unit_test_teardown(a_slot_is_not_read_before_it_is_written, close_file),
 		cmocka_unit_test(other_machines_keep_their_chain),
 	};
 

@@ -31,12 +31,17 @@ static size_t find_store(const struct path *path, struct value address)
 	return i;
 }
 
-static struct value load(const struct path *path, struct value address)
+static struct value load(const struct path *path, unsigned number, struct value address)
 {
 	const size_t i = find_store(path, address);
 
 	if (i < path->store_count)
 		return path->stores[i].value;
+
+	/* A prologue may save by the stack pointer what is restored by the frame pointer. */
+	for (const struct store *at = path->stores; at < path->stores + path->store_count; at++)
+		if (value_is(at->value, number) && at->address.base != address.base)
+			return at->value;
 
 	/* With a full list, a store to this address may have been missed. */
 	return i < MOST_STORES ? value_at(address) : value_of(REGISTER_UNKNOWN);
@@ -75,7 +80,7 @@ static struct value result_of(const struct path *path, const struct effect *effe
 			return value_of(REGISTER_UNKNOWN);
 		return value_plus(source, effect->number & ~source.offsets[0]);
 	case EFFECT_LOAD:
-		return load(path, value_plus(source, effect->number));
+		return load(path, effect->subject, value_plus(source, effect->number));
 	default:
 		return value_sum(source, path->registers[effect->number],
 				 effect->kind == EFFECT_SUM ? 1 : -1);

@@ -4,6 +4,7 @@
 
 /* How far back, and how often, to look for a prologue where no symbol says where to start. */
 enum { LONGEST_LOOK_BACK = 32768, MOST_PROLOGUES = 4 };
+enum { LONGEST_PROLOGUE = 32 }; /* In instructions. */
 
 struct search {
 	const struct arch *arch;
@@ -169,30 +170,69 @@ static unsigned allocation_at(struct unwind_file *file, uint64_t address)
 	return 0;
 }
 
+/* Move *@start back to the next place before @address that may be a prologue. */
+static bool find_prologue(struct unwind_file *file, uint64_t address, uint64_t *start)
+{
+	const bool is_mips16 = address & 1;
+
+	while (address - *start < LONGEST_LOOK_BACK && *start != file->entry) {
+		*start -= is_mips16 ? 2 : 4;
+
+		/* The second half of a long MIPS16 instruction looks like a short one. */
+		if (allocation_at(file, *start) &&
+		    !(is_mips16 && allocation_at(file, *start - 2) == 4))
+			return true;
+	}
+	return false;
+}
+
+static bool find_named_start(struct unwind_file *file, uint64_t address, bool exact,
+			     uint64_t *start)
+{
+	const uint64_t mode = address & 1;
+
+	if (!file_function(file, address - mode - !exact, start))
+		return false;
+	*start |= mode;
+	return true;
+}
+
 bool trace_from_start(struct unwind_file *file, uint64_t address, bool exact, struct rule *rule)
 {
 	struct search search = { file->arch, rule, .address = address, .needs_saved_link = !exact };
-	const uint64_t mode = address & 1;
-	const unsigned step = mode ? 2 : 4;
-	unsigned tried = 0;
 	uint64_t start;
 
-	if (file_function(file, address - mode - !exact, &start) &&
-	    trace_from(file, start | mode, true, search))
+	if (find_named_start(file, address, exact, &start) && trace_from(file, start, true, search))
 		return true;
 
 	/* A function that has made a call has a prologue, so the nearest should be its own. */
 	search.needs_saved_link = true;
-	for (start = address; tried < MOST_PROLOGUES && address - start < LONGEST_LOOK_BACK &&
-			      start != file->entry;) {
-		start -= step;
-
-		/* The second half of a long MIPS16 instruction looks like a short one. */
-		if (!allocation_at(file, start) || (mode && allocation_at(file, start - 2) == 4))
-			continue;
-		if (trace_from(file, start, !exact && !tried++, search))
+	start = address;
+	for (unsigned i = 0; i < MOST_PROLOGUES && find_prologue(file, address, &start); i++)
+		if (trace_from(file, start, !exact && !i, search))
 			return true;
-		tried += exact;
+	return false;
+}
+
+struct movement {
+	struct unwind_file *file;
+	uint64_t address;
+	bool equal_there;
+	bool in_next_function;
+};
+
+static bool saves_link_soon(struct unwind_file *file, uint64_t address)
+{
+	for (unsigned i = 0; i < LONGEST_PROLOGUE; i++) {
+		struct instruction instruction = { 0 };
+
+		file->arch->decode(file, address, &instruction);
+		if (instruction.effect_count && instruction.effects[0].kind == EFFECT_STORE &&
+		    instruction.effects[0].subject == file->arch->link)
+			return true;
+		if (instruction.flow != FLOW_ON)
+			break;
+		address += instruction.size;
 	}
 	return false;
 }
@@ -201,30 +241,36 @@ bool trace_from_start(struct unwind_file *file, uint64_t address, bool exact, st
 static bool visit_for_movement(void *argument, const struct path *path,
 			       const struct instruction *leaving)
 {
-	struct search *search = argument;
-	const struct value sp = path->registers[search->arch->sp];
-	const struct value frame = path->registers[search->arch->kept[0]];
+	struct movement *search = argument;
+	const struct arch *arch = search->file->arch;
+	const struct value sp = path->registers[arch->sp];
+	const struct value frame = path->registers[arch->kept[0]];
 
 	if (leaving)
 		return leaving->flow == FLOW_INDIRECT;
 	if (path->address == search->address)
-		search->reached = value_equals(sp, frame);
-	return !value_is_near(sp, search->arch->sp) ||
-	       (value_is_near(frame, sp.base) && sp.offsets[0] < frame.offsets[0]);
+		search->equal_there = value_equals(sp, frame);
+	if (!value_is_near(sp, arch->sp))
+		return true;
+
+	const bool moved = value_is_near(frame, sp.base) && sp.offsets[0] < frame.offsets[0];
+
+	search->in_next_function =
+		moved && (search->in_next_function || saves_link_soon(search->file, path->address));
+	return moved && !search->in_next_function;
 }
 
 void trace_spare_frame_pointer(struct unwind_file *file, uint64_t address, struct rule *rule)
 {
 	const struct arch *arch = file->arch;
-	struct search search = { arch, .address = address };
+	struct movement search = { file, .address = address };
 	struct value *values[] = { &rule->sp, &rule->pc, rule->kept, rule->kept + 1,
 				   rule->kept + 2 };
-	uint64_t start;
+	uint64_t start = address;
 
 	if (rule->kind != RULE_VALUES || rule->sp.base != arch->kept[0] ||
-	    !file_function(file, address - 2, &start) ||
-	    paths_follow(file, start | (address & 1), true, visit_for_movement, &search) ||
-	    !search.reached)
+	    !find_prologue(file, address, &start) ||
+	    paths_follow(file, start, true, visit_for_movement, &search) || !search.equal_there)
 		return;
 	for (size_t i = 0; i < LENGTH(values); i++)
 		if (values[i]->base == arch->kept[0])
