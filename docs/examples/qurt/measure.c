@@ -5,22 +5,7 @@
 #include <qurt.h>
 #include <string.h>
 
-static void write_control(void *context, unsigned number, uint32_t value)
-{
-	static const int ids[] = { [PMUDB_PMUEVTCFG] = QURT_PMUEVTCFG,
-				   [PMUDB_PMUEVTCFG1] = QURT_PMUEVTCFG1,
-				   [PMUDB_PMUCFG] = QURT_PMUCFG };
-
-	(void)context;
-	qurt_pmu_set(ids[number], value);
-}
-
-/* QuRT's ids for the counters have a gap in the middle. */
-static uint64_t read_counter(void *context, unsigned number)
-{
-	(void)context;
-	return qurt_pmu_get((int)(number < 4 ? QURT_PMUCNT0 + number : QURT_PMUCNT4 + number - 4));
-}
+#include "registers.h"
 
 enum pmudb_status measure(const char *const *names, size_t count, bool (*step)(void),
 			  uint64_t *totals)

@@ -13,5 +13,6 @@ enum {
 void qurt_pmu_set(int id, unsigned value);
 unsigned qurt_pmu_get(int id);
 void qurt_pmu_enable(int enable);
+unsigned long long qurt_get_core_pcycles(void);
 
 #endif

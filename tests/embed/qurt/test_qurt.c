@@ -35,6 +35,11 @@ void qurt_pmu_enable(int enable)
 	enabled = enable;
 }
 
+unsigned long long qurt_get_core_pcycles(void)
+{
+	return steps;
+}
+
 static bool step(void)
 {
 	for (unsigned counter = 0; enabled && counter < 8; counter++) {
