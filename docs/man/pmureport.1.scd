@@ -68,7 +68,8 @@ the same build id, for any ELF architecture. A file with another build id is nev
 	The last 10 seconds of a running store, again every 2 or _SECONDS_.
 
 *--diff* _BASELINE_
-	Changes since a recording _N_, a _STORE_ or _STORE_@_N_, the largest first.
+	Changes since a recording _N_, a _STORE_ or _STORE_@_N_, the largest first. With
+	*--format html*, a flame graph coloured by change.
 
 *-n*, *--limit* _N_
 	The first _N_ rows.

@@ -11,7 +11,7 @@ FORMAT_1 = SOURCE / "tests" / "store" / "store-v1.sql"
 FORMAT_2 = SOURCE / "tests" / "store" / "store-v2.sql"
 SECOND = 10**9
 START = 1_900_000_000  # 2030-03-17 17:46:40 UTC
-ELF, UNREAD, KERNEL, MODULE = 1, 2, 3, 4
+ELF, UNREAD, KERNEL, MODULE, ANONYMOUS = 1, 2, 3, 4, 5
 NAMELESS = "(nameless)"  # A function that is known only by its range.
 
 
@@ -162,6 +162,12 @@ class Store:
             self.add_batch(window, start + index, samples, events, lost)
         self.db.commit()
         return self.path
+
+    def add_region(self, name: str, entries: int, count: int, event: int = 0) -> None:
+        """To the newest batch."""
+        batch, = self.db.execute("SELECT max(id) FROM batches").fetchone()
+        self.insert("regions", batch, name, event, entries, count)
+        self.db.commit()
 
 
 class ReportCase(Case):

@@ -64,7 +64,7 @@ class Filters(ReportCase):
             (1, "no recording 9", "-r9"), (1, "no event 'CYC'", "-eCYC"), (2, "missing", "missing"),
             (2, "symbol, image", "--by=file"), (2, "takes a time", "--since=5"),
             (2, "takes a time", "--since=2030-02-30"), (2, "takes a time", "--until=+9e99"),
-            (2, "whole stacks", "--diff=1", "-fhtml"), (2, "nowhere", "--sysroot=nowhere"),
+            (2, "whole stacks", "--diff=1", "-ffolded"), (2, "nowhere", "--sysroot=nowhere"),
             (2, "--help", "--nonsense"), (2, "cannot write", "-o", "/dev/full"),
         ]
         for status, message, *args in refusals:

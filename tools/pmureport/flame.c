@@ -2,30 +2,48 @@
 
 #include <string.h>
 
-static struct box *box_for(struct flame *flame, const char *name, const char *image,
-			   enum box_kind kind)
+static struct box *box_like(struct flame *flame, struct box wanted)
 {
-	const uintptr_t key[] = { (uintptr_t)name, (uintptr_t)image, kind };
+	const uintptr_t key[] = { (uintptr_t)wanted.name, (uintptr_t)wanted.image, wanted.kind,
+				  wanted.inlined };
 	bool added;
 	struct box *box =
 		map_obtain(&pool, &flame->boxes, key,
 			   flame->names_only ? sizeof(*key) : sizeof(key), sizeof(*box), &added);
 
 	if (added)
-		*box = (struct box){ .name = name, .image = image, .kind = kind };
+		*box = wanted;
 	return box;
+}
+
+static enum box_kind kind_of(const struct image *image)
+{
+	switch (image->kind) {
+	case STORE_IMAGE_ELF:
+	case STORE_IMAGE_UNREAD:
+		return BOX_USER;
+	case STORE_IMAGE_KERNEL:
+	case STORE_IMAGE_MODULE:
+		return BOX_KERNEL;
+	case STORE_IMAGE_ANONYMOUS:
+		/* Such as BPF programs, or all of a kernel that hides its symbols. */
+		return strcmp(image->path, "[kernel]") == 0 ? BOX_KERNEL : BOX_USER;
+	default:
+		return BOX_GAP;
+	}
 }
 
 static void add_boxes(struct flame *flame, struct box_list *list, const struct image *image,
 		      const struct line *line)
 {
-	bool kernel = image->kind == STORE_IMAGE_KERNEL || image->kind == STORE_IMAGE_MODULE;
-	enum box_kind kind = line->caller ? BOX_INLINED : kernel ? BOX_KERNEL : BOX_USER;
+	const struct box box = { .name = places_caption(image, line),
+				 .image = image->name,
+				 .kind = kind_of(image),
+				 .inlined = line->caller };
 
 	if (line->caller)
 		add_boxes(flame, list, image, line->caller);
-	*VECTOR_ADD(&pool, list->boxes) =
-		box_for(flame, places_caption(image, line), image->name, kind);
+	*VECTOR_ADD(&pool, list->boxes) = box_like(flame, box);
 }
 
 static const struct box_list *boxes_of(struct flame *flame, const struct location *location)
@@ -43,18 +61,21 @@ static const struct box_list *boxes_of(struct flame *flame, const struct locatio
 static void take_sample(void *report, const struct sample *sample)
 {
 	struct flame *flame = report;
+	const struct box process = { .name = sample->thread->process,
+				     .image = "",
+				     .kind = BOX_PROCESS };
 	bool added;
 
-	/* The key is the boxes, then the event. */
+	/* The key is the boxes, then what stands for the event and the side. */
 	flame->path.count = 0;
-	*VECTOR_ADD(&pool, flame->path) = box_for(flame, sample->thread->process, "", BOX_PROCESS);
+	*VECTOR_ADD(&pool, flame->path) = box_like(flame, process);
 	for (size_t depth = sample->depth; depth-- > 0;) {
 		const struct box_list *list = boxes_of(flame, sample->stack[depth]);
 
 		VECTOR_EACH(box, list->boxes)
 			*VECTOR_ADD(&pool, flame->path) = *box;
 	}
-	*VECTOR_ADD(&pool, flame->path) = sample->event;
+	*VECTOR_ADD(&pool, flame->path) = &sample->event->tallies[sample->side];
 
 	struct flame_stack *stack =
 		map_obtain(&pool, &flame->stacks, flame->path.items,
@@ -62,14 +83,26 @@ static void take_sample(void *report, const struct sample *sample)
 
 	if (added)
 		*stack = (struct flame_stack){
-			sample->event, { 0 }, flame->path.count - 1, map_key(stack)
+			sample->event, sample->side, { 0 }, flame->path.count - 1, map_key(stack)
 		};
 	amount_add(&stack->amount, sample->amount);
+}
+
+static void take_region(void *report, const struct sample *sample)
+{
+	struct flame *flame = report;
+	const void *key[] = { sample->region, sample->event };
+	struct flame_region *region = OBTAIN(struct flame_region, &flame->regions, key, NULL);
+
+	region->name = sample->region;
+	region->event = sample->event;
+	amount_add(&region->amounts[sample->side], sample->amount);
 }
 
 void flame_attach(struct flame *flame, struct profile *profile)
 {
 	profile->take = take_sample;
+	profile->take_region = flame->names_only ? NULL : take_region;
 	profile->report = flame;
 	profile->wants_stacks = true;
 	profile->places.detail = flame->inlined ? DETAIL_LINE : DETAIL_FUNCTION;
@@ -82,7 +115,9 @@ static int compare_boxes(const void *left, const void *right)
 
 	if (!order)
 		order = strcmp(a->image, b->image);
-	return order ? order : COMPARE(a->kind, b->kind);
+	if (!order)
+		order = COMPARE(a->kind, b->kind);
+	return order ? order : COMPARE(a->inlined, b->inlined);
 }
 
 static int compare_stacks(const void *left, const void *right)
@@ -90,15 +125,17 @@ static int compare_stacks(const void *left, const void *right)
 	const struct flame_stack *a = *(void *const *)left, *b = *(void *const *)right;
 
 	for (size_t i = 0; i < a->depth && i < b->depth; i++)
-		if (a->boxes[i] != b->boxes[i])
+		if (a->boxes[i]->index != b->boxes[i]->index)
 			return COMPARE(a->boxes[i]->index, b->boxes[i]->index);
 	return COMPARE(a->depth, b->depth);
 }
 
-void flame_finish(struct flame *flame)
+void flame_finish(struct flame *flame, struct profile *profile)
 {
 	VECTOR_SORT(flame->boxes.values, compare_boxes);
 	for (size_t i = 0; i < flame->boxes.values.count; i++)
 		((struct box *)flame->boxes.values.items[i])->index = i;
+	if (profile->recordings[SIDE_BASELINE].count)
+		flame_pair_renamed(flame, profile);
 	VECTOR_SORT(flame->stacks.values, compare_stacks);
 }

@@ -119,11 +119,12 @@ static void finish(struct report *report, const struct options *options)
 	if (options->format == FORMAT_FOLDED && profile->events.count &&
 	    profile->events.items[0]->tallies[SIDE_CURRENT].sample_weight == 1)
 		profile_note(profile, "folded stacks hold sums of periods, not numbers of samples");
-	if (profile->has_regions != profile->wants_regions)
-		profile_note(profile, profile->has_regions ? "--by region shows exact counts"
-							   : "no regions were recorded");
+	if (profile->has_regions && !profile->take_region)
+		profile_note(profile, "--by region shows exact counts");
+	if (!profile->has_regions && options->layout.fields & FIELD_REGION)
+		profile_note(profile, "no regions were recorded");
 	table_finish(&report->table, profile);
-	flame_finish(&report->flame);
+	flame_finish(&report->flame, profile);
 	if (options->layout.assembly)
 		assembly_prepare(&report->assembly, &report->table, profile);
 

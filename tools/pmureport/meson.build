@@ -16,7 +16,9 @@ pprof_messages = custom_target(
 )
 
 page = custom_target(
-  input: ['page/page.html', 'page/page.css', 'page/page.js'],
+  input: ['page/page.html', 'page/page.css', 'page/profile.js', 'page/tree.js', 'page/view.js',
+    'page/search.js', 'page/text.js', 'page/graph.js', 'page/pointing.js', 'page/tables.js',
+    'page/page.js'],
   output: 'page.inc',
   command: [find_program('page/embed.sh'), '@INPUT@'],
   capture: true,
@@ -24,10 +26,10 @@ page = custom_target(
 
 pmureport = executable('pmureport',
   'annotate.c', 'assembly.c', 'copy.c', 'debug_files.c', 'debug_info.c', 'disassembler.c',
-  'flame.c', 'flame_folded.c', 'flame_html.c', 'flame_tree.c', 'heading.c', 'json_report.c',
-  'live.c', 'main.c', 'metrics.c', 'names.c', 'options.c', 'places.c', 'pool.c', 'pprof.c',
-  'profile.c', 'progress.c', 'read_store.c', 'source_file.c', 'source_lines.c', 'table.c',
-  'table_order.c', 'text_report.c', 'time_bound.c', pprof_messages, page,
+  'flame.c', 'flame_folded.c', 'flame_html.c', 'flame_pairs.c', 'flame_tree.c', 'heading.c',
+  'json_report.c', 'live.c', 'main.c', 'metrics.c', 'names.c', 'options.c', 'places.c', 'pool.c',
+  'pprof.c', 'profile.c', 'progress.c', 'read_store.c', 'source_file.c', 'source_lines.c',
+  'table.c', 'table_order.c', 'text_report.c', 'time_bound.c', pprof_messages, page,
   dependencies: [store_dep, names_dep, json_out_dep, dw_dep, zlib_dep, protobuf_dep, iberty_dep],
   install: true,
 )

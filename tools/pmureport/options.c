@@ -243,8 +243,9 @@ static void refuse(bool conflict, const char *message)
 static void refuse_conflicts(const struct table_layout *layout)
 {
 	bool calls = layout->callers_of || layout->callees_of;
+	bool compares_rows = baselines.list.count && options.format != FORMAT_HTML;
 	bool shapes_table = calls || layout->annotated || layout->totals || layout->limit ||
-			    key_words.list.count || baselines.list.count;
+			    key_words.list.count || compares_rows;
 	const struct filter *filter = &options.filter;
 	bool has_filter = filter_has_times(filter) || filter->events.list.count ||
 			  filter->processes.list.count || filter->images.list.count ||
@@ -253,7 +254,7 @@ static void refuse_conflicts(const struct table_layout *layout)
 
 	refuse(options.format > FORMAT_JSON && (shapes_table || options.list),
 	       "folded, pprof and html hold whole stacks: filters apply to them, but options that "
-	       "shape a table do not");
+	       "shape a table do not, and only html takes --diff");
 	refuse(options.copy && (shapes_table || options.list || options.format || options.output ||
 				stores.list.count > 1 || recordings.list.count || has_filter),
 	       "--copy takes one whole store, and no other option");

@@ -83,9 +83,9 @@ struct profile {
 	struct filter filter;
 	bool wants_stacks;
 	bool unfolds_inlined; /* Inlined calls come as frames of their own. */
-	void (*take)(void *report, const struct sample *sample);
+	void (*take)(void *report, const struct sample *sample); /* Either may be NULL. */
+	void (*take_region)(void *report, const struct sample *sample);
 	void *report;
-	bool wants_regions; /* They come as samples, in place of the others. */
 
 	struct places places;
 	VECTOR(struct event *) events;

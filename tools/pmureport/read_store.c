@@ -168,7 +168,7 @@ static void pass_count(struct store_reading *reading, const struct store_count *
 	sample.stack[0]->image->samples += count->samples;
 	tally_sample(reading, tally, sample.amount, reading->frames.items[count->frame - 1].root);
 	tally->unattributed += image ? 0 : count->samples;
-	if (!profile->wants_regions)
+	if (profile->take)
 		profile->take(profile->report, &sample);
 }
 
@@ -181,8 +181,8 @@ static void pass_region(struct store_reading *reading, const struct store_region
 				       .amount = { region->entries, region->count } };
 
 	profile->has_regions = true;
-	if (sample.event && profile->wants_regions)
-		profile->take(profile->report, &sample);
+	if (sample.event && profile->take_region)
+		profile->take_region(profile->report, &sample);
 }
 
 static const char *name_or_unknown(const char *name)
@@ -242,7 +242,7 @@ static void take_recording(struct store_reading *reading, bool even_if_empty)
 	const struct store_range range = {
 		time_bound_in_recording(profile->filter.since, stored->started),
 		time_bound_in_recording(profile->filter.until, stored->started),
-		!profile->take,
+		!profile->take && !profile->take_region,
 	};
 	bool has_batch = store_next_batch(reading->reader, &range);
 

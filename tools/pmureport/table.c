@@ -217,8 +217,10 @@ void table_attach(struct table *table, struct profile *profile)
 {
 	const struct table_layout *layout = &table->layout;
 
-	profile->wants_regions = layout->fields & FIELD_REGION;
-	profile->take = profile->wants_regions ? take_region : take_sample;
+	if (layout->fields & FIELD_REGION)
+		profile->take_region = take_region;
+	else
+		profile->take = take_sample;
 	profile->report = table;
 	profile->wants_stacks = layout->totals;
 	profile->unfolds_inlined =
