@@ -10,7 +10,8 @@ profiler = get_option('profiler').require(host_machine.system() == 'linux' and j
   error_message: 'the profiler needs Linux and json-c')
 sqlite_dep = dependency('sqlite3', version: '>= 3.35', required: profiler)
 elf_dep = dependency('libelf', required: profiler)
-have_profiler = (sqlite_dep.found() and elf_dep.found()
+lzma_dep = dependency('liblzma', required: profiler)
+have_profiler = (sqlite_dep.found() and elf_dep.found() and lzma_dep.found()
   and cc.has_header('xxhash.h', required: profiler))
 have_agent = get_option('agent').require(host_machine.system() == 'linux',
   error_message: 'pmud-agent and pmucount need Linux').allowed()

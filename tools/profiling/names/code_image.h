@@ -18,6 +18,10 @@ struct code_image {
 	const struct symbol_table *symbols;
 	const struct kallsyms *kallsyms;
 
+	/* Unless NULL, this is asked about an address that its symbols lack, and may add to them. */
+	const struct symbol *(*find_missing)(void *owner, uint64_t address);
+	void *owner;
+
 	uint32_t window; /* The one in which it was last added to the store, as this id. */
 	uint32_t id;
 };
@@ -30,6 +34,9 @@ struct code_place {
 
 /* Start @image, with a copy of @path. */
 void code_image_init(struct code_image *image, enum store_image_kind kind, const char *path);
+
+/* The function at @address, or NULL; not for the kernel's. It lasts until the next call. */
+const struct symbol *code_image_find(const struct code_image *image, uint64_t address);
 
 /* Whether they are in one function, or in one image that has a name for neither. */
 bool code_places_share_a_function(struct code_place a, struct code_place b);

@@ -2,10 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "elf_bytes.h"
 #include "elf_file.h"
-
-/* Well above a browser's tables; a sparse file could claim terabytes. */
-enum { LARGEST_SECTION = 1 << 29, LONGEST_NAME = 1 << 16 };
 
 struct symbol_candidate {
 	uint64_t start;
@@ -24,18 +22,6 @@ struct symbol_reader {
 	bool complete; /* The table has local symbols too, so a label runs to the next one. */
 };
 
-static Elf_Data *section_data(Elf_Scn *section)
-{
-	GElf_Shdr header;
-
-	if (!gelf_getshdr(section, &header) || header.sh_size > LARGEST_SECTION)
-		return NULL;
-
-	Elf_Data *data = elf_getdata(section, NULL);
-
-	return data && data->d_buf && data->d_size ? data : NULL;
-}
-
 static bool find_table(struct symbol_reader *reader, GElf_Word type)
 {
 	GElf_Shdr header;
@@ -43,8 +29,8 @@ static bool find_table(struct symbol_reader *reader, GElf_Word type)
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(reader->elf, section));) {
 		if (!gelf_getshdr(section, &header) || header.sh_type != type)
 			continue;
-		reader->symbols = section_data(section);
-		reader->names = section_data(elf_getscn(reader->elf, header.sh_link));
+		reader->symbols = elf_section_data(section);
+		reader->names = elf_section_data(elf_getscn(reader->elf, header.sh_link));
 		reader->complete = type == SHT_SYMTAB;
 		return reader->symbols && reader->names &&
 		       ((const char *)reader->names->d_buf)[reader->names->d_size - 1] == '\0';
@@ -68,7 +54,7 @@ static bool follow_descriptor(struct symbol_reader *reader, Elf_Scn *section,
 			      const GElf_Shdr *header, uint64_t *start)
 {
 	const uint64_t offset = *start - header->sh_addr;
-	Elf_Data *data = section_data(header->sh_type == SHT_NOBITS
+	Elf_Data *data = elf_section_data(header->sh_type == SHT_NOBITS
 					      ? section_at(reader->program, header->sh_addr)
 					      : section);
 
@@ -96,15 +82,9 @@ static bool locate(struct symbol_reader *reader, const GElf_Sym *symbol,
 		       follow_descriptor(reader, section, &header, &candidate->start);
 
 	/* A module's sections all start at 0; its main code is the one that addresses refer to. */
-	if (reader->header.e_type == ET_REL) {
-		size_t names;
-		const char *name = elf_getshdrstrndx(reader->elf, &names)
-					   ? NULL
-					   : elf_strptr(reader->elf, names, header.sh_name);
-
-		if (!name || strcmp(name, ".text") != 0)
-			return false;
-	}
+	if (reader->header.e_type == ET_REL &&
+	    strcmp(elf_section_name(reader->elf, &header), ".text") != 0)
+		return false;
 
 	/* Bit 0 marks Thumb, MIPS16 and microMIPS code. */
 	if (machine == EM_ARM || machine == EM_MIPS)
@@ -127,6 +107,10 @@ static bool read_candidate(struct symbol_reader *reader, const GElf_Sym *symbol,
 
 	/* "$x" and its like mark kinds of instructions, and ".L" starts a compiler's own label. */
 	if (!*name || (type == STT_NOTYPE && (*name == '$' || strncmp(name, ".L", 2) == 0)))
+		return false;
+
+	/* This label would hide the stubs that follow it. */
+	if (!symbol->st_size && strcmp(name, "_PROCEDURE_LINKAGE_TABLE_") == 0)
 		return false;
 	*candidate = (struct symbol_candidate){ .start = symbol->st_value,
 						.size = symbol->st_size,
@@ -154,11 +138,11 @@ static int compare_candidates(const void *left, const void *right)
 		return binding_rank(a) - binding_rank(b);
 
 	int underscores = (int)strspn(a->name, "_") - (int)strspn(b->name, "_");
-	int length = (int)strnlen(b->name, LONGEST_NAME) - (int)strnlen(a->name, LONGEST_NAME);
+	int length = (int)strnlen(b->name, ELF_LONGEST_NAME) - (int)strnlen(a->name, ELF_LONGEST_NAME);
 
 	return underscores ? underscores
 	       : length	   ? length
-			   : strncmp(a->name, b->name, LONGEST_NAME);
+			   : strncmp(a->name, b->name, ELF_LONGEST_NAME);
 }
 
 /* A label, which has no size, runs to the next symbol or to the end of its section. */
@@ -180,7 +164,7 @@ static void add_candidates(const struct symbol_reader *reader,
 {
 	uint64_t covered = 0;
 
-	for (size_t i = 0; i < count && table->names.count < LARGEST_SECTION; i++) {
+	for (size_t i = 0; i < count && table->names.count < ELF_LARGEST_SECTION; i++) {
 		const struct symbol_candidate *candidate = &candidates[i];
 		uint64_t size = candidate->size;
 
@@ -191,7 +175,7 @@ static void add_candidates(const struct symbol_reader *reader,
 		if (candidate->start + size > covered)
 			covered = candidate->start + size;
 		symbol_table_add(table, candidate->start, size, candidate->name,
-				 strnlen(candidate->name, LONGEST_NAME));
+				 strnlen(candidate->name, ELF_LONGEST_NAME));
 	}
 }
 

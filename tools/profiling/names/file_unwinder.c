@@ -32,7 +32,7 @@ static int open_debug_file(void *owner)
 static bool find_function(void *owner, uint64_t address, uint64_t *start)
 {
 	const struct mapped_file *file = owner;
-	const struct symbol *symbol = symbol_table_find(&file->symbols, address);
+	const struct symbol *symbol = code_image_find(&file->image, address);
 
 	if (symbol)
 		*start = symbol->start;

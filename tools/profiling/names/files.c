@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "elf_gaps.h"
 #include "file_unwinder.h"
 #include "hash.h"
 #include "heap.h"
@@ -15,6 +16,7 @@ enum {
 	 */
 	SMALL_FILE = 256 << 10,
 	MOST_OPEN_FILES = 256,
+	MOST_GAPS_FDS = 512,
 	/* Symbols outlive their last process a little, for the next run of the same program. */
 	SWEEPS_TO_KEEP = 10,
 	MOST_KEPT_FILES = 1024,
@@ -29,7 +31,7 @@ static struct mapped_file *intern(struct files *files, char *key)
 
 	free(key);
 	if (added)
-		file->unwinder_fd = -1;
+		file->unwinder_fd = file->gaps_fd = -1;
 	file->machine = files->machine;
 	file->idle = 0;
 	return file;
@@ -75,6 +77,47 @@ static void close_elf(struct files *files, struct mapped_file *file)
 	}
 }
 
+static void close_gaps(struct mapped_file *file)
+{
+	if (file->gaps_fd >= 0)
+		close(file->gaps_fd);
+	file->gaps_fd = -1;
+}
+
+/* Most files are sampled only where they have symbols, so the rest is read when it is missed. */
+static const struct symbol *find_missing(void *owner, uint64_t address)
+{
+	struct mapped_file *file = owner;
+	const struct symbol *symbol = NULL;
+	struct elf_file elf;
+
+	if (file->gaps_fd < 0)
+		return NULL;
+	if (is_unchanged(file, file->gaps_fd) && elf_file_open(&elf, dup(file->gaps_fd))) {
+		symbol = elf_gaps_fill(&elf, &file->symbols, &file->gap_sources, address);
+		elf_file_close(&elf);
+		if (!is_unchanged(file, file->gaps_fd)) {
+			symbol_table_free(&file->symbols);
+			symbol = NULL;
+		}
+	}
+	if (!symbol || file->gap_sources == ELF_GAP_SOURCES)
+		close_gaps(file);
+	return symbol;
+}
+
+/* Take the descriptor from @elf for find_missing(); or, if none can be kept, read it all now. */
+static void prepare_gaps(struct files *files, struct mapped_file *file, struct elf_file *elf)
+{
+	if (elf->fd < 0 || files->gaps_fd_count >= MOST_GAPS_FDS) {
+		elf_gaps_fill(elf, &file->symbols, &file->gap_sources, UINT64_MAX);
+		return;
+	}
+	file->gaps_fd = elf->fd;
+	elf->fd = -1;
+	files->gaps_fd_count++;
+}
+
 static void read_symbols(struct files *files, struct mapped_file *file)
 {
 	GElf_Word checksum;
@@ -85,7 +128,8 @@ static void read_symbols(struct files *files, struct mapped_file *file)
 	elf_file_functions(&file->elf, &file->symbols);
 	if (!*file->image.build_id && file->elf.fd >= 0)
 		file->image.fingerprint = elf_file_fingerprint(&file->elf);
-	if (!is_unchanged(file, file->elf.fd))
+	prepare_gaps(files, file, &file->elf);
+	if (!is_unchanged(file, file->gaps_fd < 0 ? file->elf.fd : file->gaps_fd))
 		symbol_table_free(&file->symbols);
 	close_elf(files, file);
 }
@@ -95,6 +139,8 @@ static void adopt_elf(struct files *files, struct mapped_file *file, const char 
 {
 	name_file(file, STORE_IMAGE_ELF, path, file->elf.build_id);
 	file->image.symbols = &file->symbols;
+	file->image.find_missing = find_missing;
+	file->image.owner = file;
 	file->segments = heap_zeroed(file->elf.segment_count + 1, sizeof(*file->segments));
 	file->segment_count = file->elf.segment_count;
 	for (size_t i = 0; i < file->segment_count; i++)
@@ -116,6 +162,7 @@ static void close_unwinder(struct mapped_file *file)
 static void forget(struct files *files, struct mapped_file *file)
 {
 	close_elf(files, file);
+	close_gaps(file);
 	close_unwinder(file);
 	symbol_table_free(&file->symbols);
 	free(file->segments);
@@ -131,13 +178,28 @@ static char *key_for(const struct stat *status, const char *path)
 			   nanoseconds_of(status->st_mtim), nanoseconds_of(status->st_ctim), path);
 }
 
+/* A file that is mapped anew, after a sweep has closed it. */
+static void reopen_gaps(struct files *files, struct mapped_file *file, const char *location)
+{
+	struct elf_file elf;
+
+	if (file->elf.elf || file->gaps_fd >= 0 || file->gap_sources == ELF_GAP_SOURCES ||
+	    !elf_file_open(&elf, open_regular_file(location)))
+		return;
+	if (is_unchanged(file, elf.fd))
+		prepare_gaps(files, file, &elf);
+	elf_file_close(&elf);
+}
+
 static struct mapped_file *load(struct files *files, const char *location,
 				const struct stat *status, const char *path)
 {
 	struct mapped_file *file = intern(files, key_for(status, path));
 
-	if (file->image.path)
+	if (file->image.path) {
+		reopen_gaps(files, file, location);
 		return file;
+	}
 	file->device = status->st_dev;
 	file->inode = status->st_ino;
 	file->size = (uint64_t)status->st_size;
@@ -223,16 +285,20 @@ struct unwind_file *files_unwinder(struct files *files, struct mapped_file *file
 /* An unused file is not held open: that would keep its file system busy. */
 void files_sweep(struct files *files)
 {
+	files->gaps_fd_count = 0;
 	for (size_t i = files->known.values.count; i--;) {
 		struct mapped_file *file = files->known.values.items[i];
 
-		if (file->users)
+		if (file->users) {
 			file->idle = 0;
-		else if (file->elf.elf || ++file->idle > SWEEPS_TO_KEEP ||
-			 files->known.values.count > MOST_KEPT_FILES)
+			files->gaps_fd_count += file->gaps_fd >= 0;
+		} else if (file->elf.elf || ++file->idle > SWEEPS_TO_KEEP ||
+			   files->known.values.count > MOST_KEPT_FILES) {
 			forget(files, file);
-		else
+		} else {
+			close_gaps(file);
 			close_unwinder(file);
+		}
 	}
 }
 

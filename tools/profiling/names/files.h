@@ -28,6 +28,8 @@ struct mapped_file {
 	struct elf_segment *segments;
 	size_t segment_count;
 	struct symbol_table symbols;
+	unsigned gap_sources; /* See elf_gaps_fill(). */
+	int gaps_fd;	      /* Kept for those that are left, while it is mapped; else -1. */
 	struct unwind_file *unwinder;
 	int unwinder_fd; /* Kept for it until its first stack; else -1. */
 	const struct machine *machine;
@@ -61,6 +63,7 @@ struct files {
 	struct map known;
 	struct code_image anonymous; /* All code that has neither a file nor names. */
 	size_t open_count;
+	size_t gaps_fd_count; /* As of the last sweep, and those kept since. */
 };
 
 /* The file that @report describes; if that cannot be read, the same as files_unread(). */

@@ -61,13 +61,8 @@ static uint32_t symbol_id(struct call_tree *tree, const struct code_image *image
 {
 	if (image->kallsyms)
 		return kernel_symbol_id(tree, image, address);
-	if (!image->symbols)
-		return 0;
 
-	/* A JIT compiler reuses memory, and lists the new code after the old. */
-	const struct symbol *symbol = image->kind == STORE_IMAGE_ANONYMOUS
-					      ? symbol_table_find_newest(image->symbols, address)
-					      : symbol_table_find(image->symbols, address);
+	const struct symbol *symbol = code_image_find(image, address);
 
 	if (!symbol)
 		return 0;
