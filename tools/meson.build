@@ -11,7 +11,8 @@ profiler = get_option('profiler').require(host_machine.system() == 'linux' and j
 sqlite_dep = dependency('sqlite3', version: '>= 3.35', required: profiler)
 elf_dep = dependency('libelf', required: profiler)
 lzma_dep = dependency('liblzma', required: profiler)
-have_profiler = (sqlite_dep.found() and elf_dep.found() and lzma_dep.found()
+zstd_dep = dependency('libzstd', required: profiler)
+have_profiler = (sqlite_dep.found() and zstd_dep.found() and elf_dep.found() and lzma_dep.found()
   and cc.has_header('xxhash.h', required: profiler))
 have_agent = get_option('agent').require(host_machine.system() == 'linux',
   error_message: 'pmud-agent and pmucount need Linux').allowed()

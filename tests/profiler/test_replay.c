@@ -283,7 +283,7 @@ static void kernel_frames_reach_modules_that_load_later(void **state)
 
 static void a_stale_link_register_is_no_kernel_frame(void **state)
 {
-	const struct machine power = { find_no_file, ".", .elf_machine = EM_PPC64 };
+	const struct machine power = { find_no_file, .root = ".", .elf_machine = EM_PPC64 };
 
 	(void)state;
 	ask_for_chains();

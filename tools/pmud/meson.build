@@ -1,6 +1,7 @@
-pmud_needs = [rings_dep, totals_dep]
+pmud_needs = [rings_dep, streams_dep, totals_dep]
 pmud_dep = declare_dependency(
-  link_with: static_library('pmud', 'live.c', 'metrics.c', 'recording.c', dependencies: pmud_needs),
+  link_with: static_library('pmud', 'from.c', 'from_events.c', 'from_metrics.c', 'from_records.c',
+    'live.c', 'metrics.c', 'recording.c', dependencies: pmud_needs),
   dependencies: pmud_needs,
 )
 pmud = executable('pmud', 'main.c', dependencies: pmud_dep, install: true)

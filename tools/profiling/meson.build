@@ -14,4 +14,5 @@ subdir('names')
 if have_profiler
   subdir('tasks')
   subdir('totals')
+  subdir('streams')
 endif

@@ -10,6 +10,7 @@
 struct code_image {
 	enum store_image_kind kind;
 	char *path;
+	const char *file; /* Where it was read, if that is not its path; or NULL. */
 	char build_id[BUILD_ID_TEXT_SIZE];
 	uint64_t fingerprint; /* 0 for none. */
 	uint32_t serial;      /* Differs for each image, and whenever its symbols change. */

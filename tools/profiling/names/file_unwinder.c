@@ -4,6 +4,7 @@
 
 #include "debug_places.h"
 #include "files.h"
+#include "sysroot.h"
 
 /* Only a build id shows that a debug file belongs to the program. */
 static int open_debug_file(void *owner)
@@ -13,8 +14,9 @@ static int open_debug_file(void *owner)
 	int fd = -1;
 
 	for (int i = 0; fd < 0 && *image->build_id && i < DEBUG_PLACE_COUNT; i++) {
-		char *path = debug_place(i, file->machine->root, image->path, image->build_id,
-					 file->debug_link ? file->debug_link : "");
+		char *place = debug_place(i, "", image->path, image->build_id,
+					  file->debug_link ? file->debug_link : "");
+		char *path = place ? sysroot_resolve(file->machine->sysroot, place) : NULL;
 		struct elf_file debug;
 
 		if (path && elf_file_open(&debug, open_regular_file(path))) {
@@ -25,6 +27,7 @@ static int open_debug_file(void *owner)
 			elf_file_close(&debug);
 		}
 		free(path);
+		free(place);
 	}
 	return fd;
 }

@@ -15,6 +15,7 @@ struct mapping_report {
 	int pid;
 	uint64_t start;
 	uint64_t end;
+	uint64_t offset;
 	const char *path;
 	const char *build_id; /* In a file of records, it may stand for the device and inode. */
 	uint64_t device;
@@ -49,7 +50,11 @@ struct files;
 struct machine {
 	/* The file that @report describes, from files_load(); NULL unless it is surely that one. */
 	struct mapped_file *(*find_file)(struct files *files, const struct mapping_report *report);
-	const char *root;      /* What comes before its /proc, /sys and /usr/lib/debug. */
+	/* Where its kernel is not the running one under the root; else NULL. */
+	struct code_place (*place_in_kernel)(void *owner, uint64_t address);
+	void *owner;
+	const char *root;      /* What comes before its /proc and /sys. */
+	const char *sysroot;   /* Where its files are, as sysroot_resolve() takes it; or NULL. */
 	const char *idle_name; /* For pid 0. */
 	uint16_t elf_machine;  /* Such as EM_MIPS. */
 	bool big_endian;

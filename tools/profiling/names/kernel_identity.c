@@ -29,7 +29,7 @@ static struct kernel_identity watch_mapping(struct perf_event_attr *attr, int ev
 		if (record_decode(&decoder, ring + page, (RING_PAGES - 1) * page, &record) &&
 		    record.header.type == PERF_RECORD_MMAP2)
 			identity = (struct kernel_identity){ record.mapping.device,
-							     record.mapping.inode };
+							     record.mapping.inode, record.time };
 		munmap(mapped, page);
 	}
 	munmap(ring, RING_PAGES * page);
@@ -40,6 +40,8 @@ struct kernel_identity kernel_identity_of(const char *path)
 {
 	struct perf_event_attr attr = { .type = PERF_TYPE_SOFTWARE,
 					.config = PERF_COUNT_SW_DUMMY,
+					.sample_type = PERF_SAMPLE_TIME,
+					.sample_id_all = 1,
 					.disabled = 1,
 					.exclude_kernel = 1,
 					.exclude_hv = 1,

@@ -10,6 +10,7 @@
 struct kernel_identity {
 	uint64_t device;
 	uint64_t inode; /* 0 if it is not known. */
+	uint64_t time;	/* Of that look, by the clock that perf uses unless it is told another. */
 };
 
 struct kernel_identity kernel_identity_of(const char *path);

@@ -108,17 +108,24 @@ static struct mapped_file *read_vdso(struct files *files, const struct mapping_r
 	return file;
 }
 
-/* Every process of our word size has the same vDSO as we do. */
-static struct mapped_file *find_vdso(struct files *files, const struct mapping_report *report)
+struct mapped_file *live_own_vdso(struct files *files)
 {
 	/* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel passes it as a number. */
 	const ElfW(Ehdr) *ours = (const void *)getauxval(AT_SYSINFO_EHDR);
 
-	if (!ours || is_wide(report->start) != is_wide((uintptr_t)ours))
-		return read_vdso(files, report);
-	return files_load_memory(files, ours,
-				 ours->e_shoff + (size_t)ours->e_shnum * ours->e_shentsize,
-				 report->path);
+	return ours ? files_load_memory(files, ours,
+					ours->e_shoff + (size_t)ours->e_shnum * ours->e_shentsize,
+					"[vdso]")
+		    : NULL;
+}
+
+/* Every process of our word size has the same vDSO as we do. */
+static struct mapped_file *find_vdso(struct files *files, const struct mapping_report *report)
+{
+	const uintptr_t ours = getauxval(AT_SYSINFO_EHDR);
+
+	return ours && is_wide(report->start) == is_wide(ours) ? live_own_vdso(files)
+							       : read_vdso(files, report);
 }
 
 static struct mapped_file *find_file(struct files *files, const struct mapping_report *report)

@@ -13,6 +13,9 @@ struct machine live_machine(void);
 /* The number under which /proc shows the files of @pid: a thread's, once the main one has ended. */
 int live_thread_of(int pid);
 
+/* The vDSO of this process, or NULL. */
+struct mapped_file *live_own_vdso(struct files *files);
+
 /* The path of the cgroup of @pid, to be freed; or NULL. */
 char *live_cgroup_of(int pid);
 

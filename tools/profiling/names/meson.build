@@ -14,7 +14,7 @@ names_dep = declare_dependency(
     'elf_bytes.c', 'elf_debugdata.c', 'elf_frames.c', 'elf_functions.c', 'elf_gaps.c', 'elf_go.c',
     'elf_stubs.c', 'stub_code.c', 'file_unwinder.c', 'files.c',
     'jit.c', 'kernel.c', 'key_join.c',
-    'live_machine.c', 'perf_map.c',
+    'live_machine.c', 'perf_map.c', 'sysroot.c',
     dependencies: names_needs, include_directories: profiling_include),
   include_directories: profiling_include,
   dependencies: names_needs,

@@ -3,6 +3,8 @@
 #include <string.h>
 #include <sys/sysmacros.h>
 
+#include "wire.h"
+
 enum { WORD = 8, BUILD_ID_ROOM = 20 };
 
 /* Later additions to branch_sample_type, each of which adds words to a sample. */
@@ -288,7 +290,7 @@ bool record_decode(struct record_decoder *decoder, const void *bytes, size_t siz
 	}
 	if (header->size < sizeof(*header) || header->size > size)
 		return false;
-	if (header->type > PERF_RECORD_MMAP2)
+	if (header->type >= WIRE_FIRST_OF_PERF)
 		return true;
 	cursor.left = header->size - sizeof(*header);
 	record->event = event_of(cursor, header->type == PERF_RECORD_SAMPLE);

@@ -83,7 +83,7 @@ void record_decoder_add_id(struct record_decoder *decoder, uint64_t id, uint32_t
 
 /*
  * Decode the first record of @size @bytes, which are aligned to eight. Returns false if it is cut
- * short or impossible. Of a type that is not known here, only the header is given.
+ * short or impossible. Of the types that perf adds, only the header is given.
  */
 bool record_decode(struct record_decoder *decoder, const void *bytes, size_t size,
 		   struct perf_record *record);

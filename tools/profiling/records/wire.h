@@ -39,18 +39,19 @@ enum wire_feature {
 	WIRE_FEATURE_CPUID = 9,
 	WIRE_FEATURE_CMDLINE = 11,
 	WIRE_FEATURE_EVENT_DESC = 12,
-	WIRE_FEATURE_PMU_MAPPINGS = 16,
 	WIRE_FEATURE_STAT = 19,
+	WIRE_FEATURE_SAMPLE_TIME = 21,
 	WIRE_FEATURE_DIR_FORMAT = 24,
 	WIRE_FEATURE_CLOCK_DATA = 29,
 };
 
 /*
  * The word that opens a WIRE_EXTRA. Then come 64-bit words, then texts that each end in a zero, and
- * zeros up to a multiple of eight bytes.
+ * zeros up to a multiple of eight bytes. The agent's texts are its CPU, its target, and uname's
+ * machine, host and release.
  */
 enum wire_extra {
-	WIRE_AGENT = 0x706d7501, /* Word: 1 if kernel mode was forbidden. Texts: CPU, target. */
+	WIRE_AGENT = 0x706d7501, /* Word: 1 if kernel mode was forbidden. Texts: see below. */
 	WIRE_FIRMWARE,		 /* Word: a function's address. Texts: CPU, its name. */
 	WIRE_NOTE,		 /* Text: a line of the recording's note. */
 	WIRE_METRIC,		 /* Texts: name, unit, formula. */

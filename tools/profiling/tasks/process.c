@@ -51,9 +51,9 @@ void process_map(struct process *process, struct files *files, const struct perf
 					.time = record->time };
 	char build_id[BUILD_ID_TEXT_SIZE];
 	char path[PATH_MAX];
-	const struct mapping_report report = { process->pid, mapping.start, mapping.end,
-					       path,	     build_id,	    given->device,
-					       given->inode, record->time };
+	const struct mapping_report report = { process->pid,   mapping.start, mapping.end,
+					       mapping.offset, path,	      build_id,
+					       given->device,  given->inode,  record->time };
 
 	if (mapping.end <= mapping.start || !given->executable)
 		return;
@@ -78,9 +78,11 @@ static const struct code_mapping *settled_mapping(const struct process *process,
 		return mapping;
 
 	const struct mapped_file *file = mapping->file;
-	const struct mapping_report report = { process->pid,	 mapping->start,       mapping->end,
-					       file->image.path, file->image.build_id, file->device,
-					       file->inode,	 mapping->time };
+	const struct mapping_report report = { process->pid,	 mapping->start,
+					       mapping->end,	 mapping->offset,
+					       file->image.path, file->image.build_id,
+					       file->device,	 file->inode,
+					       mapping->time };
 
 	mapping_settle(mapping, files_find(files, &report));
 	return mapping;

@@ -21,6 +21,7 @@ static uint32_t image_id(struct call_tree *tree, struct code_image *image)
 		image->id = store_add_image(tree->writer,
 					    &(struct store_image){ .kind = image->kind,
 								   .path = image->path,
+								   .file = image->file,
 								   .build_id = image->build_id,
 								   .fingerprint = fingerprint });
 		image->window = tree->window;

@@ -59,8 +59,9 @@ static void add_sample(struct pipeline *pipeline, const struct perf_record *reco
 	struct stack_frame *leaf = stacks_walk(&pipeline->stacks, record, attr, thread->process);
 	struct store_count count = { .samples = 1, .event = record->event, .cpu = record->cpu };
 
-	count.weight = period ? 0 : record->sample.period;
-	unsampled_note_sample(&pipeline->unsampled[count.event], period + count.weight);
+	count.weight = record->sample.period;
+	unsampled_note_sample(&pipeline->unsampled[count.event],
+			      count.weight ? count.weight : period);
 	tasks_update_cgroup(&pipeline->tasks, thread->process);
 	count.thread = thread_number(&pipeline->tree, thread);
 	count.frame = call_tree_add(&pipeline->tree, leaf);
@@ -103,7 +104,7 @@ static void add_reading(struct pipeline *pipeline, const struct perf_record *rec
 		add_unsampled(pipeline, event, weight);
 }
 
-static void add_record(struct pipeline *pipeline, const struct perf_record *record)
+void pipeline_add_record(struct pipeline *pipeline, const struct perf_record *record)
 {
 	switch (record->header.type) {
 	case PERF_RECORD_SAMPLE:
@@ -152,7 +153,7 @@ size_t pipeline_add(struct pipeline *pipeline, const uint8_t *bytes, size_t size
 	for (; taken < size &&
 	       record_decode(pipeline->source.decoder, bytes + taken, size - taken, &record);
 	     taken += record.header.size)
-		add_record(pipeline, &record);
+		pipeline_add_record(pipeline, &record);
 	return taken;
 }
 

@@ -42,6 +42,9 @@ void pipeline_init(struct pipeline *pipeline, const struct record_source *source
 /* Take records, in order of time, up to one that is cut or damaged. Returns the bytes taken. */
 size_t pipeline_add(struct pipeline *pipeline, const uint8_t *bytes, size_t size);
 
+/* The same for one record that is decoded already. */
+void pipeline_add_record(struct pipeline *pipeline, const struct perf_record *record);
+
 /* Commit the batch, which has these times, and begin the next. */
 void pipeline_commit(struct pipeline *pipeline, int64_t started, int64_t ended);
 

@@ -12,8 +12,11 @@ struct stack_step {
 static struct code_place place_of(struct stacks *stacks, const struct stack_walk *walk,
 				  enum step_kind kind, uint64_t address)
 {
+	const struct machine *machine = stacks->files->machine;
+
 	if (kind == STEP_KERNEL)
-		return kernel_place(stacks->kernel, address);
+		return machine->place_in_kernel ? machine->place_in_kernel(machine->owner, address)
+						: kernel_place(stacks->kernel, address);
 	if (kind == STEP_USER)
 		return process_place(walk->process, stacks->files, address, walk->time);
 	return (struct code_place){ kind == STEP_TRUNCATED ? &stacks->truncated : NULL, 0 };

@@ -1,0 +1,151 @@
+/* Metrics over the events that a stream happens to have. */
+#include "formula_text.h"
+#include "from.h"
+#include "heap.h"
+#include "metric_list.h"
+
+/* Events of one name are told apart by their modes. */
+static const char *name_in_formula(struct importer *importer, const struct store_event *event)
+{
+	VECTOR_EACH(other, importer->events)
+		if (other != event && strcmp(other->name, event->name) == 0)
+			return arena_format(&importer->arena, "%s%s", event->name,
+					    !event->kernel ? ":u"
+					    : !event->user ? ":k"
+							   : "");
+	return event->name;
+}
+
+/* A metric that asks for both modes takes what was recorded. */
+static const char *find_event(struct importer *importer, const char *name, bool kernel, bool user)
+{
+	const struct store_event *found = NULL;
+
+	VECTOR_EACH(event, importer->events)
+		if (strcasecmp(event->name, name) == 0 &&
+		    ((event->kernel == kernel && event->user == user) ||
+		     (kernel && user && !found)))
+			found = event;
+	return found ? name_in_formula(importer, found) : NULL;
+}
+
+/* Sets *@name, or for a number only *@factor. False if the stream lacks it. */
+static bool bind_input(struct importer *importer, const char *input, const struct cli_texts *inputs,
+		       const char **name, double *factor)
+{
+	const size_t length = strlen(input + 1);
+
+	for (size_t i = inputs->list.count; i--;) {
+		const char *given = inputs->list.items[i];
+
+		if (strncasecmp(given, input + 1, length) == 0 && given[length] == '=') {
+			*factor = strtod(given + length + 1, NULL);
+			return true;
+		}
+	}
+	*name = find_event(importer, input, true, true);
+	if (!*name && strcmp(input, "#cycles") == 0)
+		*name = find_event(importer, "CYCLES", true, true);
+	if (!*name && strcmp(input, "#seconds") == 0) {
+		*name = find_event(importer, "CPU_CLOCK", true, true);
+		*factor = 1e-9;
+	}
+	return *name;
+}
+
+/* Returns NULL, or the operand that is missing. */
+static const char *add_metric(struct importer *importer, const struct pmudb_cpu *cpu,
+			      const struct pmudb_metric *metric, const struct cli_texts *inputs)
+{
+	struct arena *arena = &importer->arena;
+	const size_t count = metric->operand_count;
+	const char **names = arena_zeroed(arena, (count + 1) * sizeof(*names));
+	double *factors = arena_zeroed(arena, (count + 1) * sizeof(*factors));
+	const char *name = pmudb_text(cpu, metric->name);
+
+	for (size_t i = 0; i < count; i++) {
+		const char *operand = pmudb_metric_operand(cpu, metric, i);
+		struct pmudb_request request;
+
+		factors[i] = 1;
+		if (pmudb_metric_request(cpu, metric, i, &request) != PMUDB_OK) {
+			if (!bind_input(importer, operand, inputs, &names[i], &factors[i]))
+				return operand;
+			continue;
+		}
+
+		char *label = spec_label(cpu, &request);
+
+		names[i] = find_event(importer, label, request.kernel, request.user);
+		free(label);
+		if (!names[i])
+			return operand;
+	}
+
+	struct store_metric *stored = NULL;
+
+	VECTOR_EACH(known, importer->metrics)
+		stored = strcmp(known->name, name) == 0 ? known : stored;
+	*(stored ? stored : VECTOR_ADD(arena, importer->metrics)) =
+		(struct store_metric){ name, pmudb_text(cpu, metric->unit),
+				       formula_text_with(arena, cpu, metric, names, factors) };
+	return NULL;
+}
+
+static char *add_named(struct importer *importer, const struct pmudb_cpu *cpu, const char *name,
+		       const struct cli_texts *inputs)
+{
+	struct metric_list list = { 0 };
+	char *error = metric_list_add(&list, cpu, name);
+
+	for (size_t i = 0; !error && i < list.count; i++) {
+		const char *missing = add_metric(importer, cpu, list.items[i], inputs);
+
+		if (missing)
+			error = heap_format("the metric %s needs %s, which %s",
+					    pmudb_text(cpu, list.items[i]->name), missing,
+					    *missing == '#' ? "--input can give"
+							    : "was not recorded");
+	}
+	free(list.items);
+	return error;
+}
+
+/* perf's generic events have metrics on any CPU. The CPU's own message is the one to show. */
+static char *add_from_either(struct importer *importer, const char *name,
+			     const struct cli_texts *inputs)
+{
+	char *error = add_named(importer, importer->cpu, name, inputs);
+
+	if (!error || !importer->generic || importer->generic == importer->cpu)
+		return error;
+
+	char *again = add_named(importer, importer->generic, name, inputs);
+
+	free(again ? again : error);
+	return again ? error : NULL;
+}
+
+char *from_choose_metrics(struct importer *importer, const struct cli_texts *inputs)
+{
+	const struct stream_header *header = &importer->stream.header;
+	const struct pmudb_metric *metric;
+	char *error = NULL;
+
+	VECTOR_EACH(sent, header->metrics)
+		*VECTOR_ADD(&importer->arena, importer->metrics) = *sent;
+	if (!importer->cpu)
+		return importer->from->metrics.list.count ? heap_copy("-M needs -c CPU") : NULL;
+	VECTOR_EACH(names, importer->from->metrics.list) {
+		char *rest = arena_format(&importer->arena, "%s", *names);
+
+		for (const char *name; !error && (name = strsep(&rest, ", \t\r\n"));)
+			error = *name ? add_from_either(importer, name, inputs) : NULL;
+	}
+
+	/* Firmware that carries no formulas gets each one that its events allow. */
+	if (header->writer == WRITTEN_BY_FIRMWARE && !importer->metrics.count)
+		for (size_t i = 0; (metric = pmudb_metric_at(importer->cpu, i)); i++)
+			add_metric(importer, importer->cpu, metric, inputs);
+	return error;
+}

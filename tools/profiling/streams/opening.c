@@ -1,0 +1,127 @@
+#include "opening.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "heap.h"
+#include "length.h"
+#include "measure/clock.h"
+#include "perf_file.h"
+#include "records/wire.h"
+
+enum { PIPE_HEADER_SIZE = 16, MOST_DATA_FILES = 4096 };
+
+void stream_add_input(struct stream *stream, const char *path)
+{
+	const bool standard = strcmp(path, "-") == 0;
+	struct input input = {
+		.name = heap_copy(standard ? "standard input" : path),
+		.fd = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC),
+		.end = UINT64_MAX,
+		.swapped = stream->header.decoder.swapped,
+	};
+	struct stat status;
+
+	if (input.fd < 0 || fstat(input.fd, &status))
+		stream->error = heap_format("cannot open %s: %m", input.name);
+	else if (isatty(input.fd) && standard)
+		stream->error = heap_format("standard input is a terminal; pipe a stream into it");
+	else if (!(input.may_wait = !S_ISREG(status.st_mode)))
+		stream->written = nanoseconds_of(status.st_mtim) > stream->written
+					  ? nanoseconds_of(status.st_mtim)
+					  : stream->written;
+	*VECTOR_ADD(HEAP, stream->inputs) = input;
+	stream->open_count++;
+}
+
+static enum stream_step refuse(struct input *input, const char *why)
+{
+	input->error = heap_format("%s %s", input->name, why);
+	return STREAM_FAILED;
+}
+
+static const char *what_else(const struct input_buffer *start)
+{
+	static const char *const kinds[][2] = {
+		{ "\x1f\x8b", "is packed with gzip; pipe it through zcat" },
+		{ "\xfd\x37zXZ", "is packed with xz; pipe it through xzcat" },
+		{ "\x28\xb5\x2f\xfd", "is packed with zstd; pipe it through zstdcat" },
+		{ "BZh", "is packed with bzip2; pipe it through bzcat" },
+		{ "PERFFILE", "is in the format of perf before 3.4, which cannot be read" },
+		{ "PERFILE2", "ends inside its header" },
+		{ "2ELIFREP", "ends inside its header" },
+		{ "SQLite", "is a store already; read it with pmureport" },
+	};
+
+	for (size_t i = 0; i < LENGTH(kinds); i++)
+		if (start->end >= strlen(kinds[i][0]) &&
+		    memcmp(start->bytes, kinds[i][0], strlen(kinds[i][0])) == 0)
+			return kinds[i][1];
+	return start->end ? "is not in perf's format: it does not start with PERFILE2" : "is empty";
+}
+
+/* The file format keeps half of its header at the end, so from a pipe it goes to a private file. */
+static bool spool(struct input *input)
+{
+	FILE *copy = tmpfile();
+	enum stream_step step = STREAM_RECORD;
+	bool copied = copy;
+
+	for (; copied && step < STREAM_ENDED; step = input_need(input, 1)) {
+		copied = fwrite(input->plain.bytes, 1, input->plain.end, copy) == input->plain.end;
+		input->plain.end = 0;
+	}
+	copied = copied && !fflush(copy) && dup2(fileno(copy), input->fd) >= 0;
+	if (!copied && !input->error)
+		input->error = heap_format("cannot keep a copy of %s: %m", input->name);
+	if (copy)
+		fclose(copy);
+	input->may_wait = false;
+	return !input->error;
+}
+
+/* perf record --threads leaves the samples in data.0, data.1 and so on. */
+static enum stream_step add_data_files(struct stream *stream)
+{
+	for (int number = 0; number < MOST_DATA_FILES && !stream->error; number++) {
+		char *path = heap_format("%s.%d", stream->path, number);
+		struct stat status;
+		const bool exists = stat(path, &status) == 0 && S_ISREG(status.st_mode);
+
+		if (exists)
+			stream_add_input(stream, path);
+		free(path);
+		if (!exists)
+			break;
+	}
+	if (stream->inputs.count == 1)
+		return refuse(stream->inputs.items,
+			      "is one part of what perf record --threads wrote; give its folder");
+	return stream->error ? STREAM_FAILED : STREAM_RECORD;
+}
+
+enum stream_step stream_read_opening(struct stream *stream)
+{
+	struct input *input = stream->inputs.items;
+	const enum stream_step step = input_need(input, PIPE_HEADER_SIZE);
+	struct wire_cursor start = { input->plain.bytes, input->plain.end, false, false };
+
+	if (step == STREAM_WAITING || step == STREAM_FAILED)
+		return step;
+
+	const uint64_t magic = wire_u64(&start);
+
+	start.swapped = input->swapped = stream->header.decoder.swapped = magic != WIRE_MAGIC;
+	if (step == STREAM_ENDED || (start.swapped && __builtin_bswap64(magic) != WIRE_MAGIC))
+		return refuse(input, what_else(&input->plain));
+	stream->opened = true;
+	if (wire_u64(&start) == PIPE_HEADER_SIZE) {
+		input->offset = input->plain.start = PIPE_HEADER_SIZE;
+		return STREAM_RECORD;
+	}
+	if ((input->may_wait && !spool(input)) || !perf_file_read_header(input, &stream->header))
+		return STREAM_FAILED;
+	return stream->header.is_directory ? add_data_files(stream) : STREAM_RECORD;
+}

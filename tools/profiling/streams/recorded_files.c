@@ -1,0 +1,185 @@
+/* Finding the files that a stream's processes mapped. */
+#include "measure/clock.h"
+#include "names/live_machine.h"
+#include "recorded_machine.h"
+
+enum { MOST_MISSING = 10000, CLOCK_DRIFT = 2000 /* One part in so many. */ };
+
+static const char *base_name(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+
+	return slash ? slash + 1 : path;
+}
+
+/* Why @file visibly is not the one in @report, or NULL. */
+static const char *difference(const struct machine *machine, const struct candidate *file,
+			      const struct mapping_report *report)
+{
+	if (*report->build_id && *file->build_id)
+		return build_ids_match(report->build_id, file->build_id) ? NULL
+									 : "its build id differs";
+	if (!candidate_runs_on(file, machine->elf_machine, machine->big_endian))
+		return "it is for another architecture";
+	return candidate_fits(file, report) ? NULL : "its size or addresses differ";
+}
+
+static bool is_surely(const struct candidate *file, const struct mapping_report *report)
+{
+	return file && build_ids_match(report->build_id, file->build_id);
+}
+
+static bool changed_since(const struct recorded_machine *recorded, const struct candidate *file,
+			  uint64_t mapped)
+{
+	const int64_t now = file->identified;
+	const int64_t changed = nanoseconds_of(file->status.st_ctim);
+	const uint64_t age = file->identity.time - (mapped ? mapped : recorded->first_time);
+
+	if (recorded->stream->written && changed > recorded->stream->written)
+		return true;
+	return age < file->identity.time && changed <= now &&
+	       (uint64_t)(now - changed) < age - age / CLOCK_DRIFT;
+}
+
+/* Without a build id or the user's word, one of our own files must be that very inode, unchanged.
+ */
+static bool is_same_inode(struct recorded_machine *recorded, struct candidate *file,
+			  const struct mapping_report *report)
+{
+	if (!file->identity.inode) {
+		file->identity = kernel_identity_of(file->location);
+		file->identified = clock_now(CLOCK_REALTIME);
+	}
+
+	const bool same =
+		(report->inode == file->status.st_ino && report->device == file->status.st_dev) ||
+		(report->inode && report->inode == file->identity.inode &&
+		 report->device == file->identity.device);
+
+	return same && !changed_since(recorded, file, report->time);
+}
+
+static struct candidate *refuse(struct recorded_machine *recorded, const struct candidate *file,
+				const struct mapping_report *report, const char *why)
+{
+	recorded_note(recorded, "%s is not the %s that ran, and gives no names: %s", file->location,
+		      base_name(report->path), why);
+	return NULL;
+}
+
+static struct candidate *miss(struct recorded_machine *recorded, const char *path)
+{
+	if (*path == '/' && recorded->missing.values.count < MOST_MISSING)
+		map_obtain(&recorded->arena, &recorded->missing, path, strlen(path), 0, NULL);
+	return NULL;
+}
+
+/* By its build id, or else by its name, which may have an ending such as ".unstripped". */
+static struct candidate *find_given(const struct recorded_machine *recorded,
+				    const struct mapping_report *report)
+{
+	const char *name = base_name(report->path);
+	const size_t length = strlen(name);
+	struct candidate *named = NULL;
+
+	VECTOR_EACH(file, recorded->given) {
+		const char *theirs = base_name((*file)->location);
+
+		if (is_surely(*file, report) || strcmp((*file)->location, report->path) == 0)
+			return *file;
+		if (length && strncmp(theirs, name, length) == 0 &&
+		    (!theirs[length] || (theirs[length] == '.' && !named)))
+			named = *file;
+	}
+	return named;
+}
+
+static struct candidate *find_cached(struct recorded_machine *recorded,
+				     const struct mapping_report *report)
+{
+	char *path = recorded_cache_path(recorded, report->build_id,
+					 *report->path == '[' ? "vdso" : "elf");
+	struct candidate *file =
+		path ? candidate_at(&recorded->arena, &recorded->candidates, path) : NULL;
+
+	free(path);
+	return is_surely(file, report) ? file : NULL;
+}
+
+static struct candidate *find_ours(struct recorded_machine *recorded,
+				   const struct mapping_report *report)
+{
+	struct candidate *file = recorded_file_at(recorded, report->path);
+	struct candidate *sure = is_surely(file, report) ? file : find_cached(recorded, report);
+
+	if (sure)
+		return sure;
+	if (file && recorded->place != RECORDED_ELSEWHERE && !*report->build_id &&
+	    is_same_inode(recorded, file, report) &&
+	    (recorded->place == RECORDED_HERE || !difference(&recorded->machine, file, report))) {
+		recorded->place = RECORDED_HERE;
+		return file;
+	}
+	if (file && recorded->place == RECORDED_HERE)
+		return refuse(recorded, file, report, "it has changed since");
+	return miss(recorded, report->path);
+}
+
+static struct candidate *find_candidate(struct recorded_machine *recorded,
+					const struct mapping_report *report)
+{
+	struct candidate *file = find_given(recorded, report);
+	const char *why = file ? difference(&recorded->machine, file, report) : NULL;
+
+	if (file) {
+		file->used = true;
+		if (!why || recorded->stream->header.writer == WRITTEN_BY_FIRMWARE)
+			return file;
+		refuse(recorded, file, report, why);
+	}
+	if (!recorded->machine.sysroot)
+		return find_ours(recorded, report);
+	file = recorded_file_at(recorded, report->path);
+	if (!file)
+		return miss(recorded, report->path);
+	why = difference(&recorded->machine, file, report);
+	return why ? refuse(recorded, file, report, why) : file;
+}
+
+static struct mapped_file *find_vdso(const struct recorded_machine *recorded, struct files *files,
+				     const struct mapping_report *report)
+{
+	const bool wide = report->start > UINT32_MAX;
+
+	if (recorded->vdsos[wide].count)
+		return files_load_memory(files, recorded->vdsos[wide].items,
+					 recorded->vdsos[wide].count, report->path);
+	if (wide != (sizeof(void *) == sizeof(uint64_t)))
+		return NULL;
+
+	struct mapped_file *ours = live_own_vdso(files);
+
+	return ours && (*report->build_id ? build_ids_match(report->build_id, ours->image.build_id)
+					  : recorded->place == RECORDED_HERE)
+		       ? ours
+		       : NULL;
+}
+
+struct mapped_file *recorded_find_file(struct files *files, const struct mapping_report *report)
+{
+	struct recorded_machine *recorded = files->machine->owner;
+	struct mapped_file *file =
+		strcmp(report->path, "[vdso]") == 0 ? find_vdso(recorded, files, report) : NULL;
+	const struct candidate *found = file ? NULL : find_candidate(recorded, report);
+
+	if (!found)
+		return file;
+	if (!recorded->stream->header.arch && !recorded->machine.elf_machine &&
+	    recorded->stream->header.writer != WRITTEN_BY_FIRMWARE)
+		recorded->machine.elf_machine = found->header.e_machine;
+	file = files_load(files, found->location, &found->status, report->path);
+	if (file && strcmp(found->location, report->path) != 0)
+		file->image.file = found->location;
+	return file;
+}
