@@ -77,7 +77,7 @@ bool trace_to_return(struct unwind_file *file, uint64_t address, bool exact, boo
 /* By following them from the function's start, which is all there is if it never returns. */
 bool trace_from_start(struct unwind_file *file, uint64_t address, bool exact, struct rule *rule);
 
-/* Restate @rule by the stack pointer, if its function's frame pointer always equals that. */
+/* Restate @rule by the stack pointer, if its function's frame pointer keeps its distance. */
 void trace_spare_frame_pointer(struct unwind_file *file, uint64_t address, struct rule *rule);
 
 #endif

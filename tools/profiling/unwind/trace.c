@@ -1,5 +1,4 @@
 /* Rules from reading instructions. */
-#include "length.h"
 #include "paths.h"
 
 /* How far back, and how often, to look for a prologue where no symbol says where to start. */
@@ -217,7 +216,9 @@ bool trace_from_start(struct unwind_file *file, uint64_t address, bool exact, st
 struct movement {
 	struct unwind_file *file;
 	uint64_t address;
-	bool equal_there;
+	unsigned base;		 /* The frame pointer. */
+	struct value settled_sp; /* The stack pointer when that was set. */
+	struct value base_there; /* In terms of the stack pointer at the address. */
 	bool in_next_function;
 };
 
@@ -244,35 +245,51 @@ static bool visit_for_movement(void *argument, const struct path *path,
 	struct movement *search = argument;
 	const struct arch *arch = search->file->arch;
 	const struct value sp = path->registers[arch->sp];
-	const struct value frame = path->registers[arch->kept[0]];
+	const struct value frame = path->registers[search->base];
 
 	if (leaving)
 		return leaving->flow == FLOW_INDIRECT;
-	if (path->address == search->address)
-		search->equal_there = value_equals(sp, frame);
 	if (!value_is_near(sp, arch->sp))
 		return true;
 
-	const bool moved = value_is_near(frame, sp.base) && sp.offsets[0] < frame.offsets[0];
+	const bool is_set = value_is_near(frame, arch->sp);
+
+	if (is_set && !value_is_known(search->settled_sp))
+		search->settled_sp = sp;
+	if (is_set && path->address == search->address && value_equals(sp, search->settled_sp))
+		search->base_there = value_plus(frame, -(int64_t)sp.offsets[0]);
+
+	const bool moved = is_set && sp.offsets[0] < search->settled_sp.offsets[0];
 
 	search->in_next_function =
 		moved && (search->in_next_function || saves_link_soon(search->file, path->address));
 	return moved && !search->in_next_function;
 }
 
+static void restate(struct value *value, const struct movement *search)
+{
+	const struct value start = value_plus(search->base_there, value->offsets[0]);
+
+	if (value->base == search->base) {
+		value->base = start.base;
+		value->offsets[0] = start.offsets[0];
+	}
+}
+
 void trace_spare_frame_pointer(struct unwind_file *file, uint64_t address, struct rule *rule)
 {
-	const struct arch *arch = file->arch;
-	struct movement search = { file, .address = address };
-	struct value *values[] = { &rule->sp, &rule->pc, rule->kept, rule->kept + 1,
-				   rule->kept + 2 };
+	const struct value unknown = value_of(REGISTER_UNKNOWN);
+	struct movement search = { file, address, rule->sp.base, unknown, unknown, false };
 	uint64_t start = address;
 
-	if (rule->kind != RULE_VALUES || rule->sp.base != arch->kept[0] ||
+	/* MIPS16 has another frame pointer, the second of the kept registers. */
+	if (rule->kind != RULE_VALUES || search.base != file->arch->kept[address & 1] ||
 	    !find_prologue(file, address, &start) ||
-	    paths_follow(file, start, true, visit_for_movement, &search) || !search.equal_there)
+	    paths_follow(file, start, true, visit_for_movement, &search) ||
+	    !value_is_known(search.base_there))
 		return;
-	for (size_t i = 0; i < LENGTH(values); i++)
-		if (values[i]->base == arch->kept[0])
-			values[i]->base = arch->sp;
+	restate(&rule->sp, &search);
+	restate(&rule->pc, &search);
+	for (size_t i = 0; i < MOST_KEPT; i++)
+		restate(&rule->kept[i], &search);
 }
