@@ -13,7 +13,9 @@ add_project_arguments(project_args, language: 'c')
 add_project_arguments(project_args, language: 'c', native: true)
 
 # A build for chosen CPUs is for a small board, so its programs keep only the code that they reach.
-if get_option('cpus').length() > 0
+# But GNU ld would drop the stubs through which MIPS16 code passes floating-point values.
+if get_option('cpus').length() > 0 and not (cc.get_define('__mips16') != ''
+  and cc.get_define('__mips_hard_float') != '')
   add_project_arguments(cc.get_supported_arguments('-ffunction-sections', '-fdata-sections'),
     language: 'c')
   add_project_link_arguments(cc.get_supported_link_arguments('-Wl,--gc-sections'), language: 'c')

@@ -1,6 +1,13 @@
 /* Which code serves which kind of PMU. */
 #include "pmu.h"
 
+/* A program that measures only the machine that it runs on needs no other architecture's kinds. */
+#if defined(PMUDB_OWN_KINDS) && defined(__mips__)
+#define PMUDB_KINDS                                                                           \
+	(SPAN(PMUDB_KIND_RAW, PMUDB_KIND_LINUX) | SPAN(PMUDB_KIND_MIPS, PMUDB_KIND_VR5500) | \
+	 SPAN(PMUDB_KIND_P5600, PMUDB_KIND_LOONGSON3A2000))
+#endif
+
 /* Firmware can build in fewer kinds: bit n is kind n. A CPU of another kind fits nothing. */
 #ifndef PMUDB_KINDS
 #define PMUDB_KINDS UINT32_MAX
@@ -14,7 +21,8 @@ static enum pmudb_rule refuse_all(const struct pmu_set *set, struct pmudb_placem
 }
 
 /* A constant for the kinds that are left out, so that the linker can drop their files. */
-#define AMONG(first, last) ((PMUDB_KINDS) & ((2U << (last)) - (1U << (first))) & 1U << number)
+#define SPAN(first, last)  ((2U << (last)) - (1U << (first)))
+#define AMONG(first, last) ((PMUDB_KINDS) & SPAN(first, last) & 1U << number)
 #define IS(only)	   AMONG(only, only)
 
 static bool fill_kind(unsigned number, struct pmu_kind *kind)

@@ -1,0 +1,12 @@
+agent_env = test_env
+agent_env.append('PYTHONPATH', meson.current_source_dir() / '..' / 'guests',
+  meson.current_source_dir() / '..' / 'unwind', meson.current_source_dir() / '..' / 'bench')
+
+test('agent_output', python, args: files('test_output.py'), env: agent_env,
+  depends: [pmud_agent, workloads], timeout: 600)
+if have_pmureport
+  test('agent_profiles', python, args: files('test_profiles.py'), env: agent_env,
+    depends: [pmud_agent, pmud, pmureport, workloads], timeout: 600)
+  test('agent-mips', python, args: files('test_mips.py'), env: agent_env,
+    depends: [pmud, pmureport], suite: 'rigs', is_parallel: false, timeout: 1800)
+endif

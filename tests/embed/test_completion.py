@@ -16,7 +16,7 @@ printf '%s\\n' "${COMPREPLY[@]}"
 class Completion(Case):
     def setUp(self) -> None:
         super().setUp()
-        for name in "pmudb", "pmudb-gen", "pmudb-ophelp":
+        for name in "pmudb", "pmudb-gen", "pmudb-ophelp", "pmud-agent":
             (self.scratch / name).symlink_to(program(name.replace("pmudb-ophelp", "ophelp")))
 
     def offers(self, line: str) -> list[str]:
@@ -42,6 +42,8 @@ class Completion(Case):
             "pmudb plan -c 34K -M ipc,l1d_mi": ["ipc,l1d_miss_rate"],
             "pmudb check -c nowhere ": [],
             "pmudb-ophelp --cpu-type power6 -e PM_BRU": ["PM_BRU_FIN"],
+            "pmud-agent -c linux/generic -e CPU_CL": ["CPU_CLOCK"],
+            "pmud-agent --callg": ["--callgraph"],
             "pmud -c linux/generic -e CPU_CL": ["CPU_CLOCK"],
         }.items():
             self.assertEqual(self.offers(line), expected, line)

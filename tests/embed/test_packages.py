@@ -1,6 +1,7 @@
 """pmudb away from its checkout: from the .deb, from the dist tarball and as a git subproject."""
 import json
 import os
+import re
 import shutil
 import unittest
 from pathlib import Path
@@ -89,7 +90,13 @@ class Packages(BuildCase):
         self.call("dpkg-deb", "--extract", package, root)
         self.assertIn("ExecStart=/usr/bin/pmud ",
                       (root / "usr/lib/systemd/system/pmud.service").read_text())
-        self.assertTrue((root / "usr/share/man/man1/pmudb-gen.1.gz").exists())
+        for name in "pmudb-gen", "pmud-agent":
+            self.assertTrue((root / f"usr/share/man/man1/{name}.1.gz").exists())
+            self.assertTrue((root / "usr/share/bash-completion/completions" / name).exists())
+        for name in "pmud-agent", "pmucount":
+            needed = re.findall(r"NEEDED +(\w+)",
+                                self.call("objdump", "-p", root / "usr/bin" / name).stdout)
+            self.assertEqual(set(needed) - {"libm"}, {"libc"})
         self.assert_spares_oprofile(package, root)
         self.assert_installation_works(root / "usr")
 

@@ -51,6 +51,7 @@ Architecture: $arch
 Maintainer: ${DEBFULLNAME:-The pmudb authors}${DEBEMAIL:+ <$DEBEMAIL>}
 Installed-Size: $size
 Depends: ${depends#shlibs:Depends=}
+Suggests: binutils, xz-utils
 Section: devel
 Priority: optional
 Description: database of CPU performance events, with a generator and a profiler

@@ -6,8 +6,8 @@ agent_sources += files('build_id.c', 'kernel_names.c', 'main.c', 'preamble.c', '
 
 # Whoever chooses the CPUs wants it small, and reading event files would double its size.
 pmud_agent = executable('pmud-agent', agent_sources,
-  chosen_cpus.length() > 0 ? files('../common/database.c') : [],
-  c_args: chosen_cpus.length() > 0 ? '-DBUILT_IN_CPUS_ONLY' : [],
+  chosen_cpus.length() > 0 ? files('../common/database.c', '../../lib/pmu.c') : [],
+  c_args: chosen_cpus.length() > 0 ? ['-DBUILT_IN_CPUS_ONLY', '-DPMUDB_OWN_KINDS'] : [],
   dependencies: [rings_dep, plain_names_dep],
   install: true,
 )

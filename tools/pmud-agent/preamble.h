@@ -9,7 +9,10 @@
 /* The kernel has an id for each thread and CPU, and makes more later. The stream has one. */
 static inline uint64_t stream_id(uint32_t event)
 {
-	return event == NO_EVENT ? 0 : event + 1;
+	const uint64_t number = event == NO_EVENT ? 0 : event + 1;
+
+	/* It reads the same in both byte orders, since perf does not always swap it. */
+	return number | __builtin_bswap64(number);
 }
 
 /* The events, the machine, the target, the notes and the metrics. */

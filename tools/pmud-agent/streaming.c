@@ -17,6 +17,8 @@
 /* Take the records that are waiting, but stop at @deadline if they come faster than that. */
 static void take_records(struct relay *relay, struct sampler *sampler, int64_t deadline)
 {
+	/* The rings can hold a burst for a while, which spares samples if the link is fast. */
+	const int64_t spare_until = clock_now(CLOCK_MONOTONIC) + sampler->patience;
 	bool any = false;
 
 	for (bool more = true; more; more &= clock_now(CLOCK_MONOTONIC) < deadline) {
@@ -24,9 +26,8 @@ static void take_records(struct relay *relay, struct sampler *sampler, int64_t d
 
 		relay_records(relay, queue);
 		any |= queue->count > 0;
-		/* Writing each portion while it is in the cache also keeps the backlog small. */
 		if (more)
-			link_flush(relay->link, 0);
+			link_flush(relay->link, spare_until);
 	}
 	if (any)
 		link_add(relay->link, WIRE_FINISHED_ROUND, 0, NULL, 0, NULL, NULL);

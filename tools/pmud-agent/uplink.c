@@ -15,7 +15,7 @@
 #define SIGNAL_DELAY (50 * MILLISECOND)
 #define PATIENCE     (2 * SECOND)
 
-enum { BACKLOG_SIZE = 768 << 10, CROWDED_SIZE = 512 << 10, PIPE_SIZE = 256 << 10 };
+enum { BACKLOG_SIZE = 384 << 10, CROWDED_SIZE = 192 << 10, PIPE_SIZE = 256 << 10 };
 
 static bool is_same_file(int fd, const struct stat *status)
 {

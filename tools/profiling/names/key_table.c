@@ -84,6 +84,12 @@ uint32_t key_table_add(struct key_table *table, struct key key)
 	return *slot - tag;
 }
 
+void key_table_seal(struct key_table *table)
+{
+	free(table->slots);
+	table->slots = NULL;
+}
+
 void key_table_clear(struct key_table *table)
 {
 	if (table->count <= table->slot_count / 8) {

@@ -37,6 +37,9 @@ uint32_t key_table_find(const struct key_table *table, struct key key);
 /* The number of @key, which is added if it is new. */
 uint32_t key_table_add(struct key_table *table, struct key key);
 
+/* Give back the memory for lookups. Only the keys may be read afterwards. */
+void key_table_seal(struct key_table *table);
+
 /* Empty @table, keeping its memory if it was well used. */
 void key_table_clear(struct key_table *table);
 
