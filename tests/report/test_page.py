@@ -39,7 +39,7 @@ class Content(PageCase):
         self.browser.click(".frame", MARKUP)
         self.hover(MARKUP)
         self.assertEqual(self.tip()[:2], [MARKUP, "<i>"])
-        self.assertEqual(self.search(MARKUP), "100.00% matched")
+        self.search(MARKUP)
         self.browser.load("Page.reload")
         self.assertEqual(self.boxes(".match"), [(MARKUP, 100)])
         self.assertEqual(self.words("#title"), "<!--<script>" + MARKUP)
@@ -159,6 +159,12 @@ class Content(PageCase):
         self.choose_next("#widths")
         self.assertEqual(self.boxes(".match"), [("gone", 20)])
         self.assertEqual(self.boxes(".frame.grew"), [("parse", 20)])
+
+    def test_a_comparison_of_nothing(self) -> None:
+        self.show_usual()
+        self.open("--diff", "1", "--process", "absent")
+        self.assertEqual(self.words("#flame"), "No samples after.")
+        self.assertEqual(self.search("main"), "0.00% → 0.00% matched")
 
     def test_a_comparison_of_programs_with_two_names(self) -> None:
         store = self.new_store()

@@ -100,6 +100,8 @@ class Use(PageCase):
         self.assertEqual(self.search("^(LEX|Sol"), "Not a regular expression")
         self.browser.type(")")
         self.assertEqual(self.words("#matched"), "70.00% matched")
+        self.browser.click(".frame", "parse")
+        self.assertEqual(self.words("#matched"), "70.00% matched, 30.00% in this zoom")
 
     def test_search_for_images(self) -> None:
         self.show([Sample(stack("deflate", Image("/lib/libz.so")), 1), Sample(stack("use_libz"), 2),
@@ -145,6 +147,8 @@ class Use(PageCase):
         self.show([Sample(stack(calls), 10), Sample(stack("shallow"), 90)])
         self.search("f150")
         self.assertIn("f150", self.in_sight(".frame"))
+        self.browser.press("Tab", "Escape")
+        self.assertIn("shallow", self.in_sight(".frame"))
         self.browser.click(".frame", "f190")
         self.assertIn("f190", self.in_sight(".frame"))
         self.browser.click("#reset")

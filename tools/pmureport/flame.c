@@ -125,7 +125,7 @@ static int compare_stacks(const void *left, const void *right)
 	const struct flame_stack *a = *(void *const *)left, *b = *(void *const *)right;
 
 	for (size_t i = 0; i < a->depth && i < b->depth; i++)
-		if (a->boxes[i]->index != b->boxes[i]->index)
+		if (a->boxes[i] != b->boxes[i] && a->boxes[i]->index != b->boxes[i]->index)
 			return COMPARE(a->boxes[i]->index, b->boxes[i]->index);
 	return COMPARE(a->depth, b->depth);
 }

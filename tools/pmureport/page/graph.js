@@ -40,7 +40,7 @@ function layOut(zoomed, fullWidth, matches) {
     for (const child of children) {
       const width = weightOf(child) * scale;
       const closed = Boolean(child.members) || width < NARROWEST_BOX;
-      const hidesMatch = closed && Boolean(matches) && markedStacks(child).length > 0;
+      const hidesMatch = closed && Boolean(matches) && markedWithin(child).length > 0;
       // A sliver is widened if it has a match, or if no further zoom could reach it.
       if (width >= NARROWEST_BOX || hidesMatch || node === focus)
         row.push({ node: child, left: Math.min(left, fullWidth - NARROWEST_BOX),
@@ -63,10 +63,11 @@ function labelOf({ node, width, above }) {
   const room = width / LETTER_WIDTH - 1;
   const { event, side } = node.tree;
   let label = node.frame.label;
+  if (node.members && label.length > room) return [`+${node.members.length}`, ""];
   for (let inner; label.length > room && (inner = /^[^:(]+::(.+)/.exec(label));) label = inner[1];
   const share = compares ? signed(changeOf(node.amount, event))
     : percent(shareOf(node.amount, event, side));
-  return [label, !above && label.length + share.length + 2 < room ? share : ""];
+  return [label, !above && label.length + share.length + 4 < room ? share : ""];
 }
 
 function paint(box, fullWidth, matches, largestChange) {
@@ -117,6 +118,7 @@ function drawGraph(zoomed, matches, fullWidth) {
   const when = !compares ? "" : side === BEFORE ? " before" : " after";
   byId("flame").replaceChildren(boxes.length ? drawn : `No samples${when}.`);
   byId("flame").style.setProperty("--rows", boxRows.length || 1);
+  byId("flame").classList.toggle("searched", Boolean(matches));
   drawLegend(legendKeys(boxes, largestChange));
 }
 

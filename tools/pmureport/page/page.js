@@ -40,6 +40,12 @@ function showSubject(zoomed, chosen, matches) {
   byId("merge").disabled = !isFunction || subject === merged;
 }
 
+function matchedText({ parent, stacks, tree }, matches) {
+  const text = `${shareText(matches.amount, tree.event)} matched`;
+  if (!parent && !tree.merged) return text;
+  return `${text}, ${shareText(markedAmount(stacks), tree.event)} in this zoom`;
+}
+
 function redrawGraph(zoomed, matches, width) {
   const hadFocus = byId("flame").contains(document.activeElement);
   drawGraph(zoomed, matches, width);
@@ -62,7 +68,7 @@ function show() {
 
   showControls(view, event);
   showSubject(zoomed, chosen, matches);
-  byId("matched").textContent = matches ? `${shareText(matches.amount, event)} matched`
+  byId("matched").textContent = matches ? matchedText(zoomed, matches)
     : view.search && "Not a regular expression";
   step(redrawGraph, zoomed, matches, byId("flame").offsetWidth);
   step(drawRegions, event);
@@ -99,6 +105,11 @@ function offerChoices() {
   byId("widths").hidden = !compares;
 }
 
+function resetZoom() {
+  changeView(WHOLE_GRAPH);
+  scrollToDepth(0);
+}
+
 function listenToControls() {
   const on = (id) => byId(id).checked ? "1" : "";
   byId("event").onchange = () => changeView({ event: byId("event").value, crowd: "" });
@@ -106,7 +117,7 @@ function listenToControls() {
   byId("search").oninput = () => changeView({ search: byId("search").value, function: "" });
   byId("regex").onchange = () => changeView({ regex: on("regex") });
   byId("invert").onchange = () => changeView({ invert: on("invert"), ...NO_ZOOM });
-  byId("reset").onclick = () => changeView(WHOLE_GRAPH);
+  byId("reset").onclick = resetZoom;
   byId("merge").onclick = () => changeView({ ...WHOLE_GRAPH, merge: subject.id });
   // The clipboard's own interface is missing from a page that is served over plain HTTP.
   byId("copy").onclick = () => {
@@ -121,7 +132,7 @@ function listenToControls() {
   };
   document.onkeydown = (press) => {
     const inSearch = press.target === byId("search");
-    if (press.key === "Escape" && !(inSearch && press.target.value)) changeView(WHOLE_GRAPH);
+    if (press.key === "Escape" && !(inSearch && press.target.value)) resetZoom();
     if (press.key === "/" && !inSearch) {
       press.preventDefault();
       byId("search").select();

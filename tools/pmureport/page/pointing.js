@@ -7,7 +7,7 @@ function tipLines({ node, hidesMatch }) {
   const { event } = node.tree;
   const named = node.members?.slice(0, 3).map(({ frame }) => frame.label).join(", ");
   return [node.frame.name, named, placeText(node.frame), amountText(node.amount, event),
-          hidesMatch && `${shareText(amountOf(markedStacks(node)), event)} matched in here`];
+          hidesMatch && `${shareText(amountOf(markedWithin(node)), event)} matched in here`];
 }
 
 // It is made anew from what is pointed at now, whenever that or the graph may have changed.

@@ -54,7 +54,7 @@ function readEvent({ name, unit, stacks: rows, regions }) {
     first = end;
     end += shared;
     for (let i = 4; i < row.length; i++) paths[end++] = row[i];
-    return { side, samples, weight, first, end, top: 0, height: 0, deepestMatch: 0 };
+    return { side, samples, weight, first, end, top: 0, height: 0, marked: false, markDepth: 0 };
   });
   return { name, unit, paths, stacks, regions, whole: amountOf(stacks) };
 }

@@ -19,23 +19,24 @@ function findFrames(search, isRegex) {
   return test ? Uint8Array.from(frames.map(test)) : null;
 }
 
-// A chosen frame is marked alone. Each stack learns how deep in the tree its last mark is.
+// A chosen frame is marked alone. Each stack learns whether it has a mark, and the depth in the
+// tree of its last.
 function markStacks(tree, found, chosen) {
   const marks = chosen ? Uint8Array.from(frames.map((frame) => frame === chosen)) : found;
   if (!marks) return null;
   const { paths, stacks } = tree.event;
-  const amount = newAmount();
   for (const stack of stacks) {
     let at = stack.end - 1;
     while (at >= stack.first && !marks[paths[at]]) at--;
-    stack.deepestMatch = at < stack.first ? 0 : stack.height;
-    if (at >= stack.first) addStack(amount, stack);
-    while (stack.deepestMatch && !marks[frameAt(tree, stack, stack.deepestMatch)])
-      stack.deepestMatch--;
+    stack.marked = at >= stack.first;
+    stack.markDepth = stack.marked ? stack.height : 0;
+    while (stack.markDepth && !marks[frameAt(tree, stack, stack.markDepth)]) stack.markDepth--;
   }
-  return { marks, amount };
+  return { marks, amount: markedAmount(stacks) };
 }
 
+const markedAmount = (stacks) => amountOf(stacks.filter((stack) => stack.marked));
+
 // The stacks of a node that have a mark at its depth or beyond.
-const markedStacks = (node) => node.stacks.filter((stack) => stack.deepestMatch >= node.depth);
+const markedWithin = (node) => node.stacks.filter((stack) => stack.markDepth >= node.depth);
 
