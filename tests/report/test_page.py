@@ -1,7 +1,7 @@
 """What the flame graph's page shows, in a browser."""
 from pages import PageCase
-from stores import (ANONYMOUS, KERNEL, MODULE, TRUNCATED, UNSAMPLED, Event, Frame, Image,
-                    Sample, Thread, stack)
+from stores import (ANONYMOUS, APP, KERNEL, MODULE, TRUNCATED, UNSAMPLED, Event, Frame,
+                    Image, Sample, Thread, stack)
 from support import main
 
 MARKUP = '</script><b>&"'
@@ -58,11 +58,23 @@ class Content(PageCase):
             self.assertEqual(int(self.table()[0][2]), rows[0]["samples"])
         self.assertIn("inner", self.browser.each(".frame.inlined"))
 
+    def test_namesakes_are_apart_except_in_a_comparison(self) -> None:
+        store = self.new_store()
+        for shift in 0, 64:
+            store.record([Sample([Frame(APP, name, start + shift, start + shift)], samples)
+                          for name, start, samples in [("f", 0, 3), ("f", 8, 3), ("g", 16, 4)]])
+        self.open()
+        self.assertEqual([(row[3], int(row[2])) for row in self.table()],
+                         self.rows("symbol samples"))
+        self.open("--diff", "1")
+        self.assertEqual([(row[5], row[0]) for row in self.table()],
+                         [("f", "+0.00"), ("g", "+0.00")])
+
     def test_kernel_frames_without_names(self) -> None:
         images = [Image("[kernel]", kind=KERNEL), Image("[kernel]", kind=ANONYMOUS),
                   Image("[ext4]", kind=MODULE), Image("[jit]", kind=ANONYMOUS), None]
         self.show([Sample([Frame(image, "", 64)]) for image in images])
-        self.assertEqual(self.boxes(".frame.kernel"), [("[ext4]", 20), ("[kernel]", 40)])
+        self.assertEqual(self.boxes(".frame.kernel"), [("[ext4]", 20)] + 2 * [("[kernel]", 20)])
         self.assertEqual(self.boxes(".frame.user"), [("[jit]", 20)])
         self.assertEqual(self.boxes(".frame.gap"), [("[unknown]", 20)])
 

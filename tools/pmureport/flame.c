@@ -4,8 +4,8 @@
 
 static struct box *box_like(struct flame *flame, struct box wanted)
 {
-	const uintptr_t key[] = { (uintptr_t)wanted.name, (uintptr_t)wanted.image, wanted.kind,
-				  wanted.inlined };
+	const uintptr_t key[] = { (uintptr_t)wanted.name, (uintptr_t)wanted.image,
+				  (uintptr_t)wanted.function, wanted.kind };
 	bool added;
 	struct box *box =
 		map_obtain(&pool, &flame->boxes, key,
@@ -33,16 +33,18 @@ static enum box_kind kind_of(const struct image *image)
 	}
 }
 
-static void add_boxes(struct flame *flame, struct box_list *list, const struct image *image,
+static void add_boxes(struct flame *flame, struct box_list *list, const struct location *location,
 		      const struct line *line)
 {
+	const struct image *image = location->image;
 	const struct box box = { .name = places_caption(image, line),
 				 .image = image->name,
+				 .function = line->caller ? NULL : location->function,
 				 .kind = kind_of(image),
 				 .inlined = line->caller };
 
 	if (line->caller)
-		add_boxes(flame, list, image, line->caller);
+		add_boxes(flame, list, location, line->caller);
 	*VECTOR_ADD(&pool, list->boxes) = box_like(flame, box);
 }
 
@@ -54,7 +56,7 @@ static const struct box_list *boxes_of(struct flame *flame, const struct locatio
 	struct box_list *list = &flame->boxes_by_location.items[location->id];
 
 	if (!list->boxes.count)
-		add_boxes(flame, list, location->image, location->line);
+		add_boxes(flame, list, location, location->line);
 	return list;
 }
 
@@ -132,10 +134,18 @@ static int compare_stacks(const void *left, const void *right)
 
 void flame_finish(struct flame *flame, struct profile *profile)
 {
+	bool compares = profile->recordings[SIDE_BASELINE].count;
+	void **boxes = flame->boxes.values.items;
+
 	VECTOR_SORT(flame->boxes.values, compare_boxes);
-	for (size_t i = 0; i < flame->boxes.values.count; i++)
-		((struct box *)flame->boxes.values.items[i])->index = i;
-	if (profile->recordings[SIDE_BASELINE].count)
+	for (size_t i = 0, first_namesake = 0; i < flame->boxes.values.count; i++) {
+		if (compare_boxes(&boxes[first_namesake], &boxes[i]))
+			first_namesake = i;
+
+		/* Addresses differ between builds, so a comparison goes by names. */
+		((struct box *)boxes[i])->index = compares ? first_namesake : i;
+	}
+	if (compares)
 		flame_pair_renamed(flame, profile);
 	VECTOR_SORT(flame->stacks.values, compare_stacks);
 }

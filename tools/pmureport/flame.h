@@ -13,6 +13,7 @@ enum box_kind { BOX_PROCESS, BOX_USER, BOX_KERNEL, BOX_GAP };
 struct box {
 	const char *name;
 	const char *image;
+	const struct function *function; /* Tells namesakes apart. NULL if it is inlined. */
 	enum box_kind kind;
 	bool inlined;
 	size_t index; /* In flame.boxes, once that is sorted; or that of the box it is drawn as. */
