@@ -15,8 +15,9 @@ FIXED = "-no-pie -fno-pie"
 class Files(NamesCase):
     def functions(self, binary: Path) -> dict[int, tuple[int, str]]:
         """Sizes and names by start; of several, the innermost."""
-        lines = [line.split(" ", 2) for line in self.call(LIST_FUNCTIONS, binary).stdout.split("\n")]
-        return {int(start, 16): (int(size, 16), name) for start, size, name in lines[:-1]}
+        text = self.call(LIST_FUNCTIONS, binary).stdout
+        lines = [line.split(" ", 2) for line in text.splitlines()]
+        return {int(start, 16): (int(size, 16), name) for start, size, name in lines}
 
     def stubs(self, binary: Path) -> dict[int, str]:
         return {start: name for start, (_, name) in self.functions(binary).items()
@@ -89,12 +90,12 @@ class Files(NamesCase):
                 self.assertEqual(len(wanted), 2)
 
     def test_go_functions_are_those_of_the_symbol_table(self) -> None:
-        for machine, flags in [("amd64", []), ("mips", []), ("amd64", ["-buildmode=pie"]),
-                               ("amd64", ["-buildmode=pie", "-ldflags=-linkmode=external"])]:
+        for machine, flags in [("amd64", ""), ("mips", ""), ("amd64", "-buildmode=pie"),
+                               ("amd64", "-buildmode=pie -ldflags=-linkmode=external")]:
             with self.subTest(machine=machine, flags=flags):
                 prefix = MIPS if machine == "mips" else X86
                 self.need(prefix + "strip")
-                binary = self.go_build(*flags, GOARCH=machine)
+                binary = self.go_build(*flags.split(), GOARCH=machine)
                 expected = {start: name.removesuffix(".abi0")
                             for start, (_, name) in self.functions(binary).items()
                             if re.fullmatch(r"(main|os|runtime)\.[\w.()*]+", name)

@@ -19,9 +19,10 @@ Elf_Data *elf_section_data(Elf_Scn *section)
 const char *elf_section_name(Elf *elf, const GElf_Shdr *header)
 {
 	size_t names;
-	const char *name = !elf_getshdrstrndx(elf, &names) && elf_section_data(elf_getscn(elf, names))
-				   ? elf_strptr(elf, names, header->sh_name)
-				   : NULL;
+	const char *name =
+		!elf_getshdrstrndx(elf, &names) && elf_section_data(elf_getscn(elf, names))
+			? elf_strptr(elf, names, header->sh_name)
+			: NULL;
 
 	return name ? name : "";
 }

@@ -38,7 +38,8 @@ static inline uint64_t elf_number(const struct elf_bytes *bytes, uint64_t offset
 	if (offset > bytes->count || size > bytes->count - offset)
 		return 0;
 	for (unsigned i = 0; i < size; i++)
-		number = number << 8 | bytes->items[offset + (bytes->big_endian ? i : size - 1 - i)];
+		number =
+			number << 8 | bytes->items[offset + (bytes->big_endian ? i : size - 1 - i)];
 	return number;
 }
 

@@ -27,7 +27,8 @@ void elf_debugdata_functions(const struct elf_file *file, struct symbol_table *t
 		content.count -= stream.avail_out;
 	}
 	lzma_end(&stream);
-	if (status == LZMA_STREAM_END && elf_file_open_memory(&inner, content.items, content.count)) {
+	if (status == LZMA_STREAM_END &&
+	    elf_file_open_memory(&inner, content.items, content.count)) {
 		elf_file_functions_with(&inner, file, table);
 		elf_file_close(&inner);
 	}

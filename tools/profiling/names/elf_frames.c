@@ -9,7 +9,8 @@
 
 enum { FORMAT_MASK = 0x0f };
 
-/* The bytes in a pointer of @encoding; 0 for those of varying size, which no linker can relocate. */
+/* The bytes in a pointer of @encoding; 0 for those of varying size, which no linker can relocate.
+ */
 static unsigned size_of(const struct elf_bytes *frames, uint8_t encoding)
 {
 	switch (encoding & FORMAT_MASK & ~DW_EH_PE_signed) {
@@ -72,7 +73,7 @@ static void add_range(const struct elf_file *file, const struct elf_bytes *frame
 	uint64_t start = elf_number(frames, at, size);
 
 	/* Linkers leave 0 in the entry of a function that they discard. */
-	if (!start || (base != DW_EH_PE_absptr && base != DW_EH_PE_pcrel))
+	if (!size || !start || (base != DW_EH_PE_absptr && base != DW_EH_PE_pcrel))
 		return;
 	if (encoding & DW_EH_PE_signed)
 		start = elf_signed(start, 8 * size);

@@ -55,8 +55,8 @@ static bool follow_descriptor(struct symbol_reader *reader, Elf_Scn *section,
 {
 	const uint64_t offset = *start - header->sh_addr;
 	Elf_Data *data = elf_section_data(header->sh_type == SHT_NOBITS
-					      ? section_at(reader->program, header->sh_addr)
-					      : section);
+						  ? section_at(reader->program, header->sh_addr)
+						  : section);
 
 	/* A label would run on over the functions that cannot be placed. */
 	reader->complete &= data != NULL;
@@ -138,7 +138,8 @@ static int compare_candidates(const void *left, const void *right)
 		return binding_rank(a) - binding_rank(b);
 
 	int underscores = (int)strspn(a->name, "_") - (int)strspn(b->name, "_");
-	int length = (int)strnlen(b->name, ELF_LONGEST_NAME) - (int)strnlen(a->name, ELF_LONGEST_NAME);
+	int length =
+		(int)strnlen(b->name, ELF_LONGEST_NAME) - (int)strnlen(a->name, ELF_LONGEST_NAME);
 
 	return underscores ? underscores
 	       : length	   ? length

@@ -33,16 +33,20 @@ static void relocate(Elf *elf, const struct elf_bytes *data, uint64_t *words)
 {
 	GElf_Shdr header;
 	GElf_Rela entry;
+	uint64_t bytes_read = 0;
 
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+	for (Elf_Scn *section = NULL;
+	     bytes_read < ELF_LARGEST_SECTION && (section = elf_nextscn(elf, section));) {
 		if (!gelf_getshdr(section, &header) || header.sh_type != SHT_RELA ||
 		    !(header.sh_flags & SHF_ALLOC))
 			continue;
 
 		Elf_Data *entries = elf_section_data(section);
 
+		bytes_read += entries ? entries->d_size : 0;
 		for (int i = 0; elf_relocation(entries, i, &entry); i++)
-			if (entry.r_offset - data->address < data->count && !GELF_R_SYM(entry.r_info))
+			if (entry.r_offset - data->address < data->count &&
+			    !GELF_R_SYM(entry.r_info))
 				words[(entry.r_offset - data->address) / data->word] =
 					(uint64_t)entry.r_addend;
 	}
@@ -97,8 +101,9 @@ static void add_functions(Elf *elf, const uint64_t *module, struct symbol_table 
 		const char *letters = (const char *)names.items + name;
 		const size_t room = names.count - (size_t)name;
 
-		symbol_table_add(table, text + start, end - start, letters,
-				 strnlen(letters, room < ELF_LONGEST_NAME ? room : ELF_LONGEST_NAME));
+		symbol_table_add(
+			table, text + start, end - start, letters,
+			strnlen(letters, room < ELF_LONGEST_NAME ? room : ELF_LONGEST_NAME));
 	}
 }
 

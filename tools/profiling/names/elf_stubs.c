@@ -19,9 +19,20 @@ struct stub_search {
 	VECTOR(struct stub_slot) slots;
 	stub_decoder *decode;
 	uint64_t base;
+	uint64_t bytes_read;
 	unsigned step;
 	bool among_functions; /* They have no sections of their own. */
 };
+
+/* A made-up file could have thousands of large sections, all over the same bytes. */
+static Elf_Data *read_section(struct stub_search *search, Elf_Scn *section)
+{
+	Elf_Data *data =
+		search->bytes_read < ELF_LARGEST_SECTION ? elf_section_data(section) : NULL;
+
+	search->bytes_read += data ? data->d_size : 0;
+	return data;
+}
 
 static uint64_t dynamic_value(Elf *elf, int64_t tag, uint64_t absent)
 {
@@ -92,14 +103,14 @@ static void read_slots(struct stub_search *search, Elf_Scn *section, const GElf_
 {
 	const bool only_functions = strstr(elf_section_name(search->elf, header), "plt");
 	Elf_Scn *symbol_section = elf_getscn(search->elf, header->sh_link);
-	Elf_Data *symbols = elf_section_data(symbol_section);
-	Elf_Data *entries = elf_section_data(section);
+	Elf_Data *symbols = read_section(search, symbol_section);
+	Elf_Data *entries = read_section(search, section);
 	GElf_Shdr symbols_header;
 	GElf_Rela entry;
 	GElf_Sym symbol;
 
 	if (!gelf_getshdr(symbol_section, &symbols_header) ||
-	    !elf_section_data(elf_getscn(search->elf, symbols_header.sh_link)))
+	    !read_section(search, elf_getscn(search->elf, symbols_header.sh_link)))
 		symbols = NULL;
 	for (int i = 0; elf_relocation(entries, i, &entry); i++) {
 		const int index = symbol_index(search, entry.r_info);
@@ -149,7 +160,8 @@ static void scan_section(struct stub_search *search, Elf_Scn *section, const GEl
 	if (only_stubs)
 		symbol_table_add(search->table, header->sh_addr, header->sh_size, name,
 				 strnlen(name, ELF_LONGEST_NAME));
-	if (!search->decode || !(only_stubs || search->among_functions))
+	if (!search->decode || !(only_stubs || search->among_functions) ||
+	    !read_section(search, section))
 		return;
 
 	const struct elf_bytes code = elf_bytes_of(search->elf, section);
@@ -164,7 +176,8 @@ static void scan_section(struct stub_search *search, Elf_Scn *section, const GEl
 	}
 }
 
-/* Until it is bound, a slot of 64-bit POWER leads to one of these, which are in the slots' order. */
+/* Until it is bound, a slot of 64-bit POWER leads to one of these, which are in the slots' order.
+ */
 static void add_lazy_entries(struct stub_search *search)
 {
 	enum { FIRST_ENTRY = 32, SHORT_INDEXES = 0x8000 };

@@ -83,17 +83,21 @@ struct stub stub_mips(const struct elf_bytes *code, uint64_t at, uint64_t base)
 	enum { LUI_T7 = 0x3c0f, LW_T9 = 0x8df9, LD_T9 = 0xddf9 };
 	enum { MIPS16_LW_PC = 0xb203, MIPS16_LW_V1 = 0x9a60 };
 	enum { MICRO_ADDIUPC_V0 = 0x7900, MICRO_LW_T9 = 0xff22 };
-	const uint64_t first = elf_number(code, at, HALF), second = elf_number(code, at + HALF, HALF);
+	const uint64_t first = elf_number(code, at, HALF),
+		       second = elf_number(code, at + HALF, HALF);
 
 	(void)base;
 	if (upper_at(code, at) == LUI_T7 &&
 	    (upper_at(code, at + STEP) == LW_T9 || upper_at(code, at + STEP) == LD_T9))
-		return (struct stub){ (operand_at(code, at) << 16) + operand_at(code, at + STEP), 16 };
+		return (struct stub){ (operand_at(code, at) << 16) + operand_at(code, at + STEP),
+				      16 };
 	if (first == MIPS16_LW_PC && second == MIPS16_LW_V1)
 		return (struct stub){ word_at(code, at + 12), 16 };
-	if ((first & 0xff80) == MICRO_ADDIUPC_V0 && elf_number(code, at + STEP, HALF) == MICRO_LW_T9)
-		return (struct stub){ code->address + at + (elf_signed(first << 16 | second, 23) << 2),
-				      12 };
+	if ((first & 0xff80) == MICRO_ADDIUPC_V0 &&
+	    elf_number(code, at + STEP, HALF) == MICRO_LW_T9)
+		return (struct stub){
+			code->address + at + (elf_signed(first << 16 | second, 23) << 2), 12
+		};
 	return no_stub;
 }
 
@@ -133,7 +137,8 @@ static bool power64_load(const struct elf_bytes *code, uint64_t *at, uint64_t *s
 		return true;
 	}
 	if ((first & 0xfffc0000) == 0x04100000 && second >> 16 == PLD_R12)
-		*slot = code->address + *at + elf_signed((uint64_t)first << 16 | (second & 0xffff), 34);
+		*slot = code->address + *at +
+			elf_signed((uint64_t)first << 16 | (second & 0xffff), 34);
 	else if ((first >> 16 == ADDIS_R11 && second >> 16 == LD_BY_R11) ||
 		 (first >> 16 == ADDIS_R12 && second >> 16 == LD_BY_R12))
 		*slot += (elf_signed(first, 16) << 16) + elf_signed(second, 16);
