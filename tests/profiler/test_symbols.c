@@ -100,6 +100,16 @@ static void a_perf_map_is_followed_as_it_grows(void **state)
 	assert_true(perf_map_refresh(&map));
 	assert_string_equal(name_of(table, symbol_table_find(table, 0x200)), "cut_short");
 
+	assert_string_equal(name_of(table, perf_map_find_sure(&map, 0x200)), "cut_short");
+
+	/* Written again in place, and longer. */
+	assert_int_equal(truncate("perf-7.map", 0), 0);
+	for (int i = 0; i < 20; i++)
+		scratch_append_text("perf-7.map", i ? "900 10 again\n" : "200 10 anew\n");
+	assert_true(perf_map_refresh(&map));
+	assert_string_equal(name_of(table, perf_map_find_sure(&map, 0x200)), "anew");
+	assert_int_equal(table->count, 2);
+
 	assert_int_equal(truncate("perf-7.map", 0), 0);
 	assert_true(perf_map_refresh(&map));
 	assert_int_equal(table->count, 0);

@@ -258,9 +258,10 @@ static void commit_one_sample(struct store_writer *writer, int64_t ended)
 					    .tallies = &(struct store_tally){ .received = 1 } });
 }
 
-static bool find_above_1(void *context, uint64_t address, struct store_symbol *symbol)
+static bool find_above_1(void *context, uint64_t address, uint32_t age, struct store_symbol *symbol)
 {
 	*symbol = (struct store_symbol){ 2, 10, context };
+	assert_true(address == 1 || address + age == 5);
 	return address > 1;
 }
 
@@ -273,7 +274,9 @@ static void names_may_come_after_their_samples(void **state)
 		store_begin_window(writer);
 		add_jit_sample(writer, (uint64_t)second, second == 4 ? "early" : NULL);
 		if (second == 5)
-			store_name_frames(writer, &jit, 2, find_above_1, "late");
+			store_name_frames(writer,
+					  &(struct store_late_names){ store_add_image(writer, &jit),
+								      0, 2, find_above_1, "late" });
 		commit_one_sample(writer, second);
 	}
 	store_writer_close(writer);

@@ -45,41 +45,137 @@ static time_t start_time(int pid)
 	return started;
 }
 
+static const struct symbol *note_missing(void *owner, uint64_t address)
+{
+	struct jit *jit = owner;
+
+	/* Unlike process_vm_readv(), this does not wait for a process's own handler of faults. */
+	if (jit->unopened_thread) {
+		char *path = heap_format("/proc/%d/mem", jit->unopened_thread);
+
+		jit->watch.memory = open(path, O_RDONLY | O_CLOEXEC);
+		jit->unopened_thread = 0;
+		free(path);
+	}
+	code_watch_add(&jit->watch, address);
+	return NULL;
+}
+
+/* @pid is the process's in the records. */
+static struct jit *jit_new(const char *directory, struct perf_map map, int pid)
+{
+	struct jit *jit = heap_zeroed(1, sizeof(*jit));
+
+	jit->map = map;
+	jit->map.directory = open(directory, O_PATH | O_DIRECTORY | O_CLOEXEC);
+	jit->watch.memory = -1;
+	code_image_init(&jit->image, STORE_IMAGE_ANONYMOUS, "[jit]");
+	code_image_init(&jit->nameless, STORE_IMAGE_ANONYMOUS, "[anon]");
+	jit->image.fingerprint = (uint64_t)map.oldest << 32 | (uint32_t)pid;
+	jit->image.symbols = &jit->map.symbols;
+	jit->nameless.fingerprint = jit->nameless.serial;
+	return jit;
+}
+
 struct jit *jit_open(int pid)
 {
-	const int flags = O_PATH | O_DIRECTORY | O_CLOEXEC;
-	struct jit *jit = heap_zeroed(1, sizeof(*jit));
 	const int tid = live_thread_of(pid);
 	char *theirs = heap_format("/proc/%d/root/tmp", tid);
 	char *root = heap_format("/proc/%d/root", tid);
 	char *status = system_read("/proc/%d/status", pid);
 	const char *known = status ? status : "";
-
-	/* Of a process that has already ended, only a file of our own in our /tmp is believed. */
-	jit->map = (struct perf_map){
-		.directory = open(access(root, F_OK) == 0 ? theirs : "/tmp", flags),
+	const struct perf_map map = {
 		.pid = (int)status_number(known, "\nNSpid:", -1, pid),
 		.owner = (uid_t)status_number(known, "\nUid:", 2, (long)geteuid()),
 		.oldest = start_time(pid) - SLACK_SECONDS,
 	};
-	code_image_init(&jit->image, STORE_IMAGE_ANONYMOUS, "[jit]");
-	jit->image.fingerprint = (uint64_t)jit->map.oldest << 32 | (uint32_t)pid;
-	jit->image.symbols = &jit->map.symbols;
+
+	/* Of a process that has already ended, only a file of our own in our /tmp is believed. */
+	struct jit *jit = jit_new(access(root, F_OK) == 0 ? theirs : "/tmp", map, pid);
+
+	jit->image.find_missing = jit->nameless.find_missing = note_missing;
+	jit->image.owner = jit->nameless.owner = jit;
+	jit->unopened_thread = tid;
 	free(status);
 	free(root);
 	free(theirs);
 	return jit;
 }
 
-bool jit_has_names(struct jit *jit, uint64_t time)
+struct jit *jit_open_recorded(const char *directory, int pid, time_t oldest)
+{
+	return jit_new(directory,
+		       (struct perf_map){ .pid = pid, .owner = geteuid(), .oldest = oldest }, pid);
+}
+
+static void read_map(struct jit *jit)
+{
+	if (perf_map_refresh(&jit->map)) {
+		code_image_renew(&jit->image);
+		jit->map_changed = true;
+	}
+}
+
+struct code_image *jit_image(struct jit *jit, uint64_t time)
 {
 	if (time >= jit->next_look) {
-		if (perf_map_refresh(&jit->map))
-			code_image_renew(&jit->image);
+		read_map(jit);
 		jit->next_look =
 			time + LOOK_INTERVAL + jit->map.symbols.count * INTERVAL_PER_SYMBOL;
 	}
-	return jit->map.symbols.count;
+	jit->ran = true;
+	return jit->map.symbols.count ? &jit->image : &jit->nameless;
+}
+
+static bool has_news(const struct jit *jit)
+{
+	return jit->map_changed && jit->map.symbols.count;
+}
+
+bool jit_has_late_names(struct jit *jit, uint32_t *oldest)
+{
+	uint32_t first = UINT32_MAX;
+
+	if (!jit->watch.pages.values.count)
+		return false;
+	read_map(jit);
+
+	/* Later samples must not share a frame with those of the code that was there before. */
+	if ((jit->ran || has_news(jit)) && code_watch_check(&jit->watch)) {
+		code_image_renew(&jit->image);
+		code_image_renew(&jit->nameless);
+	}
+	if (!has_news(jit))
+		return false;
+	VECTOR_EACH(page, jit->watch.pages.values)
+		VECTOR_EACH(code, *(struct watched_page *)*page)
+			if (code->since < first && perf_map_find_sure(&jit->map, code->address))
+				first = code->since;
+	*oldest = jit->watch.batch - first;
+	return first <= jit->watch.batch;
+}
+
+const struct symbol *jit_late_name(const struct jit *jit, uint64_t address, uint32_t age)
+{
+	return code_watch_vouches(&jit->watch, address, age)
+		       ? perf_map_find_sure(&jit->map, address)
+		       : NULL;
+}
+
+static bool is_listed(void *context, uint64_t address)
+{
+	const struct perf_map *map = context;
+	const struct symbol *symbol = symbol_table_find(&map->symbols, address);
+
+	return symbol && perf_map_is_whole(map, symbol);
+}
+
+void jit_end_batch(struct jit *jit)
+{
+	if (has_news(jit))
+		code_watch_drop(&jit->watch, is_listed, &jit->map);
+	jit->watch.batch++;
+	jit->ran = jit->map_changed = false;
 }
 
 void jit_close(struct jit *jit)
@@ -87,6 +183,8 @@ void jit_close(struct jit *jit)
 	if (!jit)
 		return;
 	perf_map_free(&jit->map);
+	code_watch_free(&jit->watch);
 	free(jit->image.path);
+	free(jit->nameless.path);
 	free(jit);
 }

@@ -3,19 +3,37 @@
 #define NAMES_JIT_H
 
 #include "code_image.h"
+#include "code_watch.h"
 #include "perf_map.h"
 
 struct jit {
 	struct code_image image;
+	struct code_image nameless; /* Stands for that until the map names any code. */
 	struct perf_map map;
 	uint64_t next_look;
+	struct code_watch watch;
+	int unopened_thread; /* Whose memory is to be watched; 0 once that was tried. */
+	bool ran;	     /* In this batch. */
+	bool map_changed;    /* Since late names were last looked for. */
 };
 
 /* Note who process @pid is and where its /tmp is, while it is still there to ask. */
 struct jit *jit_open(int pid);
 
-/* Whether the map names any code. It is read again if it is due at the sample time @time. */
-bool jit_has_names(struct jit *jit, uint64_t time);
+/* For a process that started after @oldest and has ended, with a map of ours in @directory. */
+struct jit *jit_open_recorded(const char *directory, int pid, time_t oldest);
+
+/* The image of its code. The map is read again if that is due at the sample time @time. */
+struct code_image *jit_image(struct jit *jit, uint64_t time);
+
+/* At the end of a batch: whether frames have names now, and how many batches back they go. */
+bool jit_has_late_names(struct jit *jit, uint32_t *oldest);
+
+/* The name for a frame that had none @age batches ago; NULL unless it is sure. */
+const struct symbol *jit_late_name(const struct jit *jit, uint64_t address, uint32_t age);
+
+/* After those two. */
+void jit_end_batch(struct jit *jit);
 
 /* @jit may be NULL. */
 void jit_close(struct jit *jit);

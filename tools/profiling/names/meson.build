@@ -10,7 +10,7 @@ endif
 
 names_needs = [elf_dep, lzma_dep, plain_names_dep, unwind_dep]
 names_dep = declare_dependency(
-  link_with: static_library('names', 'code_image.c', 'debug_places.c', 'elf_file.c',
+  link_with: static_library('names', 'code_image.c', 'code_watch.c', 'debug_places.c', 'elf_file.c',
     'elf_bytes.c', 'elf_debugdata.c', 'elf_frames.c', 'elf_functions.c', 'elf_gaps.c', 'elf_go.c',
     'elf_stubs.c', 'stub_code.c', 'file_unwinder.c', 'files.c',
     'jit.c', 'kernel.c', 'key_join.c',

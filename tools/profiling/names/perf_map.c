@@ -7,8 +7,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "elf_file.h"
+#include "hash.h"
 #include "heap.h"
+#include "measure/clock.h"
+#include "plain_file.h"
 
 enum { LARGEST_MAP = 256 << 20, LONGEST_LINE = 1 << 16 };
 
@@ -34,6 +36,9 @@ static void read_lines(struct perf_map *map, int fd, off_t end)
 	char *text = heap_zeroed(LONGEST_LINE + 1, 1);
 	ssize_t size;
 
+	VECTOR_EACH(symbol, map->symbols)
+		if (!perf_map_is_whole(map, symbol))
+			symbol->size = 0;
 	while (map->consumed < end && (size = pread(fd, text, LONGEST_LINE, map->consumed)) > 0) {
 		char *line = text;
 
@@ -43,6 +48,7 @@ static void read_lines(struct perf_map *map, int fd, off_t end)
 			add_line(map, line);
 			line = stop + 1;
 		}
+		map->whole_names = map->symbols.names.count;
 		if (size < LONGEST_LINE) {
 			add_line(map, line);
 			map->consumed += line - text;
@@ -51,6 +57,18 @@ static void read_lines(struct perf_map *map, int fd, off_t end)
 		map->consumed += line == text ? size : line - text;
 	}
 	free(text);
+}
+
+static uint64_t hash_ends(const struct perf_map *map, int fd)
+{
+	enum { END = 1024 };
+	const off_t size = map->consumed < END ? map->consumed : END;
+	char ends[2][END] = { 0 };
+
+	if (pread(fd, ends[0], (size_t)size, 0) != size ||
+	    pread(fd, ends[1], (size_t)size, map->consumed - size) != size)
+		return 0;
+	return XXH3_64bits(ends, sizeof(ends));
 }
 
 static bool is_believable(const struct perf_map *map, const struct stat *status)
@@ -72,20 +90,34 @@ bool perf_map_refresh(struct perf_map *map)
 		return false;
 
 	bool changed = fstat(fd, &status) == 0 && is_believable(map, &status) &&
-		       (status.st_ino != map->inode || status.st_size != map->size);
+		       (status.st_ino != map->inode || status.st_size != map->size ||
+			nanoseconds_of(status.st_mtim) != map->modified);
 
 	if (changed) {
-		if (status.st_ino != map->inode || status.st_size < map->size) {
+		/* Java writes all of it again, in place, each time that it is asked. */
+		if (status.st_ino != map->inode || status.st_size < map->size ||
+		    hash_ends(map, fd) != map->ends) {
 			symbol_table_free(&map->symbols);
 			map->consumed = 0;
+			map->whole_names = 0;
 		}
 		map->inode = status.st_ino;
 		map->size = status.st_size;
+		map->modified = nanoseconds_of(status.st_mtim);
 		read_lines(map, fd, map->size < LARGEST_MAP ? map->size : LARGEST_MAP);
+		map->ends = hash_ends(map, fd);
+		map->symbols.keeps_rivals = true;
 		symbol_table_sort(&map->symbols);
 	}
 	close(fd);
 	return changed;
+}
+
+const struct symbol *perf_map_find_sure(const struct perf_map *map, uint64_t address)
+{
+	const struct symbol *symbol = symbol_table_find_undisputed(&map->symbols, address);
+
+	return symbol && perf_map_is_whole(map, symbol) ? symbol : NULL;
 }
 
 void perf_map_free(struct perf_map *map)

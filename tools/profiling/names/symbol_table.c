@@ -1,6 +1,5 @@
 #include "symbol_table.h"
 
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,6 +39,12 @@ static bool is_sorted(const struct symbol_table *table)
 	return true;
 }
 
+static bool share_a_name(const struct symbol_table *table, const struct symbol *a,
+			 const struct symbol *b)
+{
+	return strcmp(symbol_name(table, a), symbol_name(table, b)) == 0;
+}
+
 static void drop_empty_and_repeated(struct symbol_table *table)
 {
 	size_t kept = 0;
@@ -47,7 +52,8 @@ static void drop_empty_and_repeated(struct symbol_table *table)
 	for (size_t i = 0; i < table->count; i++) {
 		const struct symbol *symbol = &table->items[i];
 		bool repeated = i + 1 < table->count && symbol[1].start == symbol->start &&
-				symbol[1].size == symbol->size;
+				symbol[1].size == symbol->size &&
+				(!table->keeps_rivals || share_a_name(table, symbol, symbol + 1));
 
 		if (symbol->size && !repeated)
 			table->items[kept++] = *symbol;
@@ -115,6 +121,20 @@ const struct symbol *symbol_table_find_newest(const struct symbol_table *table, 
 			newest = &table->items[at - 1];
 	}
 	return newest;
+}
+
+const struct symbol *symbol_table_find_undisputed(const struct symbol_table *table,
+						  uint64_t address)
+{
+	const struct symbol *symbol = symbol_table_find(table, address);
+	size_t at = symbol && table->enclosing ? (size_t)(symbol - table->items) + 1 : 0;
+
+	for (int depth = 0; at && depth < DEEPEST_NESTING; depth++) {
+		at = last_covering(table, table->enclosing[at - 1], address);
+		if (at && !share_a_name(table, symbol, &table->items[at - 1]))
+			return NULL;
+	}
+	return symbol;
 }
 
 void symbol_table_free(struct symbol_table *table)

@@ -2,6 +2,7 @@
 #ifndef NAMES_SYMBOL_TABLE_H
 #define NAMES_SYMBOL_TABLE_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "vector.h"
@@ -17,6 +18,7 @@ struct symbol_table {
 	VECTOR(struct symbol);
 	VECTOR(char) names;
 	uint32_t *enclosing; /* By symbol: 1 + the last that covers its start. NULL if none nest. */
+	bool keeps_rivals;   /* Sorting keeps equal ranges whose names differ. */
 };
 
 /* Add a symbol whose name is the @length bytes at @name. */
@@ -34,6 +36,10 @@ const struct symbol *symbol_table_find(const struct symbol_table *table, uint64_
 
 /* Of the symbols that cover @address, the last one added; or NULL. */
 const struct symbol *symbol_table_find_newest(const struct symbol_table *table, uint64_t address);
+
+/* The innermost again, but NULL unless all that cover @address have one name. */
+const struct symbol *symbol_table_find_undisputed(const struct symbol_table *table,
+						  uint64_t address);
 
 static inline const char *symbol_name(const struct symbol_table *table, const struct symbol *symbol)
 {

@@ -192,65 +192,76 @@ void store_add_region(struct store_writer *writer, const struct store_region *re
 	    NUMBER(region->count));
 }
 
-struct late_names {
+struct renaming {
 	struct store_writer *writer;
-	uint32_t image;
-	store_find_symbol *find;
-	void *context;
+	const struct store_late_names *names;
 	struct store_blob renamed;
+	struct map symbol_ids; /* By range. */
 };
 
-/* Copy @frames to names->renamed, and say whether any got a name. */
-static bool rename_frames(struct late_names *names, struct store_cursor frames)
+static uint32_t late_symbol_id(struct renaming *renaming, const struct store_symbol *symbol)
 {
+	const uint64_t range[] = { symbol->start, symbol->size };
+	uint32_t *id =
+		map_obtain(HEAP, &renaming->symbol_ids, range, sizeof(range), sizeof(*id), NULL);
+
+	if (!*id)
+		*id = store_add_symbol(renaming->writer, renaming->names->image, symbol->start,
+				       symbol->size, symbol->name);
+	return *id;
+}
+
+/* Copy @frames to renaming->renamed, and say whether any got a name. */
+static bool rename_frames(struct renaming *renaming, struct store_cursor frames, uint32_t age)
+{
+	const struct store_late_names *names = renaming->names;
 	struct store_symbol symbol;
 	struct store_frame frame;
 	bool changed = false;
 
 	/* A row holds only the distance to its caller, so any high number serves as its own. */
-	for (names->renamed.bytes.count = 0; store_next_frame(&frames, UINT32_MAX, &frame);) {
-		if (frame.image == names->image && !frame.symbol &&
-		    names->find(names->context, frame.address, &symbol)) {
-			frame.symbol = store_add_symbol(names->writer, frame.image, symbol.start,
-							symbol.size, symbol.name);
+	for (renaming->renamed.bytes.count = 0; store_next_frame(&frames, UINT32_MAX, &frame);) {
+		if (frame.image && (frame.image == names->image || frame.image == names->earlier) &&
+		    !frame.symbol && names->find(names->context, frame.address, age, &symbol)) {
+			frame.image = names->image;
+			frame.symbol = late_symbol_id(renaming, &symbol);
 			changed = true;
 		}
-		store_put_frame(&names->renamed, UINT32_MAX, &frame);
+		store_put_frame(&renaming->renamed, UINT32_MAX, &frame);
 	}
 	return changed && !frames.damaged;
 }
 
-void store_name_frames(struct store_writer *writer, const struct store_image *image, int64_t since,
-		       store_find_symbol *find, void *context)
+void store_name_frames(struct store_writer *writer, const struct store_late_names *names)
 {
 	struct store_connection *connection = &writer->access.connection;
-	struct late_names names = {
-		writer, store_add_image(writer, image), find, context, { { 0 } }
-	};
+	struct renaming renaming = { .writer = writer, .names = names };
+	int64_t batch = INT64_MAX;
 
-	for (int64_t batch = INT64_MAX; batch;) {
+	for (uint32_t age = 1; batch && age <= names->oldest; age++) {
 		sqlite3_stmt *row = store_query(
 			connection,
-			"SELECT b.id, ended > ?, recording, frames FROM batches b CROSS JOIN windows w"
+			"SELECT b.id, recording, frames FROM batches b CROSS JOIN windows w"
 			" ON w.id = window_id WHERE b.id < ? ORDER BY b.id DESC LIMIT 1",
-			VALUES(NUMBER(since), NUMBER(batch)));
-		bool wanted = store_step(connection, row) && sqlite3_column_int(row, 1) &&
-			      sqlite3_column_int64(row, 2) == writer->recording;
-		bool changed = wanted && rename_frames(&names, store_column_cursor(row, 3));
+			VALUES(NUMBER(batch)));
+		bool wanted = store_step(connection, row) &&
+			      sqlite3_column_int64(row, 1) == writer->recording;
+		bool changed = wanted && rename_frames(&renaming, store_column_cursor(row, 2), age);
 
 		batch = wanted ? sqlite3_column_int64(row, 0) : 0;
 		sqlite3_reset(row);
 		if (changed)
 			RUN(writer, "UPDATE batches SET frames = ? WHERE id = ?",
-			    BLOB(names.renamed.bytes), NUMBER(batch));
+			    BLOB(renaming.renamed.bytes), NUMBER(batch));
 	}
 
 	struct store_blob waiting = writer->frames;
 
-	rename_frames(&names,
-		      (struct store_cursor){ waiting.bytes.items, waiting.bytes.count, false });
-	writer->frames = names.renamed;
+	rename_frames(&renaming,
+		      (struct store_cursor){ waiting.bytes.items, waiting.bytes.count, false }, 0);
+	writer->frames = renaming.renamed;
 	free(waiting.bytes.items);
+	map_free(&renaming.symbol_ids);
 }
 
 static void add_batch(struct store_writer *writer, const struct store_batch *batch)

@@ -52,15 +52,21 @@ uint32_t store_add_frame(struct store_writer *writer, const struct store_frame *
 void store_add_count(struct store_writer *writer, const struct store_count *count);
 void store_add_region(struct store_writer *writer, const struct store_region *region);
 
-/* Fill in *@symbol and return true, if @address has one. Its name must last until the next call. */
-typedef bool store_find_symbol(void *context, uint64_t address, struct store_symbol *symbol);
+/* For names that come after their samples. A batch's age is 0 while it is being made. */
+struct store_late_names {
+	uint32_t image;
+	uint32_t
+		earlier; /* Another image, whose frames move to that one as they get names; or 0. */
+	uint32_t oldest; /* The age of the last batch to look in. */
 
-/*
- * For names that come after their samples: give one to each frame of @image that has none, in the
- * batch being made and in this recording's batches that ended after @since.
- */
-void store_name_frames(struct store_writer *writer, const struct store_image *image, int64_t since,
-		       store_find_symbol *find, void *context);
+	/* Fill in *@symbol and return true, if there is one. Its name must last until the next
+	 * call. */
+	bool (*find)(void *context, uint64_t address, uint32_t age, struct store_symbol *symbol);
+	void *context;
+};
+
+/* Give a name to each frame of those images, in this recording, that has none. */
+void store_name_frames(struct store_writer *writer, const struct store_late_names *names);
 
 /* Commit all that was added, with @batch unless that is NULL. */
 void store_commit(struct store_writer *writer, const struct store_batch *batch);

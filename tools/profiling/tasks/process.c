@@ -66,6 +66,13 @@ void process_map(struct process *process, struct files *files, const struct perf
 	}
 	if (!pending && is_generated(mapping.file))
 		open_jit(process, files);
+
+	/* The kernel reports a growing mapping whole, and that replaces nothing. */
+	const struct code_mapping *before =
+		process->jit ? mappings_find(&process->mappings, mapping.start) : NULL;
+
+	if (before && before->end >= mapping.end)
+		code_watch_remap(&process->jit->watch, mapping.start, mapping.end);
 	mappings_add(&process->mappings, &mapping);
 }
 
@@ -116,8 +123,8 @@ struct code_place process_place(struct process *process, struct files *files, ui
 		return files_place(files, mapping->file,
 				   address - mapping->start + mapping->offset);
 	open_jit(process, files);
-	if (process->jit && jit_has_names(process->jit, time))
-		return (struct code_place){ &process->jit->image, address };
+	if (process->jit)
+		return (struct code_place){ jit_image(process->jit, time), address };
 	if (!files->anonymous.path)
 		code_image_init(&files->anonymous, STORE_IMAGE_ANONYMOUS, "[anon]");
 	return (struct code_place){ &files->anonymous, address };

@@ -11,7 +11,7 @@ void call_tree_begin_window(struct call_tree *tree)
 	tree->symbol_ids.count = 0;
 }
 
-static uint32_t image_id(struct call_tree *tree, struct code_image *image)
+uint32_t call_tree_image(struct call_tree *tree, struct code_image *image)
 {
 	if (image->window != tree->window) {
 		char fingerprint[17] = "";
@@ -95,7 +95,7 @@ static void store_frame(struct call_tree *tree, struct stack_frame *frame)
 				   .caller = frame->outermost ? 0 : frame[-1].number };
 
 	if (place.image) {
-		row.image = image_id(tree, place.image);
+		row.image = call_tree_image(tree, place.image);
 		row.symbol = symbol_id(tree, place.image, place.address);
 	}
 	key_table_add(&tree->frames, frame->path);

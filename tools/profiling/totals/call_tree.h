@@ -18,6 +18,9 @@ struct call_tree {
 
 void call_tree_begin_window(struct call_tree *tree);
 
+/* The id of @image in the store, to which it is added once in each window. */
+uint32_t call_tree_image(struct call_tree *tree, struct code_image *image);
+
 /*
  * A frame of a stack. Its path stands for it and all of its callers, so a stack that is known takes
  * one lookup, however deep it is.

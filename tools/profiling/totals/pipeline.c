@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "heap.h"
+#include "late_names.h"
 
 void pipeline_init(struct pipeline *pipeline, const struct record_source *source,
 		   struct store_writer *writer)
@@ -165,6 +166,7 @@ void pipeline_commit(struct pipeline *pipeline, int64_t started, int64_t ended)
 	/* A ring reports a loss only with its next record, which may never come. */
 	pipeline->lost = pipeline->lost_counted > pipeline->lost_reported ? pipeline->lost_counted
 									  : pipeline->lost_reported;
+	late_names_store(&pipeline->tree, &pipeline->tasks);
 	counts_flush(&pipeline->counts, writer);
 	store_commit(writer, &(struct store_batch){ started, ended, pipeline->lost - before,
 						    pipeline->tallies });
