@@ -54,6 +54,24 @@ class Matching(BinaryCase):
         self.assertEqual(sum(count for count, in self.rows("samples", "--inline")),
                          self.report()["samples"])
 
+    def test_a_function_that_is_both_inlined_and_called(self) -> None:
+        binary = self.build("app", source=self.write("both.c", """
+            volatile int sink;
+            static inline void step(int n) { while (n--) sink += n; }
+            void (*volatile called)(int) = step;
+            int main(int argc, char **argv) { step(argc); called(argc); return !argv; }"""))
+        image, step, outer = (self.image(binary), self.addresses(binary, "step"),
+                              self.addresses(binary, "main"))
+        self.new_store().record(
+            [Sample(stack("other") + [Frame(image, "step", step.start, step.start)])] +
+            [Sample([Frame(image, "main", address, outer.start)]) for address in outer])
+        for option in "--callers", "--callees":
+            self.assertEqual(self.text(option, "step"), self.text(option, "step", "--inline"))
+        self.assertCountEqual(self.rows("role symbol inlined", "--callers", "step"), [
+            ("caller", "main", False), ("function", "step", True),
+            ("caller", "other", False), ("function", "step", False)])
+        self.assertNotIn("step", self.text("--callees", "main"))
+
 
 class Tree(BinaryCase):
     def test_heaviest_first_above_the_threshold(self) -> None:

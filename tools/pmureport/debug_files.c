@@ -5,10 +5,10 @@
 #include <string.h>
 
 #include "heap.h"
+#include "names/debug_places.h"
+#include "names/elf_bytes.h"
 #include "output_file.h"
 #include "progress.h"
-
-#define SYSTEM_DEBUG_FOLDER "/usr/lib/debug"
 
 struct file_hunt {
 	const struct image *image;
@@ -30,19 +30,7 @@ bool debug_file_open(struct elf_file *file, const char *path, const struct image
 
 bool debug_file_section(Elf *elf, const char *name, GElf_Shdr *header)
 {
-	size_t names;
-
-	if (elf_getshdrstrndx(elf, &names) != 0)
-		return false;
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-		const char *found = gelf_getshdr(section, header)
-					    ? elf_strptr(elf, names, header->sh_name)
-					    : NULL;
-
-		if (found && strcmp(found, name) == 0)
-			return true;
-	}
-	return false;
+	return gelf_getshdr(elf_section_named(elf, name), header);
 }
 
 static bool has_content(const struct elf_file *file, const char *section)

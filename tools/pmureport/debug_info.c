@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "heap.h"
+#include "names/elf_gaps.h"
 #include "progress.h"
 
 struct debug_info {
@@ -14,6 +15,9 @@ struct debug_info {
 
 	bool symbols_read;
 	struct symbol_table symbols;
+
+	bool own_read;
+	struct symbol_table own_symbols;
 
 	bool lines_read;
 	struct source_lines *lines;
@@ -201,7 +205,7 @@ struct source_frame *debug_info_source(struct debug_search *search, struct image
 	return info->lines ? source_lines_find(info->lines, info->module_start + in_file) : NULL;
 }
 
-void debug_info_symbol(struct debug_search *search, struct image *image, uint64_t address,
+bool debug_info_symbol(struct debug_search *search, struct image *image, uint64_t address,
 		       struct store_symbol *symbol)
 {
 	struct debug_info *info = info_of(search, image);
@@ -209,7 +213,7 @@ void debug_info_symbol(struct debug_search *search, struct image *image, uint64_
 	uint64_t in_file;
 
 	if (!address_in_file(image, address, &in_file))
-		return;
+		return false;
 	if (!info->symbols_read)
 		read_symbols(info, image);
 
@@ -228,4 +232,35 @@ void debug_info_symbol(struct debug_search *search, struct image *image, uint64_
 	if (found.name)
 		*symbol = (struct store_symbol){ address - (in_file - found.start), found.size,
 						 found.name };
+	return found.name;
+}
+
+void debug_info_own_symbol(struct debug_search *search, struct image *image, uint64_t address,
+			   struct store_symbol *symbol)
+{
+	struct debug_info *info = info_of(search, image);
+	unsigned sources_read = 0;
+	struct elf_file file;
+	uint64_t in_file;
+
+	if (!info->files.code || image->kind > STORE_IMAGE_UNREAD ||
+	    !address_in_file(image, address, &in_file))
+		return;
+	if (!info->own_read && debug_file_open(&file, info->files.code, image)) {
+		elf_file_functions(&file, &info->own_symbols);
+		elf_gaps_fill(&file, &info->own_symbols, &sources_read, UINT64_MAX);
+		elf_file_close(&file);
+	}
+	info->own_read = true;
+
+	const struct symbol *found = symbol_table_find(&info->own_symbols, in_file);
+
+	if (found)
+		*symbol = (struct store_symbol){ address - (in_file - found->start), found->size,
+						 symbol_name(&info->own_symbols, found) };
+}
+
+const char *debug_info_dwarf(struct debug_search *search, struct image *image)
+{
+	return info_of(search, image)->files.dwarf;
 }

@@ -6,8 +6,15 @@
 #include "source_lines.h"
 
 /* Set *@symbol, in the image's addresses, if one covers @address. */
-void debug_info_symbol(struct debug_search *search, struct image *image, uint64_t address,
+bool debug_info_symbol(struct debug_search *search, struct image *image, uint64_t address,
 		       struct store_symbol *symbol);
+
+/* The same from the program itself, as pmud would have found it if it could have read that. */
+void debug_info_own_symbol(struct debug_search *search, struct image *image, uint64_t address,
+			   struct store_symbol *symbol);
+
+/* The path of the file with the image's DWARF, or NULL. Nothing is read from it. */
+const char *debug_info_dwarf(struct debug_search *search, struct image *image);
 
 /* Find where a symbol called @name starts, even if the function goes by another of its names. */
 bool debug_info_find_alias(struct debug_search *search, struct image *image, const char *name,

@@ -35,7 +35,9 @@ static bool try_gather(struct report *report, const struct options *options, boo
 	*report = (struct report){
 		.profile = { .filter = options->filter,
 			     .places = { .search = options->search,
-					 .keep_mangled = options->keep_mangled } },
+					 .keep_mangled = options->keep_mangled,
+					 .keeps_addresses = options->layout.fields & FIELD_ROLE &&
+							    !options->layout.inlined } },
 		.table = { .layout = options->layout },
 		.flame = { .inlined = options->layout.inlined,
 			   .names_only = options->format != FORMAT_HTML },
@@ -88,18 +90,25 @@ static _Noreturn void fail_to_find(const struct profile *profile, const char *wa
 /* Other names and inlined functions are in the images' files, which are read only if need be. */
 static void find_function(struct report *report, struct options *options, const char **wanted)
 {
-	if (!*wanted || table_has_function(&report->table, *wanted))
+	struct places *places = &report->profile.places;
+
+	if (!*wanted)
 		return;
+	if (!table_has_function(&report->table, *wanted)) {
+		const char *usual = places_resolve_alias(places, *wanted);
 
-	const char *usual = places_resolve_alias(&report->profile.places, *wanted);
-
-	if (usual || (!options->layout.inlined && !options->layout.annotated)) {
-		*wanted = usual ? usual : *wanted;
-		options->layout.inlined |= !usual;
+		if (usual || (!options->layout.inlined && !options->layout.annotated)) {
+			*wanted = usual ? usual : *wanted;
+			options->layout.inlined |= !usual;
+			gather(report, options);
+		}
+		if (!table_has_function(&report->table, *wanted))
+			fail_to_find(&report->profile, *wanted);
+	}
+	if (places_have_inlined(places, *wanted)) {
+		options->layout.inlined = true;
 		gather(report, options);
 	}
-	if (!table_has_function(&report->table, *wanted))
-		fail_to_find(&report->profile, *wanted);
 }
 
 static void finish(struct report *report, const struct options *options)

@@ -5,6 +5,7 @@
 
 #include "debug_info.h"
 #include "names.h"
+#include "names/debug_places.h"
 
 /* A gap in fewer than one sample in so many is not worth a note. */
 enum { NOTABLE_GAP = 20 };
@@ -16,8 +17,11 @@ struct image *places_image(struct places *places, const struct store_image *stor
 			   const struct store_recording *recording)
 {
 	const char *path = pool_text(stored->path), *build_id = pool_text(stored->build_id);
+
+	/* Each process has its own only so that it can get names later. */
+	const char *fingerprint = pool_text(strcmp(path, "[anon]") == 0 ? "" : stored->fingerprint);
 	const uintptr_t key[] = { stored->kind, (uintptr_t)path, (uintptr_t)build_id,
-				  (uintptr_t)pool_text(stored->fingerprint) };
+				  (uintptr_t)fingerprint };
 	bool added;
 	struct image *image = OBTAIN(struct image, &places->images, key, &added);
 
@@ -28,7 +32,7 @@ struct image *places_image(struct places *places, const struct store_image *stor
 		.path = path,
 		.name = pool_text(path[0] == '[' ? path : basename(path)),
 		.build_id = build_id,
-		.fingerprint = pool_text(stored->fingerprint),
+		.fingerprint = fingerprint,
 		.file = pool_text(stored->file),
 		/* On MIPS the low bit says that the code is MIPS16 or microMIPS. */
 		.address_mask =
@@ -70,10 +74,10 @@ static const struct function *function_for(struct places *places, const struct i
 }
 
 const struct function *places_function(struct places *places, struct image *image,
-				       struct store_symbol symbol)
+				       struct store_symbol symbol, uint64_t address)
 {
 	if (!*symbol.name)
-		debug_info_symbol(&places->search, image, symbol.start, &symbol);
+		debug_info_symbol(&places->search, image, address & image->address_mask, &symbol);
 	return function_for(places, image, symbol);
 }
 
@@ -107,8 +111,9 @@ static const struct function *find_function(struct places *places, struct image 
 
 	if (image->kind == STORE_IMAGE_TRUNCATED || image->kind == STORE_IMAGE_UNSAMPLED)
 		symbol.name = image->path;
-	else if (places->detail >= DETAIL_FUNCTION)
-		debug_info_symbol(&places->search, image, address, &symbol);
+	else if (places->detail >= DETAIL_FUNCTION &&
+		 !debug_info_symbol(&places->search, image, address, &symbol))
+		debug_info_own_symbol(&places->search, image, address, &symbol);
 	return function_for(places, image, symbol);
 }
 
@@ -187,6 +192,59 @@ const char *places_resolve_alias(struct places *places, const char *alias)
 		}
 	}
 	return NULL;
+}
+
+static int compare_addresses(const void *left, const void *right)
+{
+	return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
+}
+
+static bool has_function(const struct places *places, const struct image *image, const char *wanted)
+{
+	VECTOR_EACH(each, places->locations.values) {
+		const struct location *location = *each;
+
+		if (location->image == image && name_matches(location->function->name, wanted))
+			return true;
+	}
+	return false;
+}
+
+static bool is_inlined_in(struct places *places, struct image *image, const char *wanted)
+{
+	struct map tried = { 0 }; /* Names. */
+	bool added;
+
+	VECTOR_SORT(image->addresses, compare_addresses);
+	VECTOR_EACH(address, image->addresses) {
+		if (address > image->addresses.items && address[-1] == *address)
+			continue;
+		for (const struct source_frame *frame = debug_info_source(
+			     &places->search, image, *address & image->address_mask);
+		     frame && frame->caller; frame = frame->caller) {
+			OBTAIN(char, &tried, frame->function, &added);
+			if (added && name_matches(name_of(places, frame->function), wanted))
+				return true;
+		}
+	}
+	return false;
+}
+
+/* The system's debug files are large, and of no use for a function of somebody's own program. */
+bool places_have_inlined(struct places *places, const char *wanted)
+{
+	VECTOR_EACH(each, places->images.values) {
+		struct image *image = *each;
+		const char *dwarf =
+			image->addresses.count ? debug_info_dwarf(&places->search, image) : NULL;
+
+		if (dwarf &&
+		    (!strstr(dwarf, SYSTEM_DEBUG_FOLDER "/") ||
+		     has_function(places, image, wanted)) &&
+		    is_inlined_in(places, image, wanted))
+			return true;
+	}
+	return false;
 }
 
 const char *places_caption(const struct image *image, const struct line *line)

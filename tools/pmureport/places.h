@@ -42,6 +42,7 @@ enum detail { DETAIL_IMAGE, DETAIL_FUNCTION, DETAIL_LINE };
 struct places {
 	enum detail detail;
 	bool keep_mangled;
+	bool keeps_addresses; /* In each image, for places_have_inlined(). */
 	struct debug_search search;
 	struct map images;
 	struct map images_by_name;
@@ -54,9 +55,9 @@ struct places {
 struct image *places_image(struct places *places, const struct store_image *stored,
 			   const struct store_recording *recording);
 
-/* A @symbol whose name is empty is looked up in the debug files, or else named by its address. */
+/* For a @symbol whose name is empty, @address is looked up in the debug files. */
 const struct function *places_function(struct places *places, struct image *image,
-				       struct store_symbol symbol);
+				       struct store_symbol symbol, uint64_t address);
 
 /* Where @function is NULL, it is looked up in the image's debug files. */
 struct location *places_location(struct places *places, struct image *image,
@@ -67,6 +68,9 @@ struct location *places_unfold(struct places *places, struct location *location)
 
 /* The name in reports of the function that has the symbol @alias too; or NULL. */
 const char *places_resolve_alias(struct places *places, const char *alias);
+
+/* Whether a function named @wanted was inlined at any of the addresses that were kept. */
+bool places_have_inlined(struct places *places, const char *wanted);
 
 /* For a viewer that shows no image: the function's name or, lacking one, the image's. */
 const char *places_caption(const struct image *image, const struct line *line);

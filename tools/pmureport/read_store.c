@@ -22,6 +22,7 @@ struct known_image {
 };
 
 struct known_symbol {
+	struct store_symbol nameless; /* Its size is 0 if the symbol has a name. */
 	const struct function *function;
 	struct location *location; /* The last one found in it. */
 };
@@ -81,15 +82,23 @@ static struct location *locate(struct store_reading *reading, const struct store
 	struct known_symbol *known =
 		OBTAIN(struct known_symbol, &reading->symbols, frame->symbol, NULL);
 
-	if (known->location &&
+	if (known->location && !known->nameless.size &&
 	    (places->detail != DETAIL_LINE || known->location->address == frame->address))
 		return known->location;
 
 	struct image *image = image_of(reading, frame->image)->image;
 
-	if (!known->function)
-		known->function = places_function(
-			places, image, store_read_symbol(reading->reader, frame->symbol));
+	/* A debug file may have several functions in one range. */
+	if (known->nameless.size) {
+		known->function = places_function(places, image, known->nameless, frame->address);
+	} else if (!known->function) {
+		const struct store_symbol symbol =
+			store_read_symbol(reading->reader, frame->symbol);
+
+		if (!*symbol.name)
+			known->nameless = (struct store_symbol){ symbol.start, symbol.size, "" };
+		known->function = places_function(places, image, symbol, frame->address);
+	}
 	known->location = places_location(places, image, known->function, frame->address);
 	return known->location;
 }
@@ -103,8 +112,11 @@ static void unwind(struct store_reading *reading, uint32_t number)
 		const struct store_frame *frame = &reading->view->frames.items[number - 1];
 		struct location **location = &reading->frames.items[number - 1].location;
 
-		if (!*location)
+		if (!*location) {
 			*location = locate(reading, frame);
+			if (profile->places.keeps_addresses)
+				*VECTOR_ADD(&pool, (*location)->image->addresses) = frame->address;
+		}
 		if (!profile->unfolds_inlined)
 			*VECTOR_ADD(&pool, reading->stack) = *location;
 		else
