@@ -21,11 +21,14 @@ enum { SAMPLE_IP_TID_READ_CHAIN_ID = 0x73, READ_ID_GROUP = 0xc };
 /* A sample is the longest. */
 #define MAX_WORDS (8 + 2 * PMUDB_RECORD_MAX_COUNTS)
 
+/* Up to its words, it is as on the wire. */
 struct wire_record {
 	uint32_t type;
 	uint16_t mode;
 	uint16_t size;
 	uint64_t words[MAX_WORDS];
+	const char *texts[3];
+	const struct pmudb_record_config *config;
 };
 
 /* The same in either byte order, as perf 6.1 swaps ids only after an attr of its own size. */
@@ -43,12 +46,12 @@ static size_t text_size(const char *text)
 	return size;
 }
 
-/* Write @record's first @words, then @text_count texts, each with its NUL. */
-static void put_record(const struct pmudb_recorder *recorder, struct wire_record *record,
-		       uint32_t type, size_t words, const char *const *texts, size_t text_count)
+/* Write @record's first @words, then its first @text_count texts, each with its NUL. */
+static void put_record(struct wire_record *record, uint32_t type, size_t words, size_t text_count)
 {
 	static const uint64_t zeros;
-	const struct pmudb_record_config *config = recorder->config;
+	const struct pmudb_record_config *config = record->config;
+	const char *const *texts = record->texts;
 	size_t fixed = 8 + 8 * words;
 	size_t size = fixed;
 
@@ -67,18 +70,18 @@ static void put_record(const struct pmudb_recorder *recorder, struct wire_record
 		config->write(config->io.context, &zeros, padding);
 }
 
-static void put_pair(const struct pmudb_recorder *recorder, uint32_t type, uint64_t first,
-		     uint64_t second, const char *text)
+static __attribute__((noinline)) void put_update(struct wire_record *record, unsigned kind,
+						 unsigned index, const char *text)
 {
-	struct wire_record record;
-
-	record.words[0] = first;
-	record.words[1] = second;
-	put_record(recorder, &record, type, 2, &text, text != NULL);
+	record->words[0] = kind;
+	record->words[1] = id_of(index);
+	record->texts[0] = text;
+	put_record(record, EVENT_UPDATE, 2, 1);
 }
 
 /* The first 64 bytes of struct perf_event_attr, whose bit-fields lie as the compiler lays them. */
-static void put_event(const struct pmudb_recorder *recorder, unsigned index)
+static void put_event(struct wire_record *record, const struct pmudb_recorder *recorder,
+		      unsigned index)
 {
 	const struct pmudb_record_set *set = recorder->config->set;
 	unsigned event = recorder->counts[index].event;
@@ -96,68 +99,65 @@ static void put_event(const struct pmudb_recorder *recorder, unsigned index)
 			unsigned others : 4, exclude_user : 1, exclude_kernel : 1;
 		};
 	} flags = { 0 };
-	struct wire_record record;
 
-	record.words[1] = 0;
+	record->words[1] = 0;
 	if (event < PMUDB_POLL_MAX_EVENTS) {
 		name = set->names[event];
 		kind.type = TYPE_RAW;
-		record.words[1] = set->codes[event];
+		record->words[1] = set->codes[event];
 		flags.exclude_user = !set->user[event];
 		flags.exclude_kernel = !set->kernel[event];
 	}
-	record.words[0] = kind.word;
-	record.words[2] = record.words[6] = record.words[7] = 0;
-	record.words[3] = SAMPLE_IP_TID_READ_CHAIN_ID;
-	record.words[4] = READ_ID_GROUP;
-	record.words[5] = flags.word;
-	record.words[8] = id_of(index);
-	put_record(recorder, &record, ATTR, 9, NULL, 0);
-	put_pair(recorder, EVENT_UPDATE, UPDATE_NAME, id_of(index), name);
+	record->words[0] = kind.word;
+	record->words[2] = record->words[6] = record->words[7] = 0;
+	record->words[3] = SAMPLE_IP_TID_READ_CHAIN_ID;
+	record->words[4] = READ_ID_GROUP;
+	record->words[5] = flags.word;
+	record->words[8] = id_of(index);
+	put_record(record, ATTR, 9, 0);
+	put_update(record, UPDATE_NAME, index, name);
 	if (is_time)
-		put_pair(recorder, EVENT_UPDATE, UPDATE_UNIT, id_of(index), "ns");
+		put_update(record, UPDATE_UNIT, index, "ns");
 }
 
-static void put_introduction(const struct pmudb_recorder *recorder)
+static void put_introduction(struct wire_record *record, const struct pmudb_recorder *recorder)
 {
 	static const uint64_t pipe_header[] = { PIPE_MAGIC, 16 };
 	const struct pmudb_record_config *config = recorder->config;
 	const struct pmudb_record_set *set = config->set;
-	struct wire_record record;
-	const char *texts[3];
 
 	config->write(config->io.context, pipe_header, sizeof(pipe_header));
 	for (unsigned i = 0; i < recorder->count; i++)
-		put_event(recorder, i);
+		put_event(record, recorder, i);
 
-	record.words[0] = EXTRA_FIRMWARE;
-	record.words[1] = (uintptr_t)pmudb_record_drain;
-	texts[0] = set->cpu;
-	texts[1] = LANDMARK;
-	put_record(recorder, &record, EXTRA, 2, texts, 2);
+	record->words[0] = EXTRA_FIRMWARE;
+	record->words[1] = (uintptr_t)pmudb_record_drain;
+	record->texts[0] = set->cpu;
+	record->texts[1] = LANDMARK;
+	put_record(record, EXTRA, 2, 2);
 
-	record.words[0] = EXTRA_METRIC;
+	record->words[0] = EXTRA_METRIC;
 	for (unsigned i = 0; i < set->metric_count; i++) {
 		for (unsigned part = 0; part < 3; part++)
-			texts[part] = set->metrics[part][i];
-		put_record(recorder, &record, EXTRA, 1, texts, 3);
+			record->texts[part] = set->metrics[part][i];
+		put_record(record, EXTRA, 1, 3);
 	}
 
-	record.words[0] = TASK;
-	texts[0] = "firmware";
-	put_record(recorder, &record, COMM, 1, texts, 1);
-	record.words[1] = 0;
-	record.words[2] = UINTPTR_MAX;
-	record.words[3] = (uintptr_t)pmudb_record_drain;
-	texts[0] = "[kernel.kallsyms]" LANDMARK;
-	put_record(recorder, &record, MMAP, 4, texts, 1);
+	record->words[0] = TASK;
+	record->texts[0] = "firmware";
+	put_record(record, COMM, 1, 1);
+	record->words[1] = 0;
+	record->words[2] = UINTPTR_MAX;
+	record->words[3] = (uintptr_t)pmudb_record_drain;
+	record->texts[0] = "[kernel.kallsyms]" LANDMARK;
+	put_record(record, MMAP, 4, 1);
 }
 
 /* Readers take differences of totals, so these leave out what dropped ticks gained. */
-static void put_sample(struct pmudb_recorder *recorder, const uintptr_t *slot)
+static void put_sample(struct wire_record *record, struct pmudb_recorder *recorder,
+		       const uintptr_t *slot)
 {
-	struct wire_record record;
-	uint64_t *word = record.words;
+	uint64_t *word = record->words;
 
 	*word++ = slot[SLOT_PC];
 	*word++ = TASK;
@@ -167,55 +167,61 @@ static void put_sample(struct pmudb_recorder *recorder, const uintptr_t *slot)
 		*word++ = recorder->sent[i] += slot[SLOT_GAINS + i];
 		*word++ = id_of(i);
 	}
-	*word++ = slot[SLOT_RETURN_ADDRESS] ? 3 : 2;
-	*word++ = CONTEXT_KERNEL;
-	*word++ = slot[SLOT_PC];
-	if (slot[SLOT_RETURN_ADDRESS])
-		*word++ = slot[SLOT_RETURN_ADDRESS];
-	put_record(recorder, &record, SAMPLE, (size_t)(word - record.words), NULL, 0);
+
+	unsigned depth = 2 + (slot[SLOT_RETURN_ADDRESS] != 0);
+
+	*word++ = depth;
+	word[0] = CONTEXT_KERNEL;
+	word[1] = slot[SLOT_PC];
+	word[2] = slot[SLOT_RETURN_ADDRESS];
+	put_record(record, SAMPLE, (size_t)(word - record->words) + depth, 0);
 }
 
 /* A region that is ending now waits for the next drain: this one may have interrupted it. */
-static void put_region(const struct pmudb_recorder *recorder, struct pmudb_region *region)
+static void put_region(struct wire_record *record, const struct pmudb_recorder *recorder,
+		       struct pmudb_region *region)
 {
 	uint32_t changes = ACQUIRE(region->changes);
-	struct wire_record record;
-	uint64_t *gains = record.words + 1;
+	uint64_t *gains = record->words + 1;
 
-	record.words[0] = EXTRA_REGION;
-	gains[0] = region->totals[0] - region->sent[0];
-	for (unsigned i = 1; i <= recorder->count; i++)
+	record->words[0] = EXTRA_REGION;
+	for (unsigned i = 0; i <= recorder->count; i++)
 		gains[i] = region->totals[i] - region->sent[i];
 	if (!is_unchanged(&region->changes, changes) || !gains[0])
 		return;
 	for (unsigned i = 0; i <= recorder->count; i++)
 		region->sent[i] += gains[i];
-	put_record(recorder, &record, EXTRA, 2 + recorder->count, &region->name, 1);
+	record->texts[0] = region->name;
+	put_record(record, EXTRA, 2 + recorder->count, 1);
 }
 
 size_t pmudb_record_drain(struct pmudb_recorder *recorder)
 {
 	const struct pmudb_record_config *config = recorder->config;
+	struct wire_record record;
 	size_t ticks = 0;
 
 	if (!config)
 		return 0;
+	record.config = config;
 	if (!recorder->introduced)
-		put_introduction(recorder);
+		put_introduction(&record, recorder);
 	recorder->introduced = true;
 
 	/* Later ticks wait, or a link that is slower than they come would never let go. */
 	for (const uintptr_t *head = ACQUIRE(recorder->head); recorder->tail != head; ticks++) {
-		put_sample(recorder, recorder->tail);
+		put_sample(&record, recorder, recorder->tail);
 		PUBLISH(recorder->tail, slot_after(recorder, recorder->tail));
 	}
 
 	uint32_t dropped = ACQUIRE(recorder->dropped) - recorder->dropped_sent;
 
 	recorder->dropped_sent += dropped;
+	record.words[0] = id_of(0);
+	record.words[1] = dropped;
 	if (dropped)
-		put_pair(recorder, LOST, id_of(0), dropped, NULL);
+		put_record(&record, LOST, 2, 0);
 	for (size_t i = 0; i < config->region_count; i++)
-		put_region(recorder, &config->regions[i]);
+		put_region(&record, recorder, &config->regions[i]);
 	return ticks;
 }

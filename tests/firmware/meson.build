@@ -18,3 +18,8 @@ static_library('firmware_sources', '../../docs/examples/mips/main.c', firmware_s
   'rig/cost.c', 'rig/split.c', firmware_sets['set.h'],
   c_args: ['-DRATES={{0}}', '-DSTEPS=1', '-DTICKS=1', '-DCLOCKS=0'],
   include_directories: [lib_include, '../embed/qurt'])
+
+if have_pmureport
+  test('firmware-rigs', python, args: files('test_rigs.py'), env: test_env, suite: 'rigs',
+    timeout: 900)
+endif

@@ -3,7 +3,7 @@
 
 enum { WRITE = 64, EXIT_GROUP = 94, SETITIMER = 103, RT_SIGACTION = 134 };
 enum { ALARM = 14, WITH_CONTEXT = 4, RESTART = 0x10000000 };
-enum { CONTEXT_R31 = 38, CONTEXT_PC = 48 };
+enum { CONTEXT_R31 = 37, CONTEXT_PC = 48 };
 
 int main(void);
 
