@@ -69,6 +69,8 @@ static const struct cli_option options[] = {
 	CLI_FLAG("no-descriptions", 0, "leave out all prose, for small targets",
 		 &settings.load.no_descriptions),
 	CLI_FLAG("no-metrics", 0, "leave out the metrics too", &settings.load.no_metrics),
+	CLI_FLAG("no-index", 0, "and the indexes: look-ups then read every row",
+		 &settings.load.no_name_index),
 	CLI_TEXT("depfile", 0, "FILE", "write a Make rule with every file that was read",
 		 &settings.depfile),
 	CLI_FLAG("lint", 0, "show what 'pmudb lint' would", &settings.load.lint),
@@ -126,6 +128,7 @@ int main(int argc, char **argv)
 	check_settings(place_count);
 	settings.load.lint |= settings.werror;
 	settings.load.share_strings = true;
+	settings.load.index_codes = !settings.load.no_name_index;
 	settings.load.cpus = settings.cpus.list.items;
 	settings.load.cpu_count = settings.cpus.list.count;
 	settings.load.depends_on = dependencies_add;

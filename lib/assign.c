@@ -97,6 +97,7 @@ static bool assign_by_matching(const uint64_t *allowed, size_t count, uint8_t *c
 
 bool pmudb_assign(const uint64_t *allowed, size_t count, uint8_t *counters)
 {
+#ifndef __OPTIMIZE_SIZE__
 	uint64_t taken = 0;
 	uint64_t pinned = 0;
 	uint64_t clashes = 0;
@@ -119,6 +120,7 @@ bool pmudb_assign(const uint64_t *allowed, size_t count, uint8_t *counters)
 	}
 	if (!stuck || clashes)
 		return !stuck;
+#endif
 	return assign_by_matching(allowed, count, counters);
 }
 

@@ -3,6 +3,7 @@
  *
  * No layout is written twice: each event is encoded, and compared with what was given.
  */
+#include "code_index.h"
 #include "name.h"
 #include "pmu.h"
 
@@ -42,17 +43,43 @@ static void add_match(struct decoder *decoder, const struct pmudb_match *match)
 	decoder->explained |= match->counters;
 }
 
+/* The next @count rows match as the last one did. */
+static void add_twins(struct decoder *decoder, size_t count)
+{
+	for (; count && decoder->count < decoder->capacity; count--) {
+		struct pmudb_match *match = &decoder->matches[decoder->count++];
+
+		*match = match[-1];
+		match->event++;
+	}
+	decoder->count += count;
+}
+
 /* Group members are tried only where no native event matches. */
-static void try_rows(struct decoder *decoder,
+static void try_rows(struct decoder *decoder, struct candidates rows,
 		     void (*try_row)(struct decoder *decoder, const struct pmudb_event *event))
 {
 	const struct pmudb_cpu *cpu = decoder->cpu;
-	size_t before = decoder->count;
+	bool has_native = false;
 
-	for (size_t i = 0; i < cpu->event_count + cpu->member_count; i++) {
-		if (i == cpu->event_count && decoder->count > before)
+	for (uint32_t previous = UINT32_MAX; rows.next < rows.end; rows.next++) {
+		uint32_t entry = entry_at(&rows, rows.next);
+		uint32_t twins = READS_INDEX ? ENTRY_TWINS(entry) : 0;
+		uint32_t row = ENTRY_ROW(entry);
+		size_t before = decoder->count;
+
+		if (has_native && row >= cpu->event_count)
 			break;
-		try_row(decoder, pmudb_event_at(cpu, i));
+		/* Two codes of one row may share a bucket. */
+		if (READS_INDEX && row == previous)
+			continue;
+		previous = row;
+		rows.next += twins;
+		try_row(decoder, pmudb_event_at(cpu, row));
+		if (decoder->count == before)
+			continue;
+		has_native |= row < cpu->event_count;
+		add_twins(decoder, twins);
 	}
 }
 
@@ -76,6 +103,18 @@ static bool has_perf_config(const struct decoder *decoder, const struct pmudb_re
 	       perf.config == decoder->code;
 }
 
+/* Most of the rows that share an x86 code are ruled out by the config's mask alone. */
+static bool lacks_mask(const struct decoder *decoder, const struct pmudb_mask *mask)
+{
+	const struct pmudb_mask_entry *entries = pmudb_entries_of(decoder->cpu, mask);
+	uint32_t absent = ~decoder->code >> 8 & 0xff;
+
+	for (size_t i = 0; i < mask->entry_count; i++)
+		if (!(entries[i].value & absent))
+			return false;
+	return pmu_has(&decoder->kind, PMUDB_HAS_EVENT_SELECT) && mask->default_value & absent;
+}
+
 static void try_perf_configs(struct decoder *decoder, const struct pmudb_event *event)
 {
 	const struct pmudb_cpu *cpu = decoder->cpu;
@@ -83,6 +122,8 @@ static void try_perf_configs(struct decoder *decoder, const struct pmudb_event *
 	const struct pmudb_mask_entry *entries = pmudb_entries_of(cpu, mask);
 	struct pmudb_request request;
 
+	if (READS_INDEX && lacks_mask(decoder, mask))
+		return;
 	pmudb_request_event(cpu, event, &request);
 	/* The default, each entry, then the OR of entries that an x86 config may hold. */
 	for (size_t i = 0; !has_perf_config(decoder, &request); i++) {
@@ -115,6 +156,17 @@ static void try_code(struct decoder *decoder, const struct pmudb_event *event)
 			  &(struct pmudb_match){ event, NULL, decoder->code, counters, 0 });
 }
 
+/* The code of the events that may have this perf config. */
+static uint64_t code_of_config(const struct pmu_kind *kind, uint64_t config)
+{
+	const struct pmudb_kind_info *info = kind->info;
+
+	if (pmu_has(kind, PMUDB_HAS_EVENT_SELECT))
+		return (config & 0xff) | (config >> 24 & 0xf00);
+	return config & info->perf_odd_flag ? config ^ info->perf_odd_flag ^ info->odd_flag
+					    : config;
+}
+
 size_t pmudb_decode_code(const struct pmudb_cpu *cpu, uint64_t code, struct pmudb_match *matches,
 			 size_t capacity)
 {
@@ -124,11 +176,12 @@ size_t pmudb_decode_code(const struct pmudb_cpu *cpu, uint64_t code, struct pmud
 	decoder.code = code;
 	/* On x86 many events share a code, and the perf config tells them apart. */
 	if (!pmu_has(&decoder.kind, PMUDB_HAS_EVENT_SELECT))
-		try_rows(&decoder, try_code);
+		try_rows(&decoder, rows_with_code(cpu, code), try_code);
 	if (!decoder.count && !pmu_has(&decoder.kind, PMUDB_HAS_PERF_TYPES))
-		try_rows(&decoder, try_perf_configs);
+		try_rows(&decoder, rows_with_code(cpu, code_of_config(&decoder.kind, code)),
+			 try_perf_configs);
 	if (!decoder.count && pmu_has(&decoder.kind, PMUDB_HAS_EVENT_SELECT))
-		try_rows(&decoder, try_code);
+		try_rows(&decoder, rows_with_code(cpu, code), try_code);
 	return decoder.count;
 }
 
@@ -209,7 +262,7 @@ static void match_counters(struct decoder *decoder, uint64_t in_use)
 	decoder->unexplained = in_use;
 	for (decoder->counter = 0; decoder->counter < MAX_COUNTERS; decoder->counter++) {
 		if (decoder->unexplained & BIT(decoder->counter))
-			try_rows(decoder, try_registers);
+			try_rows(decoder, every_row(decoder->cpu), try_registers);
 		decoder->unexplained &= ~decoder->explained;
 	}
 }

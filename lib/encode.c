@@ -111,7 +111,7 @@ enum pmudb_status pmudb_encode_perf(const struct pmudb_cpu *cpu,
 	pmudb__kind_of(cpu, &kind);
 	/* Without a rule for raw configs, the code is the config; the kind may still choose the
 	 * type. */
-	if (!request->event->name && !kind.raw) {
+	if (!request->event->name && !pmu_judges_raw(&kind)) {
 		kind.perf(cpu, request, perf);
 		perf->config = request->code;
 		perf->type = pmu_has(&kind, PMUDB_HAS_PERF_TYPES) ? PMU_PERF_TYPE_RAW : perf->type;

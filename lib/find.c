@@ -1,7 +1,10 @@
 /* Finding CPUs and events. */
 #include "bits.h"
+#include "code_index.h"
 #include "name.h"
 #include "name_hash.h"
+
+#define HAS_SLOTS(cpu) (READS_INDEX && (cpu)->slot_mask)
 
 static const char *model_of(const char *id)
 {
@@ -40,16 +43,24 @@ const struct pmudb_cpu *pmudb_find_cpu(const struct pmudb *db, const char *name)
 	return models == 1 ? by_model : NULL;
 }
 
-/* A slot holds a row's number plus one. Names that match share a hash, and so a run of slots. */
+/* A slot holds a row's number plus one, or 0. Without an index, it is as if each row had one. */
+static uint32_t slot_at(const struct pmudb_cpu *cpu, uint32_t at)
+{
+	if (HAS_SLOTS(cpu))
+		return PMUDB_ARRAY(cpu, uint32_t, slots)[cpu->first_slot + (at & cpu->slot_mask)];
+	return at < cpu->event_count + cpu->member_count + cpu->alias_count ? at + 1 : 0;
+}
+
+/* Names that match share a hash, and so a run of slots. */
 const struct pmudb_event *pmudb__find_name(const struct pmudb_cpu *cpu, const char *name,
 					   size_t length)
 {
-	const uint32_t *slots = PMUDB_ARRAY(cpu, uint32_t, slots) + cpu->first_slot;
 	const struct pmudb_event *rows = pmudb_event_at(cpu, 0);
 	const struct pmudb_event *found = NULL;
 
-	for (uint32_t at = pmu_name_hash(name, length); slots[at & cpu->slot_mask]; at++) {
-		const struct pmudb_event *row = rows + slots[at & cpu->slot_mask] - 1;
+	for (uint32_t at = HAS_SLOTS(cpu) ? pmu_name_hash(name, length) : 0; slot_at(cpu, at);
+	     at++) {
+		const struct pmudb_event *row = rows + slot_at(cpu, at) - 1;
 		const char *known = pmudb_text(cpu, row->name);
 
 		if (pmu_name_equals(known, name, length)) {
@@ -73,12 +84,15 @@ const struct pmudb_event *pmudb_find_event(const struct pmudb_cpu *cpu, const ch
 const struct pmudb_event *pmudb_find_code(const struct pmudb_cpu *cpu, uint64_t code,
 					  unsigned counter)
 {
-	const struct pmudb_event *row = pmudb_event_at(cpu, 0);
-	const struct pmudb_event *end = row + cpu->event_count + cpu->member_count;
+	const struct pmudb_event *first = pmudb_event_at(cpu, 0);
+	struct candidates rows = rows_with_code(cpu, code);
 
-	for (; counter < PMUDB_MAX_COUNTERS && row < end; row++)
+	for (; counter < PMUDB_MAX_COUNTERS && rows.next < rows.end; rows.next++) {
+		const struct pmudb_event *row = first + ENTRY_ROW(entry_at(&rows, rows.next));
+
 		if (row->code == code && pmudb_traits_of(cpu, row)->counters & BIT(counter))
 			return row;
+	}
 	return NULL;
 }
 

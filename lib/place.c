@@ -29,7 +29,8 @@ uint64_t pmudb_allowed_counters(const struct pmudb_cpu *cpu, const struct pmudb_
 	uint64_t counters = 0;
 
 	if (!request->event->name)
-		return pmudb__raw_counters(cpu, request);
+		return cpu->counters &
+		       (request->raw_counters ? request->raw_counters : ~cpu->fixed_counters);
 	for (const struct pmudb_event *row = request->event; row; row = pmudb_next_choice(row))
 		counters |= choice_counters(cpu, request->event, row);
 	return counters;

@@ -3,7 +3,7 @@
 
 /* A program that measures only the machine that it runs on needs no other architecture's kinds. */
 #if defined(PMUDB_OWN_KINDS) && defined(__mips__)
-#define PMUDB_KINDS                                                                           \
+#define PMUDB_KINDS                                                                          \
 	(SPAN(PMUDB_KIND_RAW, PMUDB_KIND_LINUX) | SPAN(PMUDB_KIND_MIPS, PMUDB_KIND_VR5500) | \
 	 SPAN(PMUDB_KIND_P5600, PMUDB_KIND_LOONGSON3A2000))
 #endif
@@ -22,7 +22,7 @@ static enum pmudb_rule refuse_all(const struct pmu_set *set, struct pmudb_placem
 
 /* A constant for the kinds that are left out, so that the linker can drop their files. */
 #define SPAN(first, last)  ((2U << (last)) - (1U << (first)))
-#define AMONG(first, last) ((PMUDB_KINDS) & SPAN(first, last) & 1U << number)
+#define AMONG(first, last) ((PMUDB_KINDS)&SPAN(first, last) & 1U << number)
 #define IS(only)	   AMONG(only, only)
 
 static bool fill_kind(unsigned number, struct pmu_kind *kind)
@@ -30,12 +30,16 @@ static bool fill_kind(unsigned number, struct pmu_kind *kind)
 	*kind = (struct pmu_kind){ 0 };
 	if (number >= 32)
 		return false;
-	if (number == PMUDB_KIND_NONE || AMONG(PMUDB_KIND_RAW, PMUDB_KIND_LINUX))
+	if (number == PMUDB_KIND_NONE)
+		pmudb__none(kind);
+	else if (AMONG(PMUDB_KIND_RAW, PMUDB_KIND_LINUX))
 		pmudb__plain(kind, number);
 	else if (IS(PMUDB_KIND_X86))
 		pmudb__x86(kind);
-	else if (AMONG(PMUDB_KIND_MIPS, PMUDB_KIND_VR5500))
+	else if (AMONG(PMUDB_KIND_MIPS, PMUDB_KIND_MIPS_LINUX))
 		pmudb__mips(kind, number);
+	else if (AMONG(PMUDB_KIND_LOONGSON2, PMUDB_KIND_VR5500))
+		pmudb__mips_other(kind, number);
 	else if (AMONG(PMUDB_KIND_P5600, PMUDB_KIND_LOONGSON3A2000))
 		pmudb__mips_later(kind, number);
 	else if (IS(PMUDB_KIND_POWER6))
@@ -55,7 +59,7 @@ void pmudb__kind_of(const struct pmudb_cpu *cpu, struct pmu_kind *kind)
 {
 	if (fill_kind(cpu->kind, kind))
 		return;
-	pmudb__plain(kind, PMUDB_KIND_NONE);
+	pmudb__none(kind);
 	kind->place = refuse_all;
 }
 

@@ -81,6 +81,8 @@ void pmudb__kind_of(const struct pmudb_cpu *cpu, struct pmu_kind *kind);
 void pmudb__hexagon(struct pmu_kind *kind);
 void pmudb__mips(struct pmu_kind *kind, enum pmudb_kind layout);
 void pmudb__mips_later(struct pmu_kind *kind, enum pmudb_kind number);
+void pmudb__mips_other(struct pmu_kind *kind, enum pmudb_kind layout);
+void pmudb__none(struct pmu_kind *kind);
 void pmudb__nvidia(struct pmu_kind *kind, enum pmudb_kind generation);
 void pmudb__plain(struct pmu_kind *kind, enum pmudb_kind encoding);
 void pmudb__power6(struct pmu_kind *kind);
@@ -96,6 +98,12 @@ void pmudb__x86(struct pmu_kind *kind);
 static inline bool pmu_has(const struct pmu_kind *kind, enum pmudb_ability ability)
 {
 	return kind->info->abilities & ability;
+}
+
+/* Whether it has a rule for raw configs: its own, or MIPS's for even and odd counters. */
+static inline bool pmu_judges_raw(const struct pmu_kind *kind)
+{
+	return kind->raw || kind->info->perf_odd_flag;
 }
 
 /* Whether the hardware's event field can hold @code. */
@@ -115,9 +123,6 @@ enum pmudb_rule pmudb__refuse_alone(const struct pmu_set *set, const struct pmud
 /* Place requests that pmudb__refuse_alone() accepts. */
 enum pmudb_rule pmudb__place(const struct pmu_set *set, struct pmudb_placement *placements);
 enum pmudb_rule pmudb__place_by_mask(const struct pmu_set *set, struct pmudb_placement *placements);
-
-/* The counters for a request whose event has no name. */
-uint64_t pmudb__raw_counters(const struct pmudb_cpu *cpu, const struct pmudb_request *request);
 
 /* The counters that @request might get. */
 uint64_t pmudb__reach(const struct pmu_set *set, const struct pmudb_request *request);

@@ -18,10 +18,14 @@
 #define PAIR	  (ABILITIES | PMUDB_HAS_SHARED_COUNTER)
 
 /* From PMUDB_KIND_MIPS on. */
-static const struct pmudb_kind_info infos[] = {
+static const struct pmudb_kind_info standard_infos[] = {
 	{ "mips", .abilities = ABILITIES, .event_bits = 10, .most_counters = MAX_COUNTERS },
 	{ "mips-linux", .abilities = ABILITIES, .event_bits = 7, .most_counters = MAX_COUNTERS,
 	  .odd_flag = PMUDB_MIPS_ODD_FLAG, .perf_odd_flag = PERF_ODD_COUNTER },
+};
+
+/* From PMUDB_KIND_LOONGSON2 on. */
+static const struct pmudb_kind_info other_infos[] = {
 	{ "loongson2", .abilities = PAIR, .event_bits = 4, .most_counters = 2 },
 	{ "rm9000", .abilities = PAIR, .event_bits = 5, .most_counters = 2 },
 	{ "vr5500", .abilities = ABILITIES, .event_bits = 4, .most_counters = MAX_COUNTERS },
@@ -99,15 +103,23 @@ uint64_t pmudb__mips_raw(const struct pmudb_cpu *cpu, uint64_t config, uint64_t 
 
 void pmudb__mips(struct pmu_kind *kind, enum pmudb_kind layout)
 {
-	kind->info = &infos[layout - PMUDB_KIND_MIPS];
+	kind->info = &standard_infos[layout - PMUDB_KIND_MIPS];
 	kind->fields = pmudb__mips_fields;
-	kind->overflow_bit = layout == PMUDB_KIND_VR5500 ? 32 : 31;
+	kind->overflow_bit = 31;
 	kind->bounded_period = true;
 	if (layout == PMUDB_KIND_MIPS_LINUX) {
 		kind->perf = mips_perf;
-		kind->raw = pmudb__mips_raw;
 		kind->label_bits = PMUDB_MIPS_ODD_FLAG;
 		kind->restricted_first = true;
+	}
+}
+
+void pmudb__mips_other(struct pmu_kind *kind, enum pmudb_kind layout)
+{
+	pmudb__mips(kind, PMUDB_KIND_MIPS);
+	kind->info = &other_infos[layout - PMUDB_KIND_LOONGSON2];
+	if (layout == PMUDB_KIND_VR5500) {
+		kind->overflow_bit = 32;
 	} else if (layout == PMUDB_KIND_LOONGSON2) {
 		kind->place = pmudb__place_sharing_modes;
 		kind->label_bits = LOONGSON2_COUNTER;

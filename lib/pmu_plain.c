@@ -3,10 +3,10 @@
 
 #define LINUX_TYPE_SHIFT 24
 
-static const struct pmudb_kind_info infos[] = {
-	[PMUDB_KIND_NONE] = { .name = "none", .abilities = PMUDB_HAS_INTERRUPTS },
-	[PMUDB_KIND_RAW] = { "raw", "arm/arm64/aarch64/", .abilities = PMU_USUAL_ABILITIES },
-	[PMUDB_KIND_LINUX] = { "linux", .abilities = PMU_USUAL_ABILITIES | PMUDB_HAS_PERF_TYPES },
+/* From PMUDB_KIND_RAW on. */
+static const struct pmudb_kind_info plain_infos[] = {
+	{ "raw", "arm/arm64/aarch64/", .abilities = PMU_USUAL_ABILITIES },
+	{ "linux", .abilities = PMU_USUAL_ABILITIES | PMUDB_HAS_PERF_TYPES },
 };
 
 static bool raw_perf(const struct pmudb_cpu *cpu, const struct pmudb_request *request,
@@ -22,7 +22,13 @@ static bool raw_perf(const struct pmudb_cpu *cpu, const struct pmudb_request *re
 
 void pmudb__plain(struct pmu_kind *kind, enum pmudb_kind encoding)
 {
-	kind->info = &infos[encoding];
-	if (encoding != PMUDB_KIND_NONE)
-		kind->perf = raw_perf;
+	kind->info = &plain_infos[encoding - PMUDB_KIND_RAW];
+	kind->perf = raw_perf;
+}
+
+void pmudb__none(struct pmu_kind *kind)
+{
+	static const struct pmudb_kind_info info = { "none", .abilities = PMUDB_HAS_INTERRUPTS };
+
+	kind->info = &info;
 }

@@ -30,21 +30,14 @@ enum pmudb_status pmudb_request_raw(const struct pmudb_cpu *cpu, uint64_t config
 		.event = &nameless, .code = config, .kernel = true, .user = true
 	};
 	pmudb__kind_of(cpu, &kind);
-	if (kind.perf && (!kind.raw || kind.raw(cpu, config, &request->code)))
+	if (kind.perf && !pmu_judges_raw(&kind))
+		return PMUDB_OK;
+	/* Named here and not by its kind, so that firmware links it only along with this file. */
+	if (kind.perf)
+		request->raw_counters = (uint8_t)(kind.raw ? kind.raw : pmudb__mips_raw)(
+			cpu, config, &request->code);
+	if (request->raw_counters)
 		return PMUDB_OK;
 	request->event = NULL;
 	return PMUDB_ERR_UNKNOWN_EVENT;
-}
-
-uint64_t pmudb__raw_counters(const struct pmudb_cpu *cpu, const struct pmudb_request *request)
-{
-	struct pmu_kind kind;
-	struct pmudb_perf perf = { .config = request->code };
-	uint64_t code;
-
-	pmudb__kind_of(cpu, &kind);
-	if (!kind.raw)
-		return cpu->counters & ~cpu->fixed_counters;
-	kind.perf(cpu, request, &perf);
-	return kind.raw(cpu, perf.config, &code) & cpu->counters;
 }

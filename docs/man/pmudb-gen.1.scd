@@ -61,6 +61,9 @@ for a target of any word size and byte order.
 *--no-metrics*
 	Leave out the metrics.
 
+*--no-index*
+	Leave out the indexes of names and codes. A look-up then reads every row.
+
 *--depfile* _FILE_
 	Write rules for Make, Ninja or CMake that name every file and directory that
 	was read.

@@ -37,6 +37,8 @@ struct load_options {
 	bool share_strings;   /* Store equal texts once, which takes longer. */
 	bool no_mappings;     /* Skip event_mappings. */
 	bool no_metrics;      /* Skip metrics. */
+	bool no_name_index;   /* Finding a name then reads every row. */
+	bool index_codes;     /* Worth its time only where many codes are decoded. */
 	bool identities_only; /* Only what detection needs: no events and no diagnostics. */
 	bool oprofile_blanks; /* On oprofile's own CPU types, keep blanks after descriptions. */
 	void (*report)(void *context, const struct load_diagnostic *diagnostic);

@@ -30,6 +30,7 @@ load_sources = [grammar, lexer, oprofile_types] + files(
   'model.c',
   'pack.c',
   'pack_block.c',
+  'pack_codes.c',
   'parse.c',
   'read_events.c',
   'read_groups.c',

@@ -116,6 +116,9 @@ static uint32_t pack_traits(struct packer *packer, struct model *model,
 static void index_name(struct packer *packer, const struct pmudb_cpu *cpu, struct text name,
 		       size_t row)
 {
+	if (!cpu->slot_mask)
+		return;
+
 	uint32_t *slots = packer->slots.items + cpu->first_slot;
 	uint32_t at = pmu_name_hash(name.start, name.length);
 
@@ -129,7 +132,7 @@ static void add_slots(struct packer *packer, struct pmudb_cpu *cpu, size_t names
 {
 	size_t count = 1;
 
-	while (count < 2 * names)
+	while (count < 2 * names && !packer->options->no_name_index)
 		count *= 2;
 	cpu->first_slot = (uint32_t)packer->slots.count;
 	cpu->slot_mask = (uint32_t)count - 1;
@@ -214,7 +217,8 @@ void packer_add(struct packer *packer, struct model *model)
 		.kind = (uint8_t)identity->kind,
 		.event_bits = (uint8_t)identity->event_bits,
 		.layout_assumed = identity->layout_assumed,
-		.mask_bits = identity->mask_bits,
+		.mask_bits = (uint16_t)identity->mask_bits,
+		.has_code_index = packer->options->index_codes,
 	};
 
 	/* One by one, because C leaves the order within an initialiser open. */
@@ -232,6 +236,8 @@ void packer_add(struct packer *packer, struct model *model)
 		group->row.name = pack_string(packer, group->name);
 		*VECTOR_ADD(packer->arena, packer->groups) = group->row;
 	}
+	if (cpu.has_code_index)
+		pack_codes(packer, &cpu);
 	cpu.first_metric = (uint32_t)packer->metrics.count;
 	VECTOR_EACH(metric, model->metrics.declared.values)
 		if (((const struct metric_decl *)*metric)->row.step_count)

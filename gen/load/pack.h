@@ -26,6 +26,9 @@ struct packer {
 void packer_start(struct packer *packer, struct arena *arena, const struct load_options *options);
 void packer_add(struct packer *packer, struct model *model);
 
+/* Append the index of codes to the name slots of @cpu, whose rows and groups are packed. */
+void pack_codes(struct packer *packer, const struct pmudb_cpu *cpu);
+
 /* Returns false if the block cannot be allocated, or is too large for its offsets. */
 bool packer_finish(const struct packer *packer, struct load_result *result);
 

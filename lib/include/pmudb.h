@@ -88,7 +88,8 @@ struct pmudb_request {
 	uint32_t unit_mask;
 	bool kernel;
 	bool user;
-	bool chain; /**< Hexagon: take the next counter too, for 64 bits. */
+	bool chain;	      /**< Hexagon: take the next counter too, for 64 bits. */
+	uint8_t raw_counters; /**< Those that can count a config without a name; 0 for any. */
 };
 
 /**

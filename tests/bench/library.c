@@ -318,7 +318,9 @@ int main(int argc, char **argv)
 	if (argc < 2)
 		cli_fail(CLI_TROUBLE, "usage: bench_library CPU [EVENTS_DIR]");
 
-	work.cpu = database_open_cpu(&(struct database_choice){ argv[2], argv[1] });
+	/* As in generated tables. */
+	work.cpu = database_open_cpu_with(&(struct database_choice){ argv[2], argv[1] },
+					  &(struct load_options){ .index_codes = true });
 	work.set_size = work.cpu->counter_count < SET_SIZE ? work.cpu->counter_count : SET_SIZE;
 	work.peers = peers_open(pmudb_text(work.cpu, work.cpu->id));
 

@@ -10,7 +10,10 @@ fi
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
 cd "$scratch"
-"$PMUDB_BUILD/gen/pmudb-gen" --cpu mips/74K --no-descriptions -o table.c "$PMUDB_SOURCE/events"
+
+table() {
+	"$PMUDB_BUILD/gen/pmudb-gen" --cpu mips/74K --no-descriptions "$@" -o table.c "$PMUDB_SOURCE/events"
+}
 
 # measure TITLE FLAGS FUNCTION...: link what these functions need.
 measure() {
@@ -29,6 +32,7 @@ firmware="pmudb_find_cpu pmudb_find_event pmudb_parse_spec pmudb_check pmudb_pre
 	pmudb_encode_perf pmudb_poll_start pmudb_poll pmudb_poll_stop"
 mips_only='-DPMUDB_KINDS=(1<<PMUDB_KIND_MIPS_LINUX)'
 
+table
 measure "The table alone" ""
 # shellcheck disable=SC2086 # Lists of words.
 {
@@ -37,6 +41,11 @@ measure "The table alone" ""
 	measure "With every function, for MIPS only, as MIPS16" "$mips_only -mips16" $everything
 	measure "To find, parse, check, encode and poll, for every kind" "" $firmware
 	measure "To find, parse, check, encode and poll, for MIPS only" "$mips_only" $firmware
+	table --no-metrics
+	measure "The same, without metrics" "$mips_only" $firmware
+	table --no-metrics --no-index
+	measure "The same, without metrics and indexes" "$mips_only -DPMUDB_NO_INDEX" $firmware
+	measure "That table alone" ""
 }
 
 # stack TITLE RUNNER COMPILER FLAGS: the most stack that calls were seen to take.

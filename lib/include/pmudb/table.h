@@ -56,14 +56,15 @@ struct pmudb_cpu {
 	uint32_t member_count; /**< Names derived from groups, such as PM_CYC_GRP1. */
 	uint32_t alias_count;
 	uint32_t first_slot;
-	uint32_t slot_mask;
+	uint32_t slot_mask; /**< 0 where it has no index of names. */
 	uint8_t counter_count;
 	uint8_t kind;		/**< enum pmudb_kind. */
 	uint8_t event_bits;	/**< Width of the event field; 0 where it does not apply. */
 	uint8_t layout_assumed; /**< No source confirms the register layout. */
 	uint32_t first_metric;
 	uint32_t metric_count;
-	uint32_t mask_bits; /**< Width of a unit mask; 0 where there is no limit. */
+	uint16_t mask_bits; /**< Width of a unit mask; 0 where there is no limit. */
+	uint16_t has_code_index;
 };
 
 /** One name and code. A name with a different code on each counter has a row for each. */
