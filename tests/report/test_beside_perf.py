@@ -47,6 +47,8 @@ class BesidePerf(BinaryCase):
         for samples, name in re.findall(r"% +(\d+) +\[.\] (\S+)", text):
             if re.match(UNNAMED, name):
                 name = "[unknown]"
+            elif name.endswith("@plt"):
+                pass
             elif name.split("@")[0] in ours:
                 name = name.split("@")[0]
             elif name not in ours and int(samples) >= 15:

@@ -140,6 +140,13 @@ class Search(BinaryCase):
                   debug.parent / "app")
         self.assertEqual(self.rows("symbol", "--sysroot", "root"), [("outer",)])
 
+    def test_an_absolute_link_stays_in_the_sysroot(self) -> None:
+        (self.scratch / "root/opt/bin").mkdir(parents=True)
+        (self.scratch / "root/opt/bin/app").symlink_to(self.binary)
+        self.assertEqual(self.rows("symbol", "--sysroot", "root"), [("[unknown]",)])
+        self.write(f"root{self.binary}", self.binary.read_bytes())
+        self.assertEqual(self.rows("symbol", "--sysroot", "root"), [("outer",)])
+
     def test_junk_is_passed_over(self) -> None:
         self.write("built/a-cut-short", self.binary.read_bytes()[:2000])
         os.mkfifo(self.scratch / "built/a-fifo")

@@ -7,6 +7,7 @@
 #include "heap.h"
 #include "names/debug_places.h"
 #include "names/elf_bytes.h"
+#include "names/sysroot.h"
 #include "output_file.h"
 #include "progress.h"
 
@@ -82,14 +83,24 @@ static void try_path(struct file_hunt *hunt, const char *path)
 	elf_file_close(&file);
 }
 
-#define TRY(hunt, ...) try_path(hunt, pool_format(__VA_ARGS__))
+/* Another machine's paths and links must not lead out of its sysroot. @root may be NULL. */
+static void try_under(struct file_hunt *hunt, const char *root, const char *path)
+{
+	char *resolved = is_over(hunt) ? NULL : sysroot_resolve(root, path);
+
+	if (resolved)
+		try_path(hunt, pool_text(resolved));
+	free(resolved);
+}
+
+#define TRY(hunt, root, ...) try_under(hunt, root, pool_format(__VA_ARGS__))
 
 static void try_build_id_tree(struct file_hunt *hunt, const char *root, const char *folder)
 {
 	const char *id = hunt->image->build_id;
 
 	if (*id)
-		TRY(hunt, "%s%s/.build-id/%.2s/%s.debug", root, folder, id, id + 2);
+		TRY(hunt, root, "%s/.build-id/%.2s/%s.debug", folder, id, id + 2);
 }
 
 /* The places where distributions and GDB keep debug files. */
@@ -99,8 +110,8 @@ static void try_root(struct file_hunt *hunt, const char *root)
 
 	try_build_id_tree(hunt, root, SYSTEM_DEBUG_FOLDER);
 	if (image->kind == STORE_IMAGE_KERNEL) {
-		TRY(hunt, "%s" SYSTEM_DEBUG_FOLDER "/boot/vmlinux-%s", root, image->kernel_release);
-		TRY(hunt, "%s" SYSTEM_DEBUG_FOLDER "/lib/modules/%s/vmlinux", root,
+		TRY(hunt, root, SYSTEM_DEBUG_FOLDER "/boot/vmlinux-%s", image->kernel_release);
+		TRY(hunt, root, SYSTEM_DEBUG_FOLDER "/lib/modules/%s/vmlinux",
 		    image->kernel_release);
 	}
 	if (image->path[0] != '/')
@@ -108,13 +119,13 @@ static void try_root(struct file_hunt *hunt, const char *root)
 
 	int folder = (int)(strrchr(image->path, '/') - image->path);
 
-	TRY(hunt, "%s%s", root, image->path);
+	try_under(hunt, root, image->path);
 
 	const char *link = hunt->link ? hunt->link : pool_format("%s.debug", image->name);
 
-	TRY(hunt, "%s%.*s/%s", root, folder, image->path, link);
-	TRY(hunt, "%s%.*s/.debug/%s", root, folder, image->path, link);
-	TRY(hunt, "%s" SYSTEM_DEBUG_FOLDER "%.*s/%s", root, folder, image->path, link);
+	TRY(hunt, root, "%.*s/%s", folder, image->path, link);
+	TRY(hunt, root, "%.*s/.debug/%s", folder, image->path, link);
+	TRY(hunt, root, SYSTEM_DEBUG_FOLDER "%.*s/%s", folder, image->path, link);
 }
 
 static void index_file(struct debug_search *search, const char *path)
@@ -168,10 +179,10 @@ struct debug_files debug_files_find(struct debug_search *search, const struct im
 
 	try_path(&hunt, image->file);
 	for (size_t i = 0; i < search->folders.list.count; i++)
-		try_build_id_tree(&hunt, "", search->folders.list.items[i]);
+		try_build_id_tree(&hunt, NULL, search->folders.list.items[i]);
 	for (size_t i = 0; i < search->sysroots.list.count; i++)
 		try_root(&hunt, search->sysroots.list.items[i]);
-	try_root(&hunt, "");
+	try_root(&hunt, NULL);
 	if (!hunt.found.symbols || !hunt.found.dwarf ||
 	    (!hunt.found.code && (search->wants_code || image->kind == STORE_IMAGE_UNREAD)))
 		try_scanned_files(&hunt, search);
