@@ -21,11 +21,6 @@
 #define SHOWN_WARNINGS 5
 #define ADDED_FOR_ALL  "/var/lib/pmudb/events"
 
-struct tally {
-	const struct load_options *options;
-	size_t warnings;
-};
-
 static bool is_continuation(char byte)
 {
 	return (byte & 0xc0) == 0x80;
@@ -201,20 +196,15 @@ void loading_require_verdict(enum load_status status, const char *const *places,
 	}
 }
 
+/* Of the load in hand. The callbacks' context stays the caller's, for depends_on. */
+static size_t warning_count;
+static size_t warnings_to_show;
+
 static void report(void *context, const struct load_diagnostic *diagnostic)
 {
-	struct tally *tally = context;
-
-	tally->warnings += !diagnostic->is_error;
-	if (diagnostic->is_error || tally->options->lint || tally->warnings <= SHOWN_WARNINGS)
+	(void)context;
+	if (diagnostic->is_error || warning_count++ < warnings_to_show)
 		loading_print_diagnostic(stderr, diagnostic);
-}
-
-static void forward_dependency(void *context, const char *path)
-{
-	const struct load_options *options = ((const struct tally *)context)->options;
-
-	options->depends_on(options->context, path);
 }
 
 /* Fresh pages cost more than parsing does, so the packed block should reuse the model's. */
@@ -230,7 +220,6 @@ static void keep_freed_memory(void)
 struct load_result loading_load(const char *const *places, size_t count,
 				const struct load_options *options, bool werror)
 {
-	struct tally tally = { options, 0 };
 	struct load_options reporting = *options;
 	const char *installed = loading_installed_events();
 	struct load_result result;
@@ -239,16 +228,16 @@ struct load_result loading_load(const char *const *places, size_t count,
 	reporting.include_roots = &installed;
 	reporting.include_root_count = installed != NULL;
 	reporting.report = report;
-	reporting.depends_on = options->depends_on ? forward_dependency : NULL;
-	reporting.context = &tally;
+	warning_count = 0;
+	warnings_to_show = options->lint ? SIZE_MAX : SHOWN_WARNINGS;
 
 	enum load_status status = load_database(places, count, &reporting, &result);
 
-	if (!options->lint && tally.warnings > SHOWN_WARNINGS)
+	if (warning_count > warnings_to_show)
 		cli_message("%zu more warnings; 'pmudb lint' shows them all",
-			    tally.warnings - SHOWN_WARNINGS);
+			    warning_count - warnings_to_show);
 	loading_require_verdict(status, places, count, &result);
-	if (status != LOAD_OK || (werror && tally.warnings))
+	if (status != LOAD_OK || (werror && warning_count))
 		cli_exit(CLI_NO);
 	return result;
 }

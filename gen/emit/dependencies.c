@@ -6,7 +6,7 @@
 
 void dependencies_add(void *context, const char *path)
 {
-	map_obtain(HEAP, context, path, strlen(path), 0, NULL);
+	map_add_text(HEAP, context, path);
 	output_file_protect(path);
 }
 

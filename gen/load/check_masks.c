@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "loader.h"
+#include "mask_flags.h"
 
 static void check_duplicate_names(struct loader *loader, const struct mask_decl *mask,
 				  const struct entry_decl *entries)
@@ -65,7 +66,7 @@ static void check_decimal_cmask(struct loader *loader, const struct entry_decl *
 	    memmem(entry->description.start, entry->description.length, digits.start, 2))
 		diagnose(loader, digits.start, DIAG_DECIMAL_CMASK,
 			 "cmask=%.2s is hexadecimal, %" PRIu32 ", but the description says %.2s",
-			 digits.start, entry->extra >> 24, digits.start);
+			 digits.start, entry->extra >> X86_CMASK_SHIFT, digits.start);
 }
 
 void check_masks(struct loader *loader)

@@ -92,10 +92,8 @@ static bool is_news(struct loader *loader, const struct load_diagnostic *diagnos
 {
 	const char *text = arena_format(&loader->arena, "%s:%u:%u:%s", diagnostic->file,
 					diagnostic->line, diagnostic->column, diagnostic->message);
-	bool added;
 
-	map_obtain(&loader->lasting, &loader->seen, text, strlen(text), 0, &added);
-	return added;
+	return map_add_text(&loader->lasting, &loader->seen, text);
 }
 
 void diagnostics_deliver(struct loader *loader)

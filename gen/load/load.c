@@ -19,10 +19,7 @@ static void start_cpu(struct loader *loader, const struct cpu_location *location
 	arena_clear(&loader->arena);
 	memset(&loader->sources, 0, sizeof(loader->sources));
 	memset(&loader->findings, 0, sizeof(loader->findings));
-	loader->model = (struct model){ .id = location->id,
-					.directory = location->directory,
-					.events_path = location->events_path,
-					.root = location->root };
+	loader->model = (struct model){ .id = location->id, .at = location };
 	loader->byte_count = 0;
 	loader->include_count = 0;
 	loader->step_count = 0;
@@ -179,9 +176,10 @@ static enum load_status load_places(struct loader *loader, struct job *job)
 
 static enum load_status load_lone_formula(struct loader *loader, struct job *job)
 {
+	static const struct cpu_location nowhere = { .id = "" };
 	struct packer packer;
 
-	start_cpu(loader, &(struct cpu_location){ .id = "" });
+	start_cpu(loader, &nowhere);
 	read_formula(loader, job->formula);
 	if (!loader->error_count)
 		resolve_specs(loader);

@@ -98,11 +98,17 @@ struct group_decl {
 	struct pmudb_group row;
 };
 
-struct model {
+struct cpu_location {
 	const char *id;
 	const char *directory; /* NULL for a lone events file. */
 	const char *events_path;
 	const char *root; /* Includes are found below it. */
+	bool is_lone;	  /* The user named this CPU's own directory or file. */
+};
+
+struct model {
+	const char *id;
+	const struct cpu_location *at;
 	struct identity identity;
 	bool keeps_blanks;
 	struct map included; /* Directories whose events it has. */

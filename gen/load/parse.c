@@ -129,7 +129,7 @@ static const char *include_root(const struct loader *loader, size_t rank)
 	const struct load_options *options = loader->options;
 
 	if (!rank)
-		return loader->model.root;
+		return loader->model.at->root;
 	if (rank <= loader->place_count)
 		return loader->places[loader->place_count - rank];
 	rank -= loader->place_count;
@@ -162,7 +162,7 @@ void parser_include(struct parser *parser, struct text name)
 	}
 	if (missing) {
 		diagnose(loader, name.start, DIAG_BAD_INCLUDE, "there is no file %.*s/%s in %s",
-			 TEXT_ARGS(name), reader->file_name, loader->model.root);
+			 TEXT_ARGS(name), reader->file_name, loader->model.at->root);
 	} else if (source && is_open(loader, source)) {
 		diagnose(loader, name.start, DIAG_INCLUDE_CYCLE,
 			 "include cycle: %s is already being read", path);
@@ -170,8 +170,7 @@ void parser_include(struct parser *parser, struct text name)
 		source_watch_directory(loader, directory);
 		parse_source(loader, source, reader);
 		if (reader->syntax == SYNTAX_EVENTS)
-			map_obtain(&loader->arena, &loader->model.included, directory,
-				   strlen(directory), 0, NULL);
+			map_add_text(&loader->arena, &loader->model.included, directory);
 	}
 }
 
@@ -197,5 +196,6 @@ void parse_companions(struct loader *loader, const char *name, const struct read
 	VECTOR_EACH(directory, loader->model.included.values)
 		parse_source(loader, source_read_optional(loader, map_key(*directory), name),
 			     reader);
-	parse_source(loader, source_read_optional(loader, loader->model.directory, name), reader);
+	parse_source(loader, source_read_optional(loader, loader->model.at->directory, name),
+		     reader);
 }

@@ -72,7 +72,7 @@ void read_events(struct loader *loader)
 {
 	struct model *model = &loader->model;
 	const struct reader reader = { SYNTAX_EVENTS, "events", read_event, NULL, model };
-	struct source *source = source_read(loader, model->events_path, NULL);
+	struct source *source = source_read(loader, model->at->events_path, NULL);
 
 	/* A usual line has some 100 bytes, and the vector takes twice what it is told. */
 	if (source)

@@ -169,7 +169,7 @@ static void derive_members(struct loader *loader, const struct groups_state *sta
 
 void read_groups(struct loader *loader)
 {
-	struct source *source = source_read_optional(loader, loader->model.directory, "groups");
+	struct source *source = source_read_optional(loader, loader->model.at->directory, "groups");
 
 	if (!source)
 		return;

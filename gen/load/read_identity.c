@@ -175,7 +175,7 @@ void read_identity(struct loader *loader)
 	struct model *model = &loader->model;
 	const struct reader reader = { SYNTAX_COMPANION, NULL, read_record, NULL,
 				       &model->identity };
-	struct source *source = source_read_optional(loader, model->directory, "cpu");
+	struct source *source = source_read_optional(loader, model->at->directory, "cpu");
 	struct text known = source ? (struct text){ 0 } : find_type(loader, model->id);
 
 	parse_source(loader, known.start ? source_of_text(loader, "oprofile-types", known) : source,

@@ -54,7 +54,8 @@ void read_mappings(struct loader *loader)
 	    (identity->has_kind && !model_has(model, PMUDB_HAS_MAPPINGS)))
 		return;
 
-	struct source *source = source_read_optional(loader, model->directory, "event_mappings");
+	struct source *source =
+		source_read_optional(loader, model->at->directory, "event_mappings");
 
 	if (!source)
 		return;

@@ -1,8 +1,7 @@
 /* The unit_masks file. */
 #include "fields.h"
+#include "mask_flags.h"
 #include "text_value.h"
-
-#define CMASK_SHIFT 24
 
 enum { NAME, TYPE, DEFAULT, TAG_COUNT };
 
@@ -61,22 +60,18 @@ static void read_table(struct loader *loader, const struct record *record, void 
 
 static void read_flag(struct loader *loader, struct text flag, struct entry_decl *entry)
 {
-	static const struct {
-		char name[5];
-		unsigned char bit;
-	} flags[] = { { "edge", 18 }, { "pebs", 19 }, { "any", 21 }, { "inv", 23 } };
 	uint64_t cmask = 0;
 
-	for (size_t i = 0; i < sizeof(flags) / sizeof(*flags); i++) {
-		if (text_is(flag, flags[i].name)) {
-			entry->extra |= 1U << flags[i].bit;
+	for (size_t i = 0; i < LENGTH(mask_flags); i++) {
+		if (text_is(flag, mask_flags[i].name)) {
+			entry->extra |= mask_flags[i].bit;
 			return;
 		}
 	}
 	if (text_starts_with(flag, "cmask=")) {
 		entry->cmask = text_after(flag, strlen("cmask="));
 		field_hex(loader, entry->cmask, 0xff, &cmask);
-		entry->extra |= (uint32_t)cmask << CMASK_SHIFT;
+		entry->extra |= (uint32_t)cmask << X86_CMASK_SHIFT;
 	} else if (flag.length) {
 		diagnose(loader, flag.start, DIAG_BAD_VALUE,
 			 "a flag is edge, pebs, any, inv or cmask=HEX, not '%.*s'",
@@ -155,7 +150,8 @@ void read_masks(struct loader *loader)
 	struct model *model = &loader->model;
 	const struct reader reader = { SYNTAX_MASKS, "unit_masks", read_table, read_entry, model };
 
-	parse_source(loader, source_read_optional(loader, model->directory, "unit_masks"), &reader);
+	parse_source(loader, source_read_optional(loader, model->at->directory, "unit_masks"),
+		     &reader);
 	VECTOR_EACH(mask, model->masks) {
 		if (mask->entry_count)
 			settle_default(loader, mask);

@@ -1,5 +1,4 @@
 /* The metrics file. */
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -7,11 +6,7 @@
 
 struct text metrics_fold(struct loader *loader, struct text name)
 {
-	char *copy = arena_zeroed(&loader->arena, name.length + 1);
-
-	for (size_t i = 0; i < name.length; i++)
-		copy[i] = (char)tolower((unsigned char)name.start[i]);
-	return (struct text){ copy, name.length };
+	return (struct text){ arena_lower(&loader->arena, name.start, name.length), name.length };
 }
 
 bool metrics_number(struct loader *loader, struct text text, union step_number *number)

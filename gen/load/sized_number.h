@@ -3,10 +3,6 @@
 #define LOAD_SIZED_NUMBER_H
 
 #include <stdint.h>
-#include <string.h>
-
-#define LOW_BYTES(value, size) \
-	((char *)&(value) + (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? sizeof(value) - (size) : 0))
 
 static inline uint64_t sized_number(const void *field, size_t size)
 {
@@ -15,11 +11,6 @@ static inline uint64_t sized_number(const void *field, size_t size)
 	if (size == sizeof(uint32_t))
 		return *(const uint32_t *)field;
 	return size == sizeof(uint16_t) ? *(const uint16_t *)field : *(const uint8_t *)field;
-}
-
-static inline void sized_number_set(void *field, size_t size, uint64_t value)
-{
-	memcpy(field, LOW_BYTES(value, size), size);
 }
 
 #endif

@@ -1,6 +1,7 @@
 #include "traits.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "sized_number.h"
 
@@ -31,7 +32,9 @@ const struct trait trait_table[] = {
 
 void trait_set(struct pmudb_traits *row, const struct trait *trait, uint64_t value)
 {
-	sized_number_set((char *)row + trait->offset, trait->size, value);
+	size_t low_bytes = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? sizeof(value) - trait->size : 0;
+
+	memcpy((char *)row + trait->offset, (char *)&value + low_bytes, trait->size);
 }
 
 bool traits_write(FILE *stream, const struct pmudb_traits *row, const uint64_t *words,

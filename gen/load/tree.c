@@ -5,10 +5,6 @@
 #include <limits.h>
 #include <sys/stat.h>
 
-struct names {
-	VECTOR(const char *) list;
-};
-
 static bool has_events(struct loader *loader, const char *directory)
 {
 	struct stat status;
@@ -63,11 +59,10 @@ static void add_file(struct loader *loader, struct cpu_locations *found, const c
 	const char *slash = strrchr(path, '/');
 
 	if (strcmp(slash ? slash + 1 : path, "events") == 0) {
-		add_directory(
-			loader, found,
-			slash ? arena_format(&loader->lasting, "%.*s", (int)(slash - path), path)
-			      : ".",
-			true);
+		add_directory(loader, found,
+			      slash ? arena_copy(&loader->lasting, path, (size_t)(slash - path))
+				    : ".",
+			      true);
 		return;
 	}
 
@@ -84,9 +79,9 @@ static int compare_names(const void *a, const void *b)
 }
 
 /* The entries of @path in byte order, whatever the locale; none if it is no directory. */
-static struct names list_directory(struct loader *loader, const char *path)
+static struct strings list_directory(struct loader *loader, const char *path)
 {
-	struct names names = { 0 };
+	struct strings names = { 0 };
 	DIR *directory = opendir(path);
 
 	if (!directory) {
@@ -129,13 +124,13 @@ bool tree_pick(struct loader *loader, const char *place, const char *id,
 
 static bool scan_tree(struct loader *loader, const char *place, struct cpu_locations *found)
 {
-	struct names arches = list_directory(loader, place);
+	struct strings arches = list_directory(loader, place);
 	bool any = false;
 
 	for (size_t i = 0; i < arches.list.count; i++) {
 		const char *arch = arches.list.items[i];
 		const char *directory = arena_format(&loader->lasting, "%s/%s", place, arch);
-		struct names models = list_directory(loader, directory);
+		struct strings models = list_directory(loader, directory);
 
 		/* The place is one architecture's directory. */
 		if (has_events(loader, directory)) {

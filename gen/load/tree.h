@@ -5,14 +5,6 @@
 #include "loader.h"
 #include "vector.h"
 
-struct cpu_location {
-	const char *id;
-	const char *directory; /* NULL for a lone events file. */
-	const char *events_path;
-	const char *root;
-	bool is_lone; /* The user named this CPU's own directory or file. */
-};
-
 struct cpu_locations {
 	VECTOR(struct cpu_location) list;
 };

@@ -1,5 +1,7 @@
 #include "counter_text.h"
 
+#include <stdbool.h>
+
 static char *put_counter(char *end, int counter, char after)
 {
 	if (counter > 9)
@@ -9,17 +11,17 @@ static char *put_counter(char *end, int counter, char after)
 	return end;
 }
 
-const char *counters_text(uint64_t counters, struct counter_text *buffer)
+static const char *spell(uint64_t counters, bool ranges, struct counter_text *buffer)
 {
 	char *end = buffer->text;
 
 	if (!counters)
-		return "none";
+		return ranges ? "none" : "";
 	while (counters) {
 		int first = __builtin_ctzll(counters);
 		int last = first;
 
-		while (last < 63 && counters >> (last + 1) & 1)
+		while (ranges && last < 63 && counters >> (last + 1) & 1)
 			last++;
 		if (last > first)
 			end = put_counter(end, first, last > first + 1 ? '-' : ',');
@@ -28,4 +30,14 @@ const char *counters_text(uint64_t counters, struct counter_text *buffer)
 	}
 	end[-1] = '\0';
 	return buffer->text;
+}
+
+const char *counters_text(uint64_t counters, struct counter_text *buffer)
+{
+	return spell(counters, true, buffer);
+}
+
+const char *counters_list(uint64_t counters, struct counter_text *buffer)
+{
+	return spell(counters, false, buffer);
 }

@@ -10,4 +10,7 @@ struct counter_text {
 
 const char *counters_text(uint64_t counters, struct counter_text *buffer);
 
+/* Without ranges, which oprofile and perf do not know, and "" for none. */
+const char *counters_list(uint64_t counters, struct counter_text *buffer);
+
 #endif

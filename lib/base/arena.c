@@ -13,6 +13,7 @@
 
 /* Let the sanitizer see overruns inside a shared block. */
 #if __has_include(<sanitizer/asan_interface.h>)
+#include <ctype.h>
 #include <sanitizer/asan_interface.h>
 #else
 #define ASAN_POISON_MEMORY_REGION(start, size)
@@ -112,6 +113,20 @@ char *arena_format(struct arena *arena, const char *format, ...)
 	vsnprintf(text, size, format, args);
 	va_end(args);
 	return text;
+}
+
+char *arena_copy(struct arena *arena, const char *text, size_t length)
+{
+	return memcpy(arena_zeroed(arena, length + 1), text, length);
+}
+
+char *arena_lower(struct arena *arena, const char *text, size_t length)
+{
+	char *copy = arena_zeroed(arena, length + 1);
+
+	for (size_t i = 0; i < length; i++)
+		copy[i] = (char)tolower((unsigned char)text[i]);
+	return copy;
 }
 
 void arena_clear(struct arena *arena)

@@ -27,6 +27,12 @@ __attribute__((returns_nonnull)) void *arena_zeroed(struct arena *arena, size_t 
 __attribute__((format(printf, 2, 3), nonnull(2), returns_nonnull)) char *
 arena_format(struct arena *arena, const char *format, ...);
 
+/* The @length bytes at @text and a NUL; the same in lower case. */
+__attribute__((returns_nonnull)) char *arena_copy(struct arena *arena, const char *text,
+						  size_t length);
+__attribute__((returns_nonnull)) char *arena_lower(struct arena *arena, const char *text,
+						   size_t length);
+
 /* Free everything. The arena can be used again. */
 void arena_clear(struct arena *arena);
 

@@ -68,6 +68,14 @@ void *map_obtain(struct arena *arena, struct map *map, const void *key, size_t k
 	return entry + 1;
 }
 
+bool map_add_text(struct arena *arena, struct map *map, const char *text)
+{
+	bool added;
+
+	map_obtain(arena, map, text, strlen(text), 0, &added);
+	return added;
+}
+
 void map_remove(struct map *map, void *value)
 {
 	struct map_search search = { map, map_key(value), entry_of(value)->key_size };

@@ -19,6 +19,9 @@ __attribute__((returns_nonnull)) void *map_obtain(struct arena *arena, struct ma
 						  const void *key, size_t key_size,
 						  size_t value_size, bool *added);
 
+/* For a set of strings: add @text, and return whether it is new. */
+bool map_add_text(struct arena *arena, struct map *map, const char *text);
+
 /* The map's copy of the key of @value. A NUL follows it, so a set of strings needs no values. */
 const void *map_key(const void *value);
 

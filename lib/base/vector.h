@@ -14,6 +14,10 @@
 		size_t capacity;                                                          \
 	}
 
+struct strings {
+	VECTOR(const char *) list;
+};
+
 /* By way of the type, which spares linters a pointer's size that looks like a mistake. */
 #define VECTOR_ITEM_SIZE(vector) sizeof(__typeof__(*(vector).items))
 

@@ -7,13 +7,13 @@
 
 #include "cli.h"
 #include "heap.h"
+#include "mask_flags.h"
 #include "ophelp.h"
 #include "printable.h"
 #include "refusal.h"
 #include "specs.h"
 
 #define CALLGRAPH_FACTOR 15
-#define EXTRA_ENABLE	 (1U << 22)
 
 /*
  * The dialect differs from pmudb's: the count is required or, with -i, absent; a number may have a
@@ -129,7 +129,7 @@ void print_extra_mask(const struct pmudb_cpu *cpu, const char *spec, struct spec
 	uint32_t extra = 0;
 
 	if (query.mask_is_named)
-		extra = entry->extra ? entry->extra | EXTRA_ENABLE | (entry->value & 0xff) << 8
+		extra = entry->extra ? entry->extra | X86_ENABLE | (entry->value & 0xff) << 8
 				     : entry->value;
 	printf("%" PRId32 "\n", (int32_t)extra);
 }

@@ -56,7 +56,7 @@ static json_object *describe_metric(const struct pmudb_cpu *cpu, const struct pm
 	json_object *inputs = json_object_new_array();
 
 	for (struct text name; metric->groups && text_next_item(&names, &name);) {
-		char *copy = arena_format(HEAP, "%.*s", (int)name.length, name.start);
+		char *copy = arena_copy(HEAP, name.start, name.length);
 
 		json_out_add(groups, json_out_text(copy));
 		free(copy);

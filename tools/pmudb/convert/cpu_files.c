@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "counter_text.h"
 #include "destination.h"
 #include "input.h"
 #include "load.h"
@@ -34,31 +35,15 @@ static void end_line(FILE *stream, const char *text)
 	putc_unlocked('\n', stream);
 }
 
-const char *cpu_files_counter_list(uint64_t counters)
-{
-	char *list = arena_zeroed(KEPT, 3 * (size_t)__builtin_popcountll(counters) + 1);
-	char *end = list;
-
-	for (; counters; counters &= counters - 1) {
-		int counter = __builtin_ctzll(counters);
-
-		if (end > list)
-			*end++ = ',';
-		if (counter > 9)
-			*end++ = (char)('0' + counter / 10);
-		*end++ = (char)('0' + counter % 10);
-	}
-	return list;
-}
-
 static void put_identity(FILE *stream, const struct identity_lines *identity)
 {
 	const struct pmudb_cpu *cpu = &identity->numbers;
+	struct counter_text counters;
 
 	fputs("model", stream);
 	if (cpu->counter_count)
 		fprintf(stream, " counters:%u", cpu->counter_count);
-	put_tag(stream, "fixed", cpu_files_counter_list(cpu->fixed_counters));
+	put_tag(stream, "fixed", counters_list(cpu->fixed_counters, &counters));
 	put_tag(stream, "default", identity->default_spec);
 	end_line(stream, identity->title);
 	if (identity->kind) {
@@ -102,10 +87,7 @@ void cpu_files_open(struct cpu_files *files, const char *directory,
 bool cpu_files_add_table(struct cpu_files *files, const char *name, const struct pmudb_mask *mask,
 			 const char *default_name)
 {
-	bool added;
-
-	map_obtain(KEPT, &files->tables, name, strlen(name), 0, &added);
-	if (!added)
+	if (!map_add_text(KEPT, &files->tables, name))
 		return false;
 	fprintf(files->masks, "name:%s type:%s default:", name, load_mask_type_name(mask->type));
 	if (is_given(default_name))
@@ -117,19 +99,12 @@ bool cpu_files_add_table(struct cpu_files *files, const char *name, const struct
 
 static void put_extra(FILE *stream, uint32_t extra)
 {
-	static const struct {
-		const char *name;
-		uint32_t bit;
-	} flags[] = { { "edge", X86_EDGE },
-		      { "pebs", X86_PEBS },
-		      { "any", X86_ANY },
-		      { "inv", X86_INVERT } };
 	const char *comma = "";
 
 	fputs(" extra:", stream);
-	for (size_t i = 0; i < LENGTH(flags); i++) {
-		if (extra & flags[i].bit) {
-			fprintf(stream, "%s%s", comma, flags[i].name);
+	for (size_t i = 0; i < LENGTH(mask_flags); i++) {
+		if (extra & mask_flags[i].bit) {
+			fprintf(stream, "%s%s", comma, mask_flags[i].name);
 			comma = ",";
 		}
 	}
@@ -175,12 +150,13 @@ static void put_parts(FILE *stream, const struct event_lines *event)
 void cpu_files_add_event(struct cpu_files *files, const struct event_lines *event)
 {
 	static const struct pmudb_mask zero = { .type = PMUDB_MASK_MANDATORY };
+	struct counter_text counters;
 
 	/* Stock oprofile wants this table if an event uses it, and only then. */
 	if (!event->table && cpu_files_add_table(files, "zero", &zero, NULL))
 		cpu_files_add_entry(files, &(struct entry_line){ .description = "No unit mask" });
 	fprintf(files->events, "event:0x%" PRIx64, event->code);
-	put_tag(files->events, "counters", cpu_files_counter_list(event->traits.counters));
+	put_tag(files->events, "counters", counters_list(event->traits.counters, &counters));
 	put_tag(files->events, "ext", event->ext);
 	fprintf(files->events, " um:%s minimum:%" PRIu32 " name:%s : %s\n",
 		event->table ? event->table : "zero", event->minimum, event->name,

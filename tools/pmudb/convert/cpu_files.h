@@ -6,13 +6,7 @@
 #include <stdio.h>
 
 #include "map.h"
-
-/* The bits of a mask entry's extra field, which are those of an x86 event-select register. */
-#define X86_EDGE	(1U << 18)
-#define X86_PEBS	PMUDB_EXTRA_PEBS
-#define X86_ANY		(1U << 21)
-#define X86_INVERT	(1U << 23)
-#define X86_CMASK_SHIFT 24
+#include "mask_flags.h"
 
 /* In these four, text that is NULL or empty is left out. */
 struct identity_lines {
@@ -80,16 +74,5 @@ void cpu_files_add_entry(struct cpu_files *files, const struct entry_line *entry
 void cpu_files_add_metric(struct cpu_files *files, const struct metric_line *metric);
 
 void cpu_files_close(struct cpu_files *files);
-
-/* Unlike counters_text() this makes no ranges, which oprofile and perf do not know. */
-const char *cpu_files_counter_list(uint64_t counters);
-
-/* The traits->msr_count extra registers among an event's @words. */
-static inline const uint64_t *cpu_files_registers(const struct pmudb_traits *traits,
-						  const uint64_t *words)
-{
-	return words + traits->alternative_count + traits->other_code_count +
-	       (size_t)traits->part_count * PMUDB_PART_WORDS;
-}
 
 #endif

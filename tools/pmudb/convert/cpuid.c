@@ -85,16 +85,6 @@ static bool parse_family(const char *pattern, struct x86_family *family)
 	return family->length;
 }
 
-/* The length of the part of a pattern that ends at a '-' outside brackets, or at its end. */
-static size_t part_length(const char *pattern)
-{
-	size_t length = 0;
-
-	for (int depth = 0; pattern[length] && (depth || pattern[length] != '-'); length++)
-		depth += !!strchr("[(", pattern[length]) - !!strchr("])", pattern[length]);
-	return length;
-}
-
 /* Set @matched for each number below @count whose hexadecimal digits match @part. */
 static void expand_part(const struct mapfile_row *row, const char *part, unsigned count,
 			bool *matched)
@@ -103,7 +93,7 @@ static void expand_part(const struct mapfile_row *row, const char *part, unsigne
 	regex_t regex;
 
 	memset(matched, 0, count);
-	if (!compile(&regex, row, part, part_length(part)))
+	if (!compile(&regex, row, part, (size_t)(cpuid_outside(part, "-") - part)))
 		return;
 	for (unsigned number = 0; number < count; number++) {
 		snprintf(digits, sizeof(digits), "%X", number);
@@ -116,7 +106,7 @@ static void expand_part(const struct mapfile_row *row, const char *part, unsigne
 static const uint16_t *expand_x86(struct mapfile_row *row, int prefix)
 {
 	const char *models = row->pattern + prefix;
-	const char *dash = models + part_length(models);
+	const char *dash = cpuid_outside(models, "-");
 	uint16_t steppings = *dash ? 0 : ALL_STEPPINGS;
 	bool matched[X86_MODELS];
 
@@ -210,7 +200,7 @@ char *cpuid_arm_rule(uint64_t implementer, uint64_t part)
 /* An id is VENDOR-ARCHITECTURE-IMPLEMENTATION. */
 static void add_riscv(FILE *stream, const struct mapfile_row *row)
 {
-	struct cpuid_globs ids = cpuid_expand(row->pattern);
+	struct strings ids = cpuid_expand(row->pattern);
 	char parts[3][32];
 
 	VECTOR_EACH(id, ids.list)
@@ -225,7 +215,7 @@ static void add_s390(FILE *stream, const struct mapfile_row *row)
 {
 	const char *maker = strstr(row->pattern, "IBM.");
 	const char *type = maker ? maker + strlen("IBM.") : "";
-	struct cpuid_globs machines = cpuid_expand(kept_text(type, strcspn(type, ".$")));
+	struct strings machines = cpuid_expand(kept_text(type, strcspn(type, ".$")));
 
 	VECTOR_EACH(machine, machines.list)
 		if (**machine)

@@ -37,12 +37,11 @@ char *cpuid_rules(struct mapfile *mapfile, const char *model, const char *arch, 
 /* One such rule. The bits above the fields' widths are ignored. */
 char *cpuid_arm_rule(uint64_t implementer, uint64_t part);
 
-struct cpuid_globs {
-	VECTOR(const char *) list;
-};
+/* The first of @marks in the regular expression @text that is outside brackets, or its end. */
+const char *cpuid_outside(const char *text, const char *marks);
 
 /* Patterns with '*' for what the regular expression @pattern matches; none if that is too hard. */
-struct cpuid_globs cpuid_expand(const char *pattern);
+struct strings cpuid_expand(const char *pattern);
 
 /* Write the rows that lead perf from @cpu's detect rules to the directory @model. */
 void cpuid_write_rows(FILE *stream, const struct pmudb_cpu *cpu, const char *model);

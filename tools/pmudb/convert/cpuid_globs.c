@@ -5,12 +5,11 @@
 #define MAX_BYTES 500
 
 struct expansion {
-	struct cpuid_globs globs;
+	struct strings globs;
 	size_t steps;
 };
 
-/* The first of @marks in @text that is outside brackets, or its end. */
-static const char *outside(const char *text, const char *marks)
+const char *cpuid_outside(const char *text, const char *marks)
 {
 	for (int depth = 0; *text && (depth || !strchr(marks, *text)); text++)
 		depth += !!strchr("[(", *text) - !!strchr("])", *text);
@@ -21,11 +20,11 @@ static bool expand(struct expansion *expansion, const char *done, const char *re
 
 static bool expand_choice(struct expansion *expansion, const char *done, const char *choices)
 {
-	const char *close = outside(choices, ")");
+	const char *close = cpuid_outside(choices, ")");
 	bool understood = *close;
 
 	for (const char *end; understood && choices <= close; choices = end + 1) {
-		end = outside(choices, "|)");
+		end = cpuid_outside(choices, "|)");
 		understood =
 			expand(expansion, done,
 			       kept_format("%.*s%s", (int)(end - choices), choices, close + 1));
@@ -73,7 +72,7 @@ static bool expand(struct expansion *expansion, const char *done, const char *re
 	return *rest == '[' && expand_class(expansion, done, rest + 1);
 }
 
-struct cpuid_globs cpuid_expand(const char *pattern)
+struct strings cpuid_expand(const char *pattern)
 {
 	struct expansion expansion = { 0 };
 

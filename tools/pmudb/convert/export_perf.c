@@ -5,6 +5,7 @@
 
 #include "../describe.h"
 #include "convert.h"
+#include "counter_text.h"
 #include "cpu_files.h"
 #include "cpuid.h"
 #include "destination.h"
@@ -45,7 +46,9 @@ static void set_x86(json_object *object, const struct pmudb_cpu *cpu,
 	if (!traits->msr_count)
 		return;
 
-	const uint64_t *registers = cpu_files_registers(traits, pmudb_words_of(cpu, traits));
+	const uint64_t *registers = pmudb_words_of(cpu, traits) + traits->alternative_count +
+				    traits->other_code_count +
+				    (size_t)traits->part_count * PMUDB_PART_WORDS;
 	const char *list = "";
 
 	for (size_t i = 0; i < traits->msr_count; i++)
@@ -54,15 +57,14 @@ static void set_x86(json_object *object, const struct pmudb_cpu *cpu,
 	json_out_set(object, "MSRValue", json_out_hex(perf->config1));
 }
 
-static const char *counter_value(const struct pmudb_cpu *cpu, uint64_t counters)
+static const char *counter_value(const struct pmudb_cpu *cpu, uint64_t counters,
+				 struct counter_text *buffer)
 {
-	if (pmudb_has(cpu, PMUDB_HAS_EVENT_SELECT) && !(counters & ~cpu->fixed_counters))
-		return kept_format("Fixed counter %d",
-				   __builtin_ctzll(counters) -
-					   __builtin_ctzll(cpu->fixed_counters));
-	if (pmudb_has(cpu, PMUDB_HAS_EVENT_SELECT))
-		counters &= ~cpu->fixed_counters;
-	return cpu_files_counter_list(counters);
+	uint64_t fixed = pmudb_has(cpu, PMUDB_HAS_EVENT_SELECT) ? cpu->fixed_counters : 0;
+
+	if (counters & ~fixed)
+		return counters_list(counters & ~fixed, buffer);
+	return kept_format("Fixed counter %d", __builtin_ctzll(counters) - __builtin_ctzll(fixed));
 }
 
 void export_perf_set_unit(json_object *object, const struct pmudb_cpu *cpu)
@@ -96,7 +98,8 @@ static void add_request(struct perf_export *export, const struct pmudb_request *
 		set_x86(object, cpu, traits, &perf);
 	else
 		json_out_set(object, "EventCode", json_out_hex(perf.config));
-	set_text(object, "Counter", counter_value(cpu, traits->counters));
+	set_text(object, "Counter",
+		 counter_value(cpu, traits->counters, &(struct counter_text){ 0 }));
 	export_perf_set_unit(object, cpu);
 	set_text(object, "BriefDescription", pmudb_text(cpu, description));
 	json_out_item(&export->array, object);
@@ -108,10 +111,8 @@ static bool is_reachable(const struct pmudb_cpu *cpu, const struct pmudb_mask_en
 {
 	const char *key = entry->name ? kept_lower(pmudb_text(cpu, entry->name))
 				      : kept_format(":%" PRIx32, entry->value);
-	bool is_first;
 
-	map_obtain(KEPT, seen, key, strlen(key), 0, &is_first);
-	return is_first;
+	return map_add_text(KEPT, seen, key);
 }
 
 /* perf has no choice of unit masks, so each is an event: NAME.ENTRY. */

@@ -84,7 +84,7 @@ static void read_entry(json_object *entry, struct file_line place, void *context
 		import->causes[CAUSE_OTHER_PMU] += is_metric;
 		import->uncore_count += name != NULL;
 		if (name)
-			map_obtain(KEPT, &import->uncore, kept_lower(name), strlen(name), 0, NULL);
+			map_add_text(KEPT, &import->uncore, kept_lower(name));
 	} else {
 		if (is_metric)
 			perf_metrics_add(draft, entry, standard);

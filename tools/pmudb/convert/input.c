@@ -1,6 +1,5 @@
 #include "input.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>
@@ -16,25 +15,11 @@
 struct arena kept_memory;
 size_t input_warning_count;
 
-char *kept_text(const char *start, size_t length)
-{
-	return memcpy(arena_zeroed(KEPT, length + 1), start, length);
-}
-
 char *kept_adopt(char *text)
 {
 	char *copy = kept_copy(text);
 
 	free(text);
-	return copy;
-}
-
-char *kept_lower(const char *text)
-{
-	char *copy = kept_copy(text);
-
-	for (char *letter = copy; *letter; letter++)
-		*letter = (char)tolower((unsigned char)*letter);
 	return copy;
 }
 

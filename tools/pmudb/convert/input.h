@@ -11,11 +11,11 @@ extern struct arena kept_memory;
 #define KEPT		 (&kept_memory)
 #define kept_format(...) arena_format(KEPT, __VA_ARGS__)
 
-char *kept_text(const char *start, size_t length);
-char *kept_lower(const char *text);
+#define kept_text(start, length) arena_copy(KEPT, start, length)
+#define kept_copy(text)		 kept_text(text, strlen(text))
+#define kept_lower(text)	 arena_lower(KEPT, text, strlen(text))
 /* Move @text there from the heap. */
 char *kept_adopt(char *text);
-#define kept_copy(text) kept_text(text, strlen(text))
 
 struct file_line {
 	const char *file;

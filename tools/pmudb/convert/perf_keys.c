@@ -92,7 +92,6 @@ static void take_unknown(struct perf_entry *entry, const char *key, json_object 
 {
 	static struct map warned;
 	struct suggestions near = { .typed = key };
-	bool is_first;
 
 	for (size_t i = 0; i < LENGTH(perf_keys); i++)
 		suggestions_offer(&near, perf_keys[i], perf_keys[i]);
@@ -105,8 +104,7 @@ static void take_unknown(struct perf_entry *entry, const char *key, json_object 
 			    key, suggestions_text(&near));
 		return;
 	}
-	map_obtain(KEPT, &warned, key, strlen(key), 0, &is_first);
-	if (is_first)
+	if (map_add_text(KEPT, &warned, key))
 		input_warn(entry->event->place,
 			   "the unknown key '%.80s' is skipped, here and below%s", key,
 			   suggestions_text(&near));

@@ -24,7 +24,7 @@ struct metric_progress {
 struct rewriter {
 	struct draft *draft;
 	const struct map *uncore;
-	struct map by_name; /* To an index: by each name, and by "," and the name in lower case. */
+	struct map by_name; /* To an index: by each name, and by its folded_key(). */
 	struct metric_progress *progress;
 	unsigned open_count;
 };
@@ -121,13 +121,19 @@ static bool is_kept_word(const char *name, const char *rest)
 	return rest[strspn(rest, " ")] == '(';
 }
 
+/* No name holds a comma, so this key is none of those. */
+static char *folded_key(const char *name)
+{
+	char *key = kept_format(",%s", name);
+
+	return kept_lower(key);
+}
+
 static const size_t *find_metric(const struct rewriter *rewriter, const char *name)
 {
 	const size_t *index = map_find(&rewriter->by_name, name, strlen(name));
 
-	return index ? index
-		     : map_find(&rewriter->by_name, kept_lower(kept_format(",%s", name)),
-				strlen(name) + 1);
+	return index ? index : map_find(&rewriter->by_name, folded_key(name), strlen(name) + 1);
 }
 
 static enum metric_cause rewrite(struct rewriter *rewriter, size_t index);
@@ -274,7 +280,7 @@ void perf_metrics_finish(struct draft *draft, const struct map *uncore, size_t c
 		if (!file_under(&rewriter, name, i))
 			rewriter.progress[i] =
 				(struct metric_progress){ .state = DONE, .cause = CAUSE_REPEATED };
-		file_under(&rewriter, kept_lower(kept_format(",%s", name)), i);
+		file_under(&rewriter, folded_key(name), i);
 	}
 	for (size_t i = 0; i < count; i++)
 		causes[rewrite(&rewriter, i)]++;

@@ -66,14 +66,6 @@ static bool set_bits(uint32_t *word, uint32_t field, uint64_t value)
 /* Returns false for a term that @event cannot hold. */
 static bool apply_term(struct draft_event *event, const char *key, uint64_t value, bool is_x86)
 {
-	static const struct {
-		const char *key;
-		uint32_t field;
-	} fields[] = { { "cmask", 0xffU << X86_CMASK_SHIFT },
-		       { "inv", X86_INVERT },
-		       { "edge", X86_EDGE },
-		       { "any", X86_ANY } };
-
 	if (strcmp(key, "event") == 0) {
 		event->code = value;
 		return !is_x86 || value <= X86_HIGHEST_CODE;
@@ -84,9 +76,12 @@ static bool apply_term(struct draft_event *event, const char *key, uint64_t valu
 		event->traits.config1 = value;
 		return event->traits.msr_count;
 	}
-	for (size_t i = 0; is_x86 && i < LENGTH(fields); i++)
-		if (strcmp(key, fields[i].key) == 0)
-			return set_bits(&event->extra, fields[i].field, value);
+	if (is_x86 && strcmp(key, "cmask") == 0)
+		return set_bits(&event->extra, 0xffU << X86_CMASK_SHIFT, value);
+	/* To perf, PEBS is a modifier and no term. */
+	for (size_t i = 0; is_x86 && i < LENGTH(mask_flags); i++)
+		if (mask_flags[i].bit != X86_PEBS && strcmp(key, mask_flags[i].name) == 0)
+			return set_bits(&event->extra, mask_flags[i].bit, value);
 	return false;
 }
 

@@ -32,7 +32,7 @@ static bool is_event_file(const char *name)
 }
 
 /* A model's "sys" directory is a part of it. @directories may be NULL. */
-static void list(const char *directory, struct paths *files, struct paths *directories)
+static void list(const char *directory, struct strings *files, struct strings *directories)
 {
 	struct dirent **entries;
 	int count = scandir(directory, &entries, NULL, alphasort);
@@ -98,7 +98,7 @@ static char *real_path(const char *path)
 }
 
 static struct perf_model *add_model(struct perf_models *models, const char *directory,
-				    struct paths files)
+				    struct strings files)
 {
 	struct perf_model *model = VECTOR_ADD(KEPT, models->list);
 
@@ -128,7 +128,7 @@ static bool is_vendors(const char *path)
  * mapfile has for no core. */
 static bool add_file(struct perf_models *models, const char *path)
 {
-	struct paths file = { 0 };
+	struct strings file = { 0 };
 
 	*VECTOR_ADD(KEPT, file.list) = path;
 
@@ -164,8 +164,8 @@ static bool is_spare(const char *directory, const char *name)
 /* As for perf, a model is a directory of JSON files with no model below it. */
 static void walk(struct perf_models *models, const char *directory, unsigned depth)
 {
-	struct paths directories = { 0 };
-	struct paths files = { 0 };
+	struct strings directories = { 0 };
+	struct strings files = { 0 };
 	size_t before = models->list.count;
 	bool all_vendors = true;
 
@@ -199,13 +199,13 @@ struct perf_models perf_tree_find(const char *source)
 
 static void add_standard(json_object *entry, struct file_line place, void *standards)
 {
-	json_object *name = json_object_object_get(entry, "EventName");
+	const char *name = json_text(entry, "EventName");
 
 	(void)place;
-	if (!name && !(name = json_object_object_get(entry, "MetricName")))
+	if (!name && !(name = json_text(entry, "MetricName")))
 		return;
 
-	char *key = kept_lower(json_object_get_string(name));
+	char *key = kept_lower(name);
 	json_object **standard =
 		map_obtain(KEPT, standards, key, strlen(key), sizeof(void *), NULL);
 
@@ -218,7 +218,7 @@ json_object *perf_tree_standard(struct map *standards, const struct perf_model *
 {
 	/* Without a mapfile to mark it, the architecture's directory may be above a vendor's. */
 	for (int levels = 0; levels < ARCH_LEVELS_ABOVE && !standards->values.count; levels++) {
-		struct paths files = { 0 };
+		struct strings files = { 0 };
 
 		list(above(model->arch_directory, levels), &files, NULL);
 		VECTOR_EACH(file, files.list)

@@ -7,17 +7,13 @@
 #include "input.h"
 #include "map.h"
 
-struct paths {
-	VECTOR(const char *) list;
-};
-
 struct perf_model {
 	const char *path;      /* Its directory, or a vendor's one file. */
 	const char *listed_as; /* The last part of that, for the mapfile. */
 	const char *name;
 	const char *role;	    /* For one kind of core of a hybrid model; or NULL. */
 	const char *arch_directory; /* The nearest with a mapfile.csv, or else the parent. */
-	struct paths files;
+	struct strings files;
 };
 
 struct perf_models {

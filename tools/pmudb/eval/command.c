@@ -87,8 +87,7 @@ static void read_assignment(struct evaluation *evaluation, const char *operand)
 	size_t column;
 
 	if (*operand == '#') {
-		column = counts_input_column(
-			counts, arena_format(&counts->arena, "%.*s", (int)length, operand));
+		column = counts_input_column(counts, arena_copy(&counts->arena, operand, length));
 	} else {
 		enum pmudb_status status =
 			pmudb_parse_raw_spec(counts->cpu, operand, length, &request);

@@ -1,7 +1,5 @@
 #include "counts.h"
 
-#include <ctype.h>
-
 #include "length.h"
 #include "specs.h"
 
@@ -39,11 +37,7 @@ size_t counts_event_column(struct count_table *counts, const struct pmudb_reques
 
 size_t counts_input_column(struct count_table *counts, const char *name)
 {
-	char *key = arena_format(HEAP, "%s", name);
-
-	for (char *next = key; *next; next++)
-		*next = (char)tolower((unsigned char)*next);
-	return column_of(counts, key);
+	return column_of(counts, arena_lower(HEAP, name, strlen(name)));
 }
 
 size_t counts_time_column(struct count_table *counts, const char *name)

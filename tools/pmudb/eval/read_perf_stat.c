@@ -66,8 +66,8 @@ static const struct perf_event_columns *find_event(struct perf_stat *stat, const
 	if (!added)
 		return event;
 
-	size_t time = counts_time_column(
-		counts, arena_format(&counts->arena, "%.*s", (int)strcspn(name, ":"), name));
+	size_t time =
+		counts_time_column(counts, arena_copy(&counts->arena, name, strcspn(name, ":")));
 
 	if (time != NO_COLUMN) {
 		*VECTOR_ADD(&counts->arena, event->columns) = time;
