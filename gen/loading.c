@@ -158,7 +158,7 @@ static void offer_cpus(struct suggestions *near, const struct pmudb *db)
 
 	for (size_t i = 0; db && i < db->cpu_count; i++) {
 		const struct pmudb_cpu *cpu = pmudb_cpu_at(db, i);
-		const char *id = pmudb_text(cpu, cpu->id);
+		const char *id = pmudb_cpu_id(cpu);
 		const char *slash = strchr(id, '/');
 
 		suggestions_offer(near, id, model_only && slash ? slash + 1 : id);

@@ -6,8 +6,8 @@
 #include "c_text.h"
 #include "emit.h"
 #include "identifiers.h"
+#include "specs.h"
 
-#define PERF_TYPE_RAW 4
 #define MAX_CONSTANTS 6
 
 /* The macros that share one stem. */
@@ -77,7 +77,7 @@ static struct constants constants_of(const struct pmudb_cpu *cpu, const struct p
 		add_constant(&constants, "_PERF_CONFIG", perf.config);
 		if (perf.config1)
 			add_constant(&constants, "_PERF_CONFIG1", perf.config1);
-		if (perf.type != PERF_TYPE_RAW)
+		if (perf.type != SPEC_PERF_TYPE_RAW)
 			add_constant(&constants, "_PERF_TYPE", perf.type);
 	}
 	return constants;
@@ -90,7 +90,7 @@ static struct cpu_section open_section(struct header_writer *header, const struc
 				       .row_count = cpu->event_count + cpu->alias_count };
 
 	section.stem = identifiers_take(&header->identifiers, header->macro_prefix,
-					pmudb_text(cpu, cpu->id), endings);
+					pmudb_cpu_id(cpu), endings);
 	section.rows = arena_zeroed(header->identifiers.arena,
 				    section.row_count * sizeof(struct named_row));
 	for (size_t i = 0; i < section.row_count; i++) {
@@ -207,7 +207,7 @@ static void put_section(struct header_writer *header, const struct cpu_section *
 	FILE *stream = header->stream;
 
 	putc('\n', stream);
-	c_text_comment_line(stream, pmudb_text(cpu, cpu->id));
+	c_text_comment_line(stream, pmudb_cpu_id(cpu));
 	c_text_comment_line(stream, pmudb_text(cpu, cpu->note));
 	fprintf(stream,
 		"#ifndef %s_DEFINED\n#define %s_DEFINED\n\n"

@@ -11,7 +11,7 @@ void emit_papi_map(const struct emission *emission)
 	if (emission->db->cpu_count > 1)
 		cli_fail(CLI_TROUBLE, "a PAPI map is for one CPU; choose it with --cpu");
 	if (!cpu->event_count)
-		cli_fail(CLI_NO, "%s has no events for a PAPI map", pmudb_text(cpu, cpu->id));
+		cli_fail(CLI_NO, "%s has no events for a PAPI map", pmudb_cpu_id(cpu));
 
 	fputs(EMIT_NOTICE, stream);
 	c_text_comment(stream, pmudb_text(cpu, cpu->title));

@@ -175,3 +175,8 @@ char *formula_text_with(struct arena *arena, const struct pmudb_cpu *cpu,
 {
 	return print((struct printer){ arena, cpu, metric, names, .factors = factors }, true);
 }
+
+double metric_scale(const struct pmudb_metric *metric)
+{
+	return (union step_number){ metric->scale }.value;
+}

@@ -133,7 +133,7 @@ static enum load_status choose_cpus(struct loader *loader, struct job *job,
 		const struct pmudb_cpu *cpu = pmudb_find_cpu(job->identities.db, options->cpus[i]);
 
 		for (size_t j = 0; cpu && j < all->list.count; j++)
-			chosen[j] |= strcmp(all->list.items[j].id, pmudb_text(cpu, cpu->id)) == 0;
+			chosen[j] |= strcmp(all->list.items[j].id, pmudb_cpu_id(cpu)) == 0;
 		if (cpu)
 			continue;
 		/* One CPU's own files are those of whichever CPU the user says. */

@@ -97,6 +97,26 @@ const char *spec_name(const struct pmudb_cpu *cpu, const struct pmudb_event *eve
 	return alias ? pmudb_text(cpu, alias->name) : name;
 }
 
+const struct pmudb_event *spec_find_event(const struct pmudb_cpu *cpu, const char *name)
+{
+	const struct pmudb_event *event = pmudb_find_event(cpu, name);
+
+	for (size_t i = 0; !event && *name && i < cpu->event_count; i++) {
+		const struct pmudb_event *row = pmudb_event_at(cpu, i);
+
+		if (strcasecmp(pmudb_text(cpu, pmudb_traits_of(cpu, row)->perf_name), name) == 0)
+			event = row;
+	}
+	return event;
+}
+
+bool spec_encode_raw(const struct pmudb_cpu *cpu, const struct pmudb_request *request,
+		     struct pmudb_perf *perf)
+{
+	return pmudb_encode_perf(cpu, request, NULL, perf) == PMUDB_OK &&
+	       (perf->type == SPEC_PERF_TYPE_RAW || perf->type == PMUDB_PERF_TYPE_OF_DEVICE);
+}
+
 /* Fields that have their default values stay empty. */
 char *spec_text(const struct pmudb_cpu *cpu, const struct pmudb_request *request)
 {
@@ -193,7 +213,7 @@ char *spec_unknown_name(const struct pmudb_cpu *cpu, const char *name)
 		if (i < cpu->event_count || !row->group || in_group)
 			suggestions_offer(&near, known, known);
 	}
-	return heap_format("%s has no event '%s'%s", pmudb_text(cpu, cpu->id), name,
+	return heap_format("%s has no event '%s'%s", pmudb_cpu_id(cpu), name,
 			   suggestions_text(&near));
 }
 

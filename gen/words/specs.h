@@ -4,6 +4,9 @@
 
 #include <pmudb.h>
 
+/* As in <linux/perf_event.h>, which other systems lack. */
+#define SPEC_PERF_TYPE_RAW 4
+
 /* Start it zeroed. */
 struct spec_list {
 	struct pmudb_request *requests;
@@ -63,5 +66,12 @@ const struct pmudb_event *spec_next_alias(const struct pmudb_cpu *cpu,
 
 /* The name that selects just this row, which is an alias where its own name selects another. */
 const char *spec_name(const struct pmudb_cpu *cpu, const struct pmudb_event *event);
+
+/* The event called @name, by us or by perf; or NULL. */
+const struct pmudb_event *spec_find_event(const struct pmudb_cpu *cpu, const char *name);
+
+/* Encode @request for perf. Returns false unless that is a raw config of the CPU's PMU. */
+bool spec_encode_raw(const struct pmudb_cpu *cpu, const struct pmudb_request *request,
+		     struct pmudb_perf *perf);
 
 #endif

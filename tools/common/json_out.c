@@ -34,6 +34,21 @@ void json_out_set(json_object *object, const char *key, json_object *value)
 		heap_check(NULL);
 }
 
+void json_out_set_text(json_object *object, const char *key, const char *text)
+{
+	json_out_set(object, key, json_out_text(text));
+}
+
+void json_out_set_hex(json_object *object, const char *key, uint64_t value)
+{
+	json_out_set(object, key, json_out_hex(value));
+}
+
+void json_out_set_number(json_object *object, const char *key, uint64_t value)
+{
+	json_out_set(object, key, heap_check(json_object_new_uint64(value)));
+}
+
 void json_out_add(json_object *array, json_object *item)
 {
 	if (json_object_array_add(heap_check(array), heap_check(item)))

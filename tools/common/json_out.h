@@ -14,6 +14,9 @@ json_object *json_out_hex(uint64_t value);
 
 /* Add @value, which may be NULL, under @key: a new key that outlives @object. */
 void json_out_set(json_object *object, const char *key, json_object *value);
+void json_out_set_text(json_object *object, const char *key, const char *text);
+void json_out_set_hex(json_object *object, const char *key, uint64_t value);
+void json_out_set_number(json_object *object, const char *key, uint64_t value);
 
 /* Add @item to the end of @array. */
 void json_out_add(json_object *array, json_object *item);

@@ -5,7 +5,6 @@
 
 #include "ophelp.h"
 #include "printable.h"
-#include "view.h"
 
 #define LINE_WIDTH   99
 #define EVENT_INDENT 8

@@ -141,7 +141,7 @@ static void check_query(const struct pmudb_cpu *cpu, const struct query *query,
 	uint64_t minimum =
 		(uint64_t)request->event->minimum * (settings.callgraph ? CALLGRAPH_FACTOR : 1);
 	bool zero_is_allowed =
-		strncmp(pmudb_text(cpu, cpu->id), "ppc64/power", strlen("ppc64/power")) == 0;
+		strncmp(pmudb_cpu_id(cpu), "ppc64/power", strlen("ppc64/power")) == 0;
 
 	if (query->mask_status != PMUDB_OK && (request->unit_mask || !zero_is_allowed))
 		refuse(cpu, query, query->mask_status);
@@ -170,7 +170,7 @@ static void add_claims(const struct pmudb_cpu *cpu, const struct pmudb_request *
 		return;
 	if (claims->count + parts > cpu->counter_count)
 		cli_fail(CLI_NO, "these events need more than the %u counters of %s",
-			 cpu->counter_count, pmudb_text(cpu, cpu->id));
+			 cpu->counter_count, pmudb_cpu_id(cpu));
 	while (parts--) {
 		claims->requests[claims->count] = *request;
 		claims->allowed[claims->count++] = traits->counters;

@@ -1,11 +1,11 @@
-#include "view.h"
-
+/* What both listings take from a CPU. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "heap.h"
+#include "ophelp.h"
 #include "vector.h"
 
 /* Codes below this belong to no group, as CYCLES does. */

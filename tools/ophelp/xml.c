@@ -6,7 +6,6 @@
 #include "load.h"
 #include "ophelp.h"
 #include "printable.h"
-#include "view.h"
 
 static void put_attribute(const char *name, const char *text)
 {

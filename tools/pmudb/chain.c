@@ -1,6 +1,6 @@
-#include "chain.h"
-
+/* The --chain option of check and plan. */
 #include "cli.h"
+#include "verdict.h"
 
 static void chain_named(const struct pmudb_cpu *cpu, struct spec_list *list, const char *name,
 			size_t length)

@@ -1,5 +1,4 @@
 /* pmudb check */
-#include "chain.h"
 #include "cli.h"
 #include "printable.h"
 #include "verdict.h"
@@ -67,7 +66,7 @@ static int judge(const struct command_line *line, const struct pmudb_cpu *cpu,
 	} else if (line->perf) {
 		verdict_print_perf(&verdict);
 	} else {
-		printable_print(stdout, "Fits on %s:\n", pmudb_text(cpu, cpu->id));
+		printable_print(stdout, "Fits on %s:\n", pmudb_cpu_id(cpu));
 		verdict_print(&verdict);
 		verdict_print_cpu_notes(cpu);
 	}

@@ -28,6 +28,9 @@ extern struct command_line command_line;
 extern const struct cli_option import_options[];
 extern const struct cli_option export_options[];
 
+/* The CPU that --cpu names, those that --cpuinfo describes, or else all. */
+struct cpu_choice chosen_cpus(const struct command_line *line);
+
 /* The metrics that -M names. Explains and exits if one is unknown. */
 struct metric_list chosen_metrics(const struct command_line *line, const struct pmudb_cpu *cpu);
 

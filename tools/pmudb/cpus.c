@@ -12,17 +12,25 @@ static json_object *describe_cpu(const struct pmudb_cpu *cpu)
 {
 	json_object *object = json_object_new_object();
 
-	json_out_set(object, "cpu", json_out_text(pmudb_text(cpu, cpu->id)));
-	json_out_set(object, "name", json_out_text(pmudb_text(cpu, cpu->title)));
-	json_out_set(object, "counters", json_object_new_int(cpu->counter_count));
-	json_out_set(object, "events", json_object_new_int64(cpu->event_count));
-	json_out_set(object, "default", json_out_text(pmudb_text(cpu, cpu->default_spec)));
-	json_out_set(object, "kind", json_out_text(pmudb_kind_info(cpu->kind)->name));
+	json_out_set_text(object, "cpu", pmudb_cpu_id(cpu));
+	json_out_set_text(object, "name", pmudb_text(cpu, cpu->title));
+	json_out_set_number(object, "counters", cpu->counter_count);
+	json_out_set_number(object, "events", cpu->event_count);
+	json_out_set_text(object, "default", pmudb_text(cpu, cpu->default_spec));
+	json_out_set_text(object, "kind", pmudb_kind_info(cpu->kind)->name);
 	return object;
 }
 
-static struct cpu_choice chosen_cpus(const struct command_line *line)
+struct cpu_choice chosen_cpus(const struct command_line *line)
 {
+	static const struct pmudb_cpu *named;
+
+	if (line->database.cpu && line->cpuinfo)
+		cli_fail(CLI_TROUBLE, "give --cpu or --cpuinfo, not both");
+	if (line->database.cpu) {
+		named = database_open_cpu(&line->database);
+		return (struct cpu_choice){ { &named, 1, 1 } };
+	}
 	if (!line->cpuinfo)
 		return database_every_cpu(line->database.events_dir);
 	if (access(line->cpuinfo, R_OK) != 0)
@@ -37,13 +45,7 @@ static struct cpu_choice chosen_cpus(const struct command_line *line)
 
 int command_cpus(const struct command_line *line)
 {
-	if (line->database.cpu && line->cpuinfo)
-		cli_fail(CLI_TROUBLE, "give --cpu or --cpuinfo, not both");
-
-	const struct pmudb_cpu *named =
-		line->database.cpu ? database_open_cpu(&line->database) : NULL;
-	struct cpu_choice chosen =
-		named ? (struct cpu_choice){ { &named, 1, 1 } } : chosen_cpus(line);
+	struct cpu_choice chosen = chosen_cpus(line);
 	struct json_out_array array = { .stream = stdout };
 	struct text_table table = { .columns = 4 };
 
@@ -56,7 +58,7 @@ int command_cpus(const struct command_line *line)
 			json_out_item(&array, describe_cpu(cpu));
 			continue;
 		}
-		table_text(&table, pmudb_text(cpu, cpu->id));
+		table_text(&table, pmudb_cpu_id(cpu));
 		table_number(&table, cpu->counter_count);
 		table_number(&table, cpu->event_count);
 		table_text(&table, pmudb_text(cpu, cpu->title));

@@ -1,6 +1,5 @@
 /* pmudb decode */
 #include <inttypes.h>
-#include <linux/perf_event.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -50,10 +49,10 @@ static void print_match(struct decoding *decoding, const struct pmudb_match *mat
 	if (decoding->json) {
 		json_object *object = json_object_new_object();
 
-		json_out_set(object, "name", json_out_text(pmudb_text(cpu, match->event->name)));
-		json_out_set(object, "code", json_out_hex(match->code));
+		json_out_set_text(object, "name", pmudb_text(cpu, match->event->name));
+		json_out_set_hex(object, "code", match->code);
 		json_out_set(object, "counters", describe_counters(match->counters));
-		json_out_set(object, "spec", json_out_text(label));
+		json_out_set_text(object, "spec", label);
 		json_out_item(&decoding->array, object);
 	} else {
 		if (!decoding->table.cell_count)
@@ -74,8 +73,7 @@ static bool refuse_as_raw(struct decoding *decoding, const struct pmudb_match *m
 
 	pmudb_request_match(decoding->cpu, match, &request);
 	if (pmudb_encode_perf(decoding->cpu, &request, NULL, &perf) != PMUDB_OK ||
-	    (perf.config == code &&
-	     (perf.type == PERF_TYPE_RAW || perf.type == PMUDB_PERF_TYPE_OF_DEVICE)))
+	    (spec_encode_raw(decoding->cpu, &request, &perf) && perf.config == code))
 		return false;
 	cli_message("0x%" PRIx64 " is the code of %s, but perf's r%" PRIx64
 		    " does not count that; 'pmudb check' prints what does",
@@ -169,7 +167,7 @@ int command_decode(const struct command_line *line)
 {
 	const struct pmudb_cpu *cpu = database_open_cpu(&line->database);
 	struct decoding decoding = { .cpu = cpu,
-				     .id = pmudb_text(cpu, cpu->id),
+				     .id = pmudb_cpu_id(cpu),
 				     .json = line->json,
 				     .array = { .stream = stdout },
 				     .table = { .columns = 4 } };

@@ -1,7 +1,5 @@
 #include "describe.h"
 
-#include <linux/perf_event.h>
-
 #include "heap.h"
 #include "load.h"
 #include "specs.h"
@@ -72,13 +70,13 @@ json_object *describe_counters(uint64_t counters)
 void describe_add_perf(json_object *object, const struct pmudb_perf *perf)
 {
 	json_out_set(object, "perf_config", perf ? json_out_hex(perf->config) : NULL);
-	if (perf && perf->type != PERF_TYPE_RAW)
+	if (perf && perf->type != SPEC_PERF_TYPE_RAW)
 		json_out_set(object, "perf_type",
 			     perf->type == PMUDB_PERF_TYPE_OF_DEVICE
 				     ? NULL
 				     : json_object_new_int64(perf->type));
 	if (perf && perf->config1)
-		json_out_set(object, "perf_config1", json_out_hex(perf->config1));
+		json_out_set_hex(object, "perf_config1", perf->config1);
 }
 
 static json_object *describe_masks(const struct pmudb_cpu *cpu, const struct pmudb_mask *mask)
@@ -87,21 +85,19 @@ static json_object *describe_masks(const struct pmudb_cpu *cpu, const struct pmu
 	json_object *object = json_object_new_object();
 	json_object *entries = json_object_new_array();
 
-	json_out_set(object, "type", json_out_text(load_mask_type_name(mask->type)));
-	json_out_set(object, "default", json_out_hex(mask->default_value));
+	json_out_set_text(object, "type", load_mask_type_name(mask->type));
+	json_out_set_hex(object, "default", mask->default_value);
 	if (mask->default_name)
-		json_out_set(object, "default_name",
-			     json_out_text(pmudb_text(cpu, mask->default_name)));
+		json_out_set_text(object, "default_name", pmudb_text(cpu, mask->default_name));
 	for (size_t left = mask->entry_count; left; left--, entry++) {
 		json_object *item = json_object_new_object();
 
-		json_out_set(item, "value", json_out_hex(entry->value));
+		json_out_set_hex(item, "value", entry->value);
 		json_out_set(item, "name",
 			     entry->name ? json_out_text(pmudb_text(cpu, entry->name)) : NULL);
 		if (entry->extra)
-			json_out_set(item, "extra", json_out_hex(entry->extra));
-		json_out_set(item, "description",
-			     json_out_text(pmudb_text(cpu, entry->description)));
+			json_out_set_hex(item, "extra", entry->extra);
+		json_out_set_text(item, "description", pmudb_text(cpu, entry->description));
 		json_out_add(entries, item);
 	}
 	json_out_set(object, "entries", entries);
@@ -115,14 +111,14 @@ static void add_group(json_object *object, const struct pmudb_cpu *cpu,
 	json_object *registers = json_object_new_object();
 
 	if (group->number) {
-		json_out_set(object, "group", json_object_new_int64(group->number));
-		json_out_set(object, "group_name", json_out_text(pmudb_text(cpu, group->name)));
-		json_out_set(object, "native",
-			     json_out_text(pmudb_text(cpu, pmudb_native_event(cpu, event)->name)));
+		json_out_set_number(object, "group", group->number);
+		json_out_set_text(object, "group_name", pmudb_text(cpu, group->name));
+		json_out_set_text(object, "native",
+				  pmudb_text(cpu, pmudb_native_event(cpu, event)->name));
 	}
-	json_out_set(registers, "MMCR0", json_out_hex(group->mmcr0));
-	json_out_set(registers, "MMCR1", json_out_hex(group->mmcr1));
-	json_out_set(registers, "MMCRA", json_out_hex(group->mmcra));
+	json_out_set_hex(registers, "MMCR0", group->mmcr0);
+	json_out_set_hex(registers, "MMCR1", group->mmcr1);
+	json_out_set_hex(registers, "MMCRA", group->mmcra);
 	json_out_set(object, "registers", registers);
 }
 
@@ -136,23 +132,28 @@ static void add_to(json_object *object, const char *key, json_object *item)
 	json_out_add(array, item);
 }
 
+void describe_add_notes(json_object *object, struct notes notes)
+{
+	for (size_t i = 0; i < notes.count; i++)
+		add_to(object, "notes", json_out_text(notes.texts[i]));
+}
+
 /* Keys that say nothing of an event are left out. */
 static void add_details(json_object *object, const struct pmudb_cpu *cpu,
 			const struct pmudb_event *event)
 {
 	const struct pmudb_traits *traits = pmudb_traits_of(cpu, event);
-	struct notes notes = notes_on_event(cpu, event);
 
 	if (traits->flags & PMUDB_EVENT_SIMULATOR)
 		json_out_set(object, "simulator_only", json_object_new_boolean(true));
 	if (traits->flags & PMUDB_EVENT_MARKED)
 		json_out_set(object, "marked", json_object_new_boolean(true));
 	if (traits->part_count)
-		json_out_set(object, "parts", json_object_new_int(traits->part_count));
+		json_out_set_number(object, "parts", traits->part_count);
 	if (traits->scale)
-		json_out_set(object, "scale", json_object_new_int(traits->scale));
+		json_out_set_number(object, "scale", traits->scale);
 	if (traits->ext)
-		json_out_set(object, "ext", json_out_text(pmudb_text(cpu, traits->ext)));
+		json_out_set_text(object, "ext", pmudb_text(cpu, traits->ext));
 	if (traits->mask)
 		json_out_set(object, "unit_masks", describe_masks(cpu, pmudb_mask_of(cpu, event)));
 	if (event->group)
@@ -161,8 +162,7 @@ static void add_details(json_object *object, const struct pmudb_cpu *cpu,
 		add_to(object, "alternatives", json_out_hex(pmudb_words_of(cpu, traits)[i]));
 	for (const struct pmudb_event *alias = NULL; (alias = spec_next_alias(cpu, event, alias));)
 		add_to(object, "aliases", json_out_text(pmudb_text(cpu, alias->name)));
-	for (size_t i = 0; i < notes.count; i++)
-		add_to(object, "notes", json_out_text(notes.texts[i]));
+	describe_add_notes(object, notes_on_event(cpu, event));
 }
 
 json_object *describe_event(const struct pmudb_cpu *cpu, const struct pmudb_event *event)
@@ -170,11 +170,11 @@ json_object *describe_event(const struct pmudb_cpu *cpu, const struct pmudb_even
 	json_object *object = json_object_new_object();
 	struct pmudb_perf perf;
 
-	json_out_set(object, "name", json_out_text(pmudb_text(cpu, event->name)));
-	json_out_set(object, "code", json_out_hex(event->code));
+	json_out_set_text(object, "name", pmudb_text(cpu, event->name));
+	json_out_set_hex(object, "code", event->code);
 	json_out_set(object, "counters", describe_counters(describe_hardware(cpu, event)));
-	json_out_set(object, "minimum", json_object_new_int64(event->minimum));
-	json_out_set(object, "description", json_out_text(pmudb_text(cpu, event->description)));
+	json_out_set_number(object, "minimum", event->minimum);
+	json_out_set_text(object, "description", pmudb_text(cpu, event->description));
 	describe_add_perf(object, describe_perf(cpu, event, &perf) ? &perf : NULL);
 	add_details(object, cpu, event);
 	return object;

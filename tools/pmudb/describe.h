@@ -23,6 +23,7 @@ bool describe_perf(const struct pmudb_cpu *cpu, const struct pmudb_event *event,
 uint64_t describe_hardware(const struct pmudb_cpu *cpu, const struct pmudb_event *event);
 
 json_object *describe_counters(uint64_t counters);
+void describe_add_notes(json_object *object, struct notes notes);
 
 /* Add perf_config, and perf_type and perf_config1 where they matter. @perf may be NULL. */
 void describe_add_perf(json_object *object, const struct pmudb_perf *perf);

@@ -27,12 +27,12 @@ static void report(void *context, const struct load_diagnostic *diagnostic)
 
 	json_object *object = json_object_new_object();
 
-	json_out_set(object, "file", json_out_text(diagnostic->file));
-	json_out_set(object, "line", json_object_new_int64(diagnostic->line));
-	json_out_set(object, "column", json_object_new_int64(diagnostic->column));
-	json_out_set(object, "severity", json_out_text(diagnostic->is_error ? "error" : "warning"));
-	json_out_set(object, "id", json_out_text(diagnostic->id));
-	json_out_set(object, "message", json_out_text(diagnostic->message));
+	json_out_set_text(object, "file", diagnostic->file);
+	json_out_set_number(object, "line", diagnostic->line);
+	json_out_set_number(object, "column", diagnostic->column);
+	json_out_set_text(object, "severity", diagnostic->is_error ? "error" : "warning");
+	json_out_set_text(object, "id", diagnostic->id);
+	json_out_set_text(object, "message", diagnostic->message);
 	json_out_item(&findings->array, object);
 }
 

@@ -118,7 +118,7 @@ int command_list(const struct command_line *line)
 		cli_message("%s", pmudb_text(cpu, cpu->note));
 	database_advise_import(&line->database, cpu);
 	if (!cpu->event_count)
-		cli_message("the files of %s define no event", pmudb_text(cpu, cpu->id));
+		cli_message("the files of %s define no event", pmudb_cpu_id(cpu));
 	if (listing.count || !listing.pattern)
 		return CLI_YES;
 

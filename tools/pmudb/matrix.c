@@ -142,7 +142,7 @@ static void print_json(struct matrix *matrix)
 		for (size_t i = 0; i < matrix->columns.count; i++)
 			if (((bool *)*has)[i])
 				json_out_add(cpus, json_out_text(id_at(matrix, i)));
-		json_out_set(row, "name", json_out_text(map_key(*has)));
+		json_out_set_text(row, "name", map_key(*has));
 		json_out_set(row, "cpus", cpus);
 		json_out_item(&array, row);
 	}

@@ -1,6 +1,7 @@
 /* pmudb metrics */
 #include "cli.h"
 #include "command.h"
+#include "formula_text.h"
 #include "json_out.h"
 #include "pattern.h"
 #include "printable.h"
@@ -39,14 +40,6 @@ static size_t usual_runs(const struct pmudb_cpu *cpu, const struct pmudb_metric 
 	return metric_runs(cpu, metric, &(struct pmudb_options){ .simulator = true });
 }
 
-static double scale_of(const struct pmudb_metric *metric)
-{
-	double scale;
-
-	memcpy(&scale, &metric->scale, sizeof(scale));
-	return scale;
-}
-
 static json_object *describe_metric(const struct pmudb_cpu *cpu, const struct pmudb_metric *metric)
 {
 	struct text names = text_of(pmudb_text(cpu, metric->groups));
@@ -64,16 +57,16 @@ static json_object *describe_metric(const struct pmudb_cpu *cpu, const struct pm
 	for (size_t i = 0; i < metric->operand_count; i++)
 		json_out_add(i < metric->event_count ? events : inputs,
 			     json_out_text(pmudb_metric_operand(cpu, metric, i)));
-	json_out_set(object, "name", json_out_text(pmudb_text(cpu, metric->name)));
+	json_out_set_text(object, "name", pmudb_text(cpu, metric->name));
 	json_out_set(object, "groups", groups);
-	json_out_set(object, "formula", json_out_text(pmudb_text(cpu, metric->formula)));
-	json_out_set(object, "scale", json_object_new_double(scale_of(metric)));
-	json_out_set(object, "unit", json_out_text(pmudb_text(cpu, metric->unit)));
+	json_out_set_text(object, "formula", pmudb_text(cpu, metric->formula));
+	json_out_set(object, "scale", json_object_new_double(metric_scale(metric)));
+	json_out_set_text(object, "unit", pmudb_text(cpu, metric->unit));
 	json_out_set(object, "events", events);
 	json_out_set(object, "inputs", inputs);
-	json_out_set(object, "runs", json_object_new_uint64(usual_runs(cpu, metric)));
-	json_out_set(object, "accuracy", json_out_text(pmudb_accuracy_name(metric->accuracy)));
-	json_out_set(object, "description", json_out_text(pmudb_text(cpu, metric->description)));
+	json_out_set_number(object, "runs", usual_runs(cpu, metric));
+	json_out_set_text(object, "accuracy", pmudb_accuracy_name(metric->accuracy));
+	json_out_set_text(object, "description", pmudb_text(cpu, metric->description));
 	return object;
 }
 
@@ -100,10 +93,10 @@ static void print_formula(const struct pmudb_cpu *cpu, const struct pmudb_metric
 	const char *formula = pmudb_text(cpu, metric->formula);
 
 	putchar('\n');
-	if (scale_of(metric) == 1)
+	if (metric_scale(metric) == 1)
 		printable_print(stdout, "%s = %s\n", name, formula);
 	else
-		printable_print(stdout, "%s = %g * (%s)\n", name, scale_of(metric), formula);
+		printable_print(stdout, "%s = %g * (%s)\n", name, metric_scale(metric), formula);
 }
 
 int command_metrics(const struct command_line *line)

@@ -1,11 +1,11 @@
 #include "other_tools.h"
 
 #include <inttypes.h>
-#include <linux/perf_event.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "phrase.h"
+#include "specs.h"
 
 /* The name ends up between shell quotes, so it must be a plain word. */
 static bool is_perf_word(const char *name)
@@ -25,7 +25,7 @@ static bool add_perf_event(struct phrase *group, const char *name, const char *d
 
 	if (is_perf_word(name)) {
 		phrase_add(group, "%s", name);
-	} else if (*device ? !is_perf_word(device) : perf->type != PERF_TYPE_RAW) {
+	} else if (*device ? !is_perf_word(device) : perf->type != SPEC_PERF_TYPE_RAW) {
 		return false;
 	} else if (perf->config1 || *device) {
 		phrase_add(group, "%s/config=0x%" PRIx64, *device ? device : "cpu", perf->config);

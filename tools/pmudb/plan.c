@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "chain.h"
 #include "cli.h"
 #include "heap.h"
 #include "pattern.h"
@@ -113,14 +112,12 @@ static void print_metrics_json(const struct plan_job *job, const struct run_plan
 		size_t run = run_plan_run_of(plan, (size_t)(set - job->input.sets.items));
 		json_object *object = json_object_new_object();
 
-		json_out_set(object, "name",
-			     json_out_text(pmudb_text(job->cpu, set->metric->name)));
+		json_out_set_text(object, "name", pmudb_text(job->cpu, set->metric->name));
 		json_out_set(object, "run",
 			     run == RUN_SEVERAL || !set->count ? NULL
 							       : json_object_new_uint64(run));
-		json_out_set(object, "runs",
-			     json_object_new_uint64(
-				     metric_runs(job->cpu, set->metric, &job->line->options)));
+		json_out_set_number(object, "runs",
+				    metric_runs(job->cpu, set->metric, &job->line->options));
 		json_out_item(&array, object);
 	}
 	json_out_end(&array);
@@ -165,8 +162,7 @@ static void print_heading(const struct plan_job *job, const struct pmudb_plan *p
 	size_t events = job->input.requests.count;
 
 	printable_print(stdout, "%zu event%s on %s in %zu run%s", events, events == 1 ? "" : "s",
-			pmudb_text(job->cpu, job->cpu->id), plan->run_count,
-			plan->run_count == 1 ? "" : "s");
+			pmudb_cpu_id(job->cpu), plan->run_count, plan->run_count == 1 ? "" : "s");
 	if (plan->run_count == plan->lower_bound)
 		puts(", proven to be the fewest.");
 	else

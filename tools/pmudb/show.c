@@ -101,8 +101,7 @@ static void print_event(const struct pmudb_cpu *cpu, const struct pmudb_event *e
 	struct counter_text counters;
 	struct pmudb_perf perf;
 
-	printable_print(stdout, "%s on %s\n", pmudb_text(cpu, event->name),
-			pmudb_text(cpu, cpu->id));
+	printable_print(stdout, "%s on %s\n", pmudb_text(cpu, event->name), pmudb_cpu_id(cpu));
 	table_text(labelled(&table, "Counts"), pmudb_text(cpu, event->description));
 	table_hex(labelled(&table, "Code"), event->code);
 	table_text(labelled(&table, "Counters"),

@@ -29,7 +29,7 @@ static bool find_preload(const struct verdict *verdict, size_t index, uint64_t *
 static void set_owned_text(json_object *object, const char *key, char *text)
 {
 	if (text)
-		json_out_set(object, key, json_out_text(text));
+		json_out_set_text(object, key, text);
 	free(text);
 }
 
@@ -43,22 +43,12 @@ static json_object *name_json(const struct pmudb_cpu *cpu, const struct pmudb_re
 	return name;
 }
 
-static json_object *notes_json(struct notes notes)
-{
-	json_object *array = json_object_new_array();
-
-	for (size_t i = 0; i < notes.count; i++)
-		json_out_add(array, json_out_text(notes.texts[i]));
-	return array;
-}
-
 static json_object *event_json(const struct verdict *verdict, size_t index)
 {
 	const struct pmudb_cpu *cpu = verdict->cpu;
 	const struct pmudb_request *request = &verdict->requests[index];
 	const struct pmudb_placement *placement = &verdict->run.placements[index];
 	const struct pmudb_traits *traits = pmudb_traits_of(cpu, request->event);
-	struct notes notes = notes_on_event(cpu, request->event);
 	json_object *object = json_object_new_object();
 	struct pmudb_perf perf;
 	uint64_t preload;
@@ -66,23 +56,21 @@ static json_object *event_json(const struct verdict *verdict, size_t index)
 	json_out_set(object, "name", name_json(cpu, request));
 	json_out_set(object, "counters", describe_counters(placement->counters));
 	describe_add_perf(object, encode_perf(verdict, index, &perf) ? &perf : NULL);
-	json_out_set(object, "code", json_out_hex(placement->code));
+	json_out_set_hex(object, "code", placement->code);
 	set_owned_text(object, "spec", spec_text(cpu, request));
 	if (traits->mask)
-		json_out_set(object, "unit_mask", json_out_hex(request->unit_mask));
+		json_out_set_hex(object, "unit_mask", request->unit_mask);
 	if (find_preload(verdict, index, &preload))
-		json_out_set(object, "preload", json_out_hex(preload));
+		json_out_set_hex(object, "preload", preload);
 	if (traits->scale)
-		json_out_set(object, "scale", json_object_new_int(traits->scale));
-	if (notes.count)
-		json_out_set(object, "notes", notes_json(notes));
+		json_out_set_number(object, "scale", traits->scale);
+	describe_add_notes(object, notes_on_event(cpu, request->event));
 	return object;
 }
 
 json_object *verdict_json(const struct verdict *verdict)
 {
 	const struct pmudb_run *run = &verdict->run;
-	struct notes notes = notes_on_cpu(verdict->cpu);
 	json_object *object = json_object_new_object();
 	json_object *events = json_object_new_array();
 	json_object *registers = json_object_new_object();
@@ -93,8 +81,7 @@ json_object *verdict_json(const struct verdict *verdict)
 		json_out_add(order, json_object_new_int(run->open_order[i]));
 	}
 	for (size_t i = 0; i < run->register_count; i++)
-		json_out_set(registers, run->registers[i].name,
-			     json_out_hex(run->registers[i].value));
+		json_out_set_hex(registers, run->registers[i].name, run->registers[i].value);
 
 	json_out_set(object, "fits", json_object_new_boolean(true));
 	json_out_set(object, "events", events);
@@ -102,8 +89,7 @@ json_object *verdict_json(const struct verdict *verdict)
 	json_out_set(object, "open_order", order);
 	set_owned_text(object, "perf", perf_group_text(verdict->cpu, verdict->requests, run));
 	set_owned_text(object, "ggml_hexagon_profile", code_list_text(verdict->cpu, run));
-	if (notes.count)
-		json_out_set(object, "notes", notes_json(notes));
+	describe_add_notes(object, notes_on_cpu(verdict->cpu));
 	return object;
 }
 
@@ -183,7 +169,7 @@ void verdict_print_perf(const struct verdict *verdict)
 
 	if (!perf)
 		cli_fail(CLI_NO, "no perf encoding is known for these events of %s",
-			 pmudb_text(verdict->cpu, verdict->cpu->id));
+			 pmudb_cpu_id(verdict->cpu));
 	puts(perf);
 	free(perf);
 }
@@ -194,13 +180,13 @@ static void print_refusal_json(json_object *names, const char *reason, const cha
 
 	json_out_set(object, "fits", json_object_new_boolean(false));
 	json_out_set(object, "conflict", names);
-	json_out_set(object, "reason", json_out_text(reason));
-	json_out_set(object, "rule", json_out_text(rule));
+	json_out_set_text(object, "reason", reason);
+	json_out_set_text(object, "rule", rule);
 	json_out_print(stdout, object);
 }
 
-int verdict_refuse(const struct command_line *line, const struct pmudb_cpu *cpu,
-		   const struct pmudb_request *requests, const struct pmudb_conflict *conflict)
+void verdict_refuse(const struct command_line *line, const struct pmudb_cpu *cpu,
+		    const struct pmudb_request *requests, const struct pmudb_conflict *conflict)
 {
 	char *reason = refusal_reason(cpu, requests, &line->options, conflict);
 
@@ -213,11 +199,9 @@ int verdict_refuse(const struct command_line *line, const struct pmudb_cpu *cpu,
 	} else if (line->perf) {
 		cli_message("%s", reason);
 	} else {
-		printable_print(stdout, "Does not fit on %s: %s\n", pmudb_text(cpu, cpu->id),
-				reason);
+		printable_print(stdout, "Does not fit on %s: %s\n", pmudb_cpu_id(cpu), reason);
 	}
 	free(reason);
-	return CLI_NO;
 }
 
 char *verdict_join(const char *const *texts, size_t count)

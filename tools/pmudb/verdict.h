@@ -21,9 +21,9 @@ void verdict_print_cpu_notes(const struct pmudb_cpu *cpu);
 /* Print only the argument of perf stat -e; exits where there is none. */
 void verdict_print_perf(const struct verdict *verdict);
 
-/* Print the refusal in the form that @line asks for, and return the exit status. */
-int verdict_refuse(const struct command_line *line, const struct pmudb_cpu *cpu,
-		   const struct pmudb_request *requests, const struct pmudb_conflict *conflict);
+/* Print the refusal in the form that @line asks for. */
+void verdict_refuse(const struct command_line *line, const struct pmudb_cpu *cpu,
+		    const struct pmudb_request *requests, const struct pmudb_conflict *conflict);
 
 /* @texts as one, so that braces may span several. Free it. */
 char *verdict_join(const char *const *texts, size_t count);
@@ -31,5 +31,9 @@ char *verdict_join(const char *const *texts, size_t count);
 /* Returns false after printing the spec's refusal. */
 bool verdict_parse_spec(const struct command_line *line, const struct pmudb_cpu *cpu,
 			const char *spec, size_t length, struct pmudb_request *request);
+
+/* Chain the requests that --chain names. Exits if it names another event. */
+void chain_apply(const struct command_line *line, const struct pmudb_cpu *cpu,
+		 struct spec_list *list);
 
 #endif

@@ -25,10 +25,10 @@ static void pass_event(const struct arm_file *file, const char *name, json_objec
 	const char *title = json_text(event, "title");
 	json_object *entry = json_object_new_object();
 
-	json_out_set(entry, "EventName", json_out_text(name));
-	json_out_set(entry, "EventCode", json_out_text(json_text(event, "code")));
-	json_out_set(entry, "BriefDescription",
-		     json_out_text(title ? title : json_text(event, "description")));
+	json_out_set_text(entry, "EventName", name);
+	json_out_set_text(entry, "EventCode", json_text(event, "code"));
+	json_out_set_text(entry, "BriefDescription",
+			  title ? title : json_text(event, "description"));
 	file->reader(entry, file->place, file->context);
 	json_object_put(entry);
 }
@@ -62,11 +62,11 @@ static void pass_metric(const struct arm_file *file, const char *name, json_obje
 	const char *unit = json_text(metric, "units");
 	json_object *entry = json_object_new_object();
 
-	json_out_set(entry, "MetricName", json_out_text(name));
-	json_out_set(entry, "MetricExpr", json_out_text(json_text(metric, "formula")));
-	json_out_set(entry, "MetricGroup", json_out_text(groups_of(file, name)));
-	json_out_set(entry, "ScaleUnit", json_out_text(kept_format("1 %s", unit ? unit : "")));
-	json_out_set(entry, "BriefDescription", json_out_text(json_text(metric, "description")));
+	json_out_set_text(entry, "MetricName", name);
+	json_out_set_text(entry, "MetricExpr", json_text(metric, "formula"));
+	json_out_set_text(entry, "MetricGroup", groups_of(file, name));
+	json_out_set_text(entry, "ScaleUnit", kept_format("1 %s", unit ? unit : ""));
+	json_out_set_text(entry, "BriefDescription", json_text(metric, "description"));
 	file->reader(entry, file->place, file->context);
 	json_object_put(entry);
 }

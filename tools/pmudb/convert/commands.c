@@ -129,10 +129,7 @@ int command_import(const struct command_line *line)
 int command_export(const struct command_line *line)
 {
 	bool perf = is_perf_json("--format", line->format, "oprofile");
-	const struct pmudb_cpu *named =
-		line->database.cpu ? database_open_cpu(&line->database) : NULL;
-	struct cpu_choice chosen = named ? (struct cpu_choice){ { &named, 1, 1 } }
-					 : database_every_cpu(line->database.events_dir);
+	struct cpu_choice chosen = chosen_cpus(line);
 	struct phrase report;
 
 	VECTOR_EACH(cpu, chosen.cpus)

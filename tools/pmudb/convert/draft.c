@@ -92,20 +92,25 @@ static bool same_meaning(const struct draft_event *a, const struct draft_event *
 	       a->traits.config1 == b->traits.config1 && a->traits.counters == b->traits.counters;
 }
 
-void draft_drop_faulty(struct draft *draft, bool is_lenient)
+static void leave_out(struct draft *draft, const struct draft_event *event, bool is_lenient)
+{
+	if (!is_lenient)
+		input_fail(event->place, "'%.80s': %s", event->name, event->fault);
+	input_warn(event->place, "%.80s is left out: %s", *event->name ? event->name : "this entry",
+		   event->fault);
+	draft->faulty_count++;
+}
+
+void draft_drop_faulty(struct draft *draft)
 {
 	size_t kept = 0;
 
 	VECTOR_EACH(event, draft->events) {
-		if (!event->fault)
-			draft->events.items[kept++] = *event;
-		else if (is_lenient)
-			input_warn(event->place, "%.80s is left out: %s",
-				   *event->name ? event->name : "this entry", event->fault);
+		if (event->fault)
+			leave_out(draft, event, true);
 		else
-			input_fail(event->place, "'%.80s': %s", event->name, event->fault);
+			draft->events.items[kept++] = *event;
 	}
-	draft->faulty_count += draft->events.count - kept;
 	draft->events.count = kept;
 }
 
@@ -136,7 +141,6 @@ static bool is_repeat(const struct draft *draft, const struct namesakes *namesak
 
 void draft_settle(struct draft *draft, bool is_lenient)
 {
-	struct draft faulty = { 0 };
 	size_t kept = 0;
 
 	VECTOR_EACH(event, draft->events) {
@@ -145,15 +149,13 @@ void draft_settle(struct draft *draft, bool is_lenient)
 		if (!event->fault && is_repeat(draft, namesakes, event))
 			continue;
 		if (event->fault) {
-			*VECTOR_ADD(KEPT, faulty.events) = *event;
+			leave_out(draft, event, is_lenient);
 		} else {
 			*VECTOR_ADD(KEPT, namesakes->rows) = kept;
 			draft->events.items[kept++] = *event;
 		}
 	}
 	draft->events.count = kept;
-	draft_drop_faulty(&faulty, is_lenient);
-	draft->faulty_count += faulty.faulty_count;
 }
 
 const struct draft_event *draft_find(const struct draft *draft, const char *name)

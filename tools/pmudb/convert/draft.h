@@ -53,10 +53,13 @@ unsigned draft_counters_needed(uint64_t counters);
 /* Keep events within the first @general counters; to be left with none is a fault. */
 void draft_limit_counters(struct draft *draft, unsigned general);
 
-/* Remove the events that have a fault, each with a warning; or unless @is_lenient, fail. */
-void draft_drop_faulty(struct draft *draft, bool is_lenient);
+/* Remove the events that have a fault, each with a warning. */
+void draft_drop_faulty(struct draft *draft);
 
-/* The same, once all events are complete. Repeats go too; a name's second meaning is a fault. */
+/*
+ * The same once all events are complete, but a fault ends the program unless @is_lenient. Repeats
+ * go too; a name's second meaning is a fault.
+ */
 void draft_settle(struct draft *draft, bool is_lenient);
 
 /* In a settled draft: the event called @name, in any case, or NULL. Events may move. */

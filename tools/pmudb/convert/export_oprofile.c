@@ -203,9 +203,9 @@ static bool export_metric(struct oprofile_export *export, const struct pmudb_met
 		.accuracy = metric->accuracy ? pmudb_accuracy_name(metric->accuracy) : NULL,
 		.formula = formula_text(KEPT, cpu, metric, NULL, false),
 		.description = pmudb_text(cpu, metric->description),
+		.scale = metric_scale(metric),
 	};
 
-	memcpy(&line.scale, &metric->scale, sizeof(line.scale));
 	for (size_t i = 0; i < metric->event_count; i++)
 		if (pmudb_metric_request(cpu, metric, i, &request) != PMUDB_OK ||
 		    !export->names[request.event - pmudb_event_at(cpu, 0)])
@@ -231,7 +231,7 @@ static void export_metrics(struct oprofile_export *export, FILE *report)
 
 static void export_cpu(const struct pmudb_cpu *cpu, const char *root, FILE *report)
 {
-	const char *id = pmudb_text(cpu, cpu->id);
+	const char *id = pmudb_cpu_id(cpu);
 	char *directory = kept_format("%s/%s", root, id);
 	struct identity_lines identity = identity_of(cpu);
 	/* Where there are groups, oprofile knows only their members. */

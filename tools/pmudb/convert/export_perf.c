@@ -1,9 +1,7 @@
 /* A tree in the form of Linux's tools/perf/pmu-events/arch. */
 #include <inttypes.h>
-#include <linux/perf_event.h>
 #include <string.h>
 
-#include "../describe.h"
 #include "convert.h"
 #include "counter_text.h"
 #include "cpu_files.h"
@@ -19,15 +17,15 @@
 bool export_perf_encode(const struct pmudb_cpu *cpu, const struct pmudb_request *request,
 			struct pmudb_perf *perf)
 {
-	return pmudb_encode_perf(cpu, request, NULL, perf) == PMUDB_OK &&
-	       (perf->type == PERF_TYPE_RAW || perf->type == PMUDB_PERF_TYPE_OF_DEVICE) &&
+	return spec_encode_raw(cpu, request, perf) &&
 	       pmudb_traits_of(cpu, request->event)->counters;
 }
 
-static void set_number(json_object *object, const char *key, uint64_t value)
+/* perf's JSON has numbers as text, and leaves out those that are 0. */
+static void set_field(json_object *object, const char *key, uint64_t value)
 {
 	if (value)
-		set_text(object, key, kept_format("%" PRIu64, value));
+		json_out_set_text(object, key, kept_format("%" PRIu64, value));
 }
 
 static void set_x86(json_object *object, const struct pmudb_cpu *cpu,
@@ -35,14 +33,14 @@ static void set_x86(json_object *object, const struct pmudb_cpu *cpu,
 {
 	uint64_t config = perf->config;
 
-	json_out_set(object, "EventCode", json_out_hex((config & 0xff) | (config >> 24 & 0xf00)));
-	json_out_set(object, "UMask", json_out_hex((config >> 8 & 0xff) | (config >> 32 & 0xff00)));
-	set_number(object, "CounterMask", config >> X86_CMASK_SHIFT & 0xff);
-	set_number(object, "Invert", !!(config & X86_INVERT));
-	set_number(object, "EdgeDetect", !!(config & X86_EDGE));
-	set_number(object, "AnyThread", !!(config & X86_ANY));
-	set_number(object, "PEBS", perf->precise ? 2 : 0);
-	set_number(object, "TakenAlone", !!(traits->flags & PMUDB_EVENT_ALONE));
+	json_out_set_hex(object, "EventCode", (config & 0xff) | (config >> 24 & 0xf00));
+	json_out_set_hex(object, "UMask", (config >> 8 & 0xff) | (config >> 32 & 0xff00));
+	set_field(object, "CounterMask", config >> X86_CMASK_SHIFT & 0xff);
+	set_field(object, "Invert", !!(config & X86_INVERT));
+	set_field(object, "EdgeDetect", !!(config & X86_EDGE));
+	set_field(object, "AnyThread", !!(config & X86_ANY));
+	set_field(object, "PEBS", perf->precise ? 2 : 0);
+	set_field(object, "TakenAlone", !!(traits->flags & PMUDB_EVENT_ALONE));
 	if (!traits->msr_count)
 		return;
 
@@ -53,8 +51,8 @@ static void set_x86(json_object *object, const struct pmudb_cpu *cpu,
 
 	for (size_t i = 0; i < traits->msr_count; i++)
 		list = kept_format("%s%s0x%" PRIx64, list, i ? "," : "", registers[i]);
-	set_text(object, "MSRIndex", list);
-	json_out_set(object, "MSRValue", json_out_hex(perf->config1));
+	json_out_set_text(object, "MSRIndex", list);
+	json_out_set_hex(object, "MSRValue", perf->config1);
 }
 
 static const char *counter_value(const struct pmudb_cpu *cpu, uint64_t counters,
@@ -72,7 +70,8 @@ void export_perf_set_unit(json_object *object, const struct pmudb_cpu *cpu)
 	const char *device = pmudb_text(cpu, cpu->device);
 
 	if (*device)
-		set_text(object, "Unit", strcmp(device, S390_DEVICE) == 0 ? S390_UNIT : device);
+		json_out_set_text(object, "Unit",
+				  strcmp(device, S390_DEVICE) == 0 ? S390_UNIT : device);
 }
 
 static void add_request(struct perf_export *export, const struct pmudb_request *request,
@@ -93,15 +92,15 @@ static void add_request(struct perf_export *export, const struct pmudb_request *
 	json_object *object = json_object_new_object();
 
 	*known = *known ? *known : name;
-	set_text(object, "EventName", name);
+	json_out_set_text(object, "EventName", name);
 	if (pmudb_has(cpu, PMUDB_HAS_EVENT_SELECT))
 		set_x86(object, cpu, traits, &perf);
 	else
-		json_out_set(object, "EventCode", json_out_hex(perf.config));
-	set_text(object, "Counter",
-		 counter_value(cpu, traits->counters, &(struct counter_text){ 0 }));
+		json_out_set_hex(object, "EventCode", perf.config);
+	json_out_set_text(object, "Counter",
+			  counter_value(cpu, traits->counters, &(struct counter_text){ 0 }));
 	export_perf_set_unit(object, cpu);
-	set_text(object, "BriefDescription", pmudb_text(cpu, description));
+	json_out_set_text(object, "BriefDescription", pmudb_text(cpu, description));
 	json_out_item(&export->array, object);
 }
 
@@ -183,13 +182,13 @@ static bool is_expressible(const struct pmudb_cpu *cpu)
 
 static const char *model_of(const struct pmudb_cpu *cpu)
 {
-	return basename(pmudb_text(cpu, cpu->id));
+	return basename(pmudb_cpu_id(cpu));
 }
 
 /* NULL for a CPU that cannot be exported. */
 static char *arch_directory(const struct pmudb_cpu *cpu, const char *root)
 {
-	const char *id = pmudb_text(cpu, cpu->id);
+	const char *id = pmudb_cpu_id(cpu);
 
 	if (!is_expressible(cpu))
 		return NULL;

@@ -19,11 +19,6 @@ struct exported_event {
 	uint64_t event_name;
 };
 
-static inline void set_text(json_object *object, const char *key, const char *text)
-{
-	json_out_set(object, key, json_out_text(text));
-}
-
 /* Returns false for a request that perf's JSON cannot express. */
 bool export_perf_encode(const struct pmudb_cpu *cpu, const struct pmudb_request *request,
 			struct pmudb_perf *perf);

@@ -50,26 +50,26 @@ static bool add_metric(struct perf_export *export, const struct pmudb_metric *me
 	const char *names[PMUDB_MAX_OPERANDS];
 	const char *unit = pmudb_text(cpu, metric->unit);
 	char *groups = kept_copy(pmudb_text(cpu, metric->groups));
-	double scale;
+	double scale = metric_scale(metric);
 
 	for (size_t i = 0; i < metric->operand_count; i++)
 		if (!(names[i] = operand_name(export, metric, i)))
 			return false;
 	for (char *comma = groups; (comma = strchr(comma, ','));)
 		*comma = ';';
-	memcpy(&scale, &metric->scale, sizeof(scale));
 
 	json_object *object = json_object_new_object();
 
-	set_text(object, "MetricName", pmudb_text(cpu, metric->name));
-	set_text(object, "MetricExpr", formula_text(KEPT, cpu, metric, names, false));
-	set_text(object, "MetricGroup", groups);
+	json_out_set_text(object, "MetricName", pmudb_text(cpu, metric->name));
+	json_out_set_text(object, "MetricExpr", formula_text(KEPT, cpu, metric, names, false));
+	json_out_set_text(object, "MetricGroup", groups);
 	if (*unit || scale != 1)
-		set_text(object, "ScaleUnit",
-			 kept_format("%.15g%s%s", scale,
-				     *unit && strchr("0123456789.", *unit) ? " " : "", unit));
+		json_out_set_text(object, "ScaleUnit",
+				  kept_format("%.15g%s%s", scale,
+					      *unit && strchr("0123456789.", *unit) ? " " : "",
+					      unit));
 	export_perf_set_unit(object, cpu);
-	set_text(object, "BriefDescription", pmudb_text(cpu, metric->description));
+	json_out_set_text(object, "BriefDescription", pmudb_text(cpu, metric->description));
 	json_out_item(&export->array, object);
 	return true;
 }

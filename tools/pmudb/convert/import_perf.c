@@ -211,7 +211,7 @@ static bool import_model(struct perf_import *import, FILE *report)
 	VECTOR_EACH(file, model->files.list)
 		read_file(import, *file);
 	for (size_t unit = 0; unit < LENGTH(units); unit++) {
-		draft_drop_faulty(&import->drafts[unit], true);
+		draft_drop_faulty(&import->drafts[unit]);
 		if (import->drafts[unit].events.count &&
 		    (wanted ? unit == find_unit(wanted) : import->is_tree || !written))
 			written |= (unsigned)write_unit(import, unit, report) << unit;

@@ -139,18 +139,17 @@ static void add_json(struct evaluation *evaluation, const char *region,
 	const struct pmudb_cpu *cpu = evaluation->counts.cpu;
 	json_object *object = json_object_new_object();
 
-	json_out_set(object, "name", json_out_text(pmudb_text(cpu, metric->name)));
+	json_out_set_text(object, "name", pmudb_text(cpu, metric->name));
 	json_out_set(object, "value", reason ? NULL : json_object_new_double(result->value.value));
-	json_out_set(object, "unit", json_out_text(pmudb_text(cpu, metric->unit)));
+	json_out_set_text(object, "unit", pmudb_text(cpu, metric->unit));
 	if (*region)
-		json_out_set(object, "region", json_out_text(region));
+		json_out_set_text(object, "region", region);
 	if (reason)
-		json_out_set(object, "reason", json_out_text(reason));
+		json_out_set_text(object, "reason", reason);
 	if (metric->accuracy)
-		json_out_set(object, "accuracy",
-			     json_out_text(pmudb_accuracy_name(metric->accuracy)));
+		json_out_set_text(object, "accuracy", pmudb_accuracy_name(metric->accuracy));
 	if (result->modes)
-		json_out_set(object, "mode", json_out_text(mode_names[result->modes]));
+		json_out_set_text(object, "mode", mode_names[result->modes]);
 	if (result->is_merged && !reason)
 		json_out_set(object, "merged", json_object_new_boolean(true));
 	json_out_item(&evaluation->array, object);

@@ -1,9 +1,8 @@
-#include "perf_names.h"
-
-#include <linux/perf_event.h>
+/* From the names that perf stat prints to our events. */
 #include <stdlib.h>
 
 #include "heap.h"
+#include "readers.h"
 #include "text_value.h"
 
 /* Several names may share a config. An event file's code, such as MIPS's 0x406, is not one. */
@@ -19,9 +18,8 @@ static void add_config(const struct pmudb_cpu *cpu, uint64_t config, uint64_t co
 		struct pmudb_perf perf;
 
 		pmudb_request_match(cpu, &matches[i], &request);
-		if (pmudb_encode_perf(cpu, &request, NULL, &perf) == PMUDB_OK &&
-		    perf.config == config && perf.config1 == config1 &&
-		    (perf.type == PERF_TYPE_RAW || perf.type == PMUDB_PERF_TYPE_OF_DEVICE))
+		if (spec_encode_raw(cpu, &request, &perf) && perf.config == config &&
+		    perf.config1 == config1)
 			spec_list_append(requests, &request);
 	}
 	free(matches);

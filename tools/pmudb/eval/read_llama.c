@@ -27,13 +27,13 @@ bool is_llama_log(const char *text)
 static void parse_list(const struct llama_log *log, const char *list, uint64_t numbers[COUNTERS])
 {
 	struct text rest = { list, strcspn(list, "]") };
-	size_t count = 0;
+	bool valid = true;
+	struct text item;
 
-	for (struct text item; text_next_item(&rest, &item); count++)
-		if (count == COUNTERS || text_to_number(item, 10, UINT64_MAX, &numbers[count]))
-			count_file_fail(log->file, "'%.60s' is not a list of %d numbers", list,
-					COUNTERS);
-	if (count < COUNTERS)
+	for (size_t i = 0; valid && i < COUNTERS; i++)
+		valid = text_next_item(&rest, &item) &&
+			!text_to_number(item, 10, UINT64_MAX, &numbers[i]);
+	if (!valid || rest.start)
 		count_file_fail(log->file, "'%.60s' is not a list of %d numbers", list, COUNTERS);
 }
 

@@ -9,7 +9,6 @@
 
 #include "cli.h"
 #include "length.h"
-#include "perf_names.h"
 #include "readers.h"
 
 #define HEADING	   "Performance counter stats for"

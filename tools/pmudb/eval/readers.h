@@ -3,6 +3,7 @@
 #define EVAL_READERS_H
 
 #include "counts.h"
+#include "specs.h"
 
 /* Readers may write into the text. */
 struct count_file {
@@ -30,5 +31,8 @@ void read_simulator_statistics(struct count_table *counts, struct count_file *fi
 void read_llama_log(struct count_table *counts, struct count_file *file);
 void read_pmucount_json(struct count_table *counts, struct count_file *file);
 void read_perf_stat(struct count_table *counts, struct count_file *file);
+
+/* Add the events that @name counts: a raw code, a PMU's config or a name, each with modifiers. */
+void perf_name_requests(const struct pmudb_cpu *cpu, const char *name, struct spec_list *requests);
 
 #endif
