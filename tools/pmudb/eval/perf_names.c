@@ -27,14 +27,10 @@ static void add_config(const struct pmudb_cpu *cpu, uint64_t config, uint64_t co
 
 static void add_word(const struct pmudb_cpu *cpu, const char *word, struct spec_list *requests)
 {
-	const struct pmudb_event *event = pmudb_find_event(cpu, word);
+	const struct pmudb_event *event = spec_find_event(cpu, word);
 	struct pmudb_request request;
 	uint64_t config;
 
-	for (size_t i = 0; !event && *word && i < cpu->event_count; i++)
-		if (strcmp(pmudb_text(cpu, pmudb_traits_of(cpu, pmudb_event_at(cpu, i))->perf_name),
-			   word) == 0)
-			event = pmudb_event_at(cpu, i);
 	if (event && pmudb_request_event(cpu, event, &request) == PMUDB_OK)
 		spec_list_append(requests, &request);
 	else if (*word == 'r' && !text_to_number(text_of(word + 1), 16, UINT64_MAX, &config))
