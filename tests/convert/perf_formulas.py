@@ -1,22 +1,13 @@
 """perf's metrics, worked out by perf's rules straight from its JSON."""
 import random
-import re
 from typing import Callable
 
 from conversions import Entry
+from formulas import evaluate, names_in, parse
 
 Counted = tuple[int, int, str]  # config, config1, and "k", "u" or "".
 Value = Callable[[], float]
 
-TOKEN = re.compile(r"(?:\d+\.?\d*|\.\d+)(?:e-?\d+)?(?![\w.])|#?(?:[\w.:@?]|\\.)+|\S")
-LEVELS = ["|", "^", "&", "<>", "+-", "*/%"]
-OPERATORS: dict[str, Callable[[float, float], float]] = {
-    "|": lambda a, b: int(a) | int(b), "^": lambda a, b: int(a) ^ int(b),
-    "&": lambda a, b: int(a) & int(b), "<": lambda a, b: a < b, ">": lambda a, b: a > b,
-    "+": lambda a, b: a + b, "-": lambda a, b: a - b, "*": lambda a, b: a * b,
-    "/": lambda a, b: a / b, "%": lambda a, b: int(a) % int(b),
-    "min": min, "max": max, "d_ratio": lambda a, b: a / b if b else 0,
-}
 FIELDS = {"umask": (8, 0xff), "edge": (18, 1), "any": (21, 1), "inv": (23, 1), "cmask": (24, 0xff)}
 TOPDOWN = "retiring bad-spec fe-bound be-bound heavy-ops br-mispredict fetch-lat mem-bound".split()
 
@@ -64,8 +55,7 @@ class Model:
             config = config & ~(mask << shift) | int(value or "1", 0) << shift
         return config, config1, modes
 
-    def operand(self, token: str, user: Entry) -> Value:
-        name = token.replace("\\", "")
+    def operand(self, name: str, user: Entry) -> Value:
         used = self.metrics.get(name) or self.metrics.get(name.lower())
         if used and used is not user:
             return self.compile(used)
@@ -76,43 +66,6 @@ class Model:
         return lambda: random_value(self.seed, key)
 
     def compile(self, metric: Entry) -> Value:
-        tokens = ["end"] + TOKEN.findall(metric["MetricExpr"])[::-1]
-
-        def apply(operator: str, left: Value, right: Value) -> Value:
-            return lambda: OPERATORS[operator](left(), right())
-
-        def conditional() -> Value:
-            chosen = binary(0)
-            if tokens[-1] != "if":
-                return chosen
-            tokens.pop()
-            condition = binary(0)
-            assert tokens.pop() == "else"
-            other = conditional()
-            return lambda: chosen() if condition() else other()
-
-        def binary(level: int) -> Value:
-            if level == len(LEVELS):
-                return atom()
-            left = binary(level + 1)
-            while tokens[-1] in LEVELS[level]:
-                left = apply(tokens.pop(), left, binary(level + 1))
-            return left
-
-        def atom() -> Value:
-            token = tokens.pop()
-            if token == "-":
-                return apply("-", lambda: 0, atom())
-            if token[0].isdigit() or token[0] == ".":
-                return lambda: float(token)
-            if token != "(" and tokens[-1] != "(":
-                return self.operand(token, metric)
-            if token != "(":
-                tokens.pop()
-            value = conditional()
-            if tokens.pop() == ",":
-                value = apply(token, value, conditional())
-                tokens.pop()
-            return (lambda: 1) if token == "source_count" else value
-
-        return conditional()
+        tree = parse(metric["MetricExpr"])
+        operands = {name: self.operand(name, metric) for name in names_in(tree)}
+        return lambda: evaluate(tree, lambda name: operands[name]())

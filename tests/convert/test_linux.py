@@ -15,6 +15,7 @@ import libpfm
 import perf_formulas
 from conversions import ConversionCase, Entry, is_core_event, pmu_events
 from libpfm import Encoding
+from formulas import NoValue
 from support import main
 
 SHIFTS = {"umask": 8, "edge": 18, "any": 21, "inv": 23, "cmask": 24}
@@ -225,7 +226,7 @@ class Linux61(LinuxCase):
             for theirs.seed, values in enumerate(ours):
                 try:
                     wanted = value() * float(scale[0])
-                except ZeroDivisionError:
+                except NoValue:
                     self.assertIsNone(values[name])
                     continue
                 self.assertTrue(math.isclose(values[name] or 0, wanted, rel_tol=1e-9),

@@ -3,7 +3,8 @@ import math
 import re
 
 import guards
-from formulas import evaluate, our_values, random_counts
+from evaluation import our_values, random_counts
+from formulas import evaluate, parse
 from support import Case, facts, main, needs_shared
 
 # Where we depart from a source's formula, as docs/metrics.md explains. None: left out.
@@ -54,7 +55,7 @@ class MetricFacts(Case):
                 # The table supposes six threads where we take all eight.
                 counts.update({name: 0 for name in counts if re.match("CYCLES_[78]_THREAD", name)})
                 value = our_values(row["cpu"], counts)[row["metric"]]
-                expected = scale * evaluate(formula, counts.__getitem__)
+                expected = scale * evaluate(parse(formula), counts.__getitem__)
                 self.assertTrue(math.isclose(value, expected), (key, value, expected))
             compared += 1
         self.assertEqual(compared, 339)

@@ -2,7 +2,8 @@
 import math
 
 import guards
-from formulas import evaluate, our_values, random_counts
+from evaluation import our_values, random_counts
+from formulas import evaluate, parse
 from guards import pmudb
 from support import SOURCE, Case, main
 
@@ -18,7 +19,8 @@ def guarded_value(cpu: str, name: str, counts: dict[str, int]) -> float:
     defines = sorted(guards.read("defines"), key=lambda row: row["directory"] != cpu)
     for row in guards.of_cpu("metrics", cpu) + defines:
         if row["name"] == name:
-            return evaluate(row["formula"], lambda part: guarded_value(cpu, part, counts))
+            tree = parse(row["formula"])
+            return evaluate(tree, lambda part: guarded_value(cpu, part, counts))
     return counts[name]
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 Tree = Any  # A name, a number, or an operation with its arguments.
 
-TOKEN = re.compile(r"(?:\d+\.?\d*|\.\d+)(?:e-?\d+)?(?![\w.])|#?(?:[\w.:]|\\.)+|\S")
+TOKEN = re.compile(r"(?:\d+\.?\d*|\.\d+)(?:e-?\d+)?(?![\w.])|#?(?:[\w.:@?]|\\.)+|\S")
 LEVELS = ["|", "^", "&", "<>", "+-", "*/%"]
 
 
@@ -27,7 +27,7 @@ def on_integers(function: Callable[[int, int], int]) -> Callable[[float, float],
 OPERATIONS: dict[str, Callable[..., float]] = {
     "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv,
     "<": operator.lt, ">": operator.gt, "min": min, "max": max, "negate": operator.neg,
-    "d_ratio": lambda a, b: float(a / b if b else 0),
+    "d_ratio": lambda a, b: float(a / b if b else 0), "source_count": lambda _: 1,
     "&": on_integers(operator.and_), "|": on_integers(operator.or_), "^": on_integers(operator.xor),
     "%": on_integers(lambda a, b: abs(a) % abs(b) * (-1 if a < 0 else 1)),
 }
@@ -59,6 +59,8 @@ def parse(text: str) -> Tree:
             return "negate", primary()
         if token == "(":
             value = conditional()
+        elif token == "source_count" and tokens.pop() == "(":
+            value = token, conditional()
         elif token in OPERATIONS and tokens.pop() == "(":
             first = conditional()
             assert tokens.pop() == ","
@@ -72,6 +74,12 @@ def parse(text: str) -> Tree:
     tree = conditional()
     assert tokens == ["$"], text
     return tree
+
+
+def names_in(tree: Tree) -> list[str]:
+    if isinstance(tree, tuple):
+        return [name for part in tree[1:] for name in names_in(part)]
+    return [tree] if isinstance(tree, str) else []
 
 
 def evaluate(tree: Tree, value_of: Callable[[str], float]) -> float:

@@ -1,16 +1,7 @@
-"""Works out formulas with Python's arithmetic, for comparison with `pmudb eval`."""
+"""Counts for a CPU's metrics, and what `pmudb eval` makes of them."""
 import random
-import re
-from collections.abc import Callable
 
 import guards
-
-NAME = re.compile(r"#?\b[A-Za-z_]\w*")
-
-
-def evaluate(formula: str, value_of: Callable[[str], float]) -> float:
-    """Enough for numbers, names, + - * / and parentheses, which bind as in perf."""
-    return float(eval(NAME.sub(lambda name: f"({value_of(name[0])!r})", formula), {}))
 
 
 def random_counts(cpu: str, seed: int) -> dict[str, int]:
