@@ -87,6 +87,14 @@ class Eval(Case):
                         "took 7 cycles\n Performance counter stats for 'x':\n4000 r0\n1000 r1\n"):
             self.assertEqual(self.value("74K", "cpi", self.write("out", content)), 4)
 
+    def test_a_count_that_is_no_number_is_named(self) -> None:
+        for line in ("1.2E+06,,r0,99,100.00,,", "N/A;;r0;99;100,00;;", "-5,,r0,99,100.00,,",
+                     "#N/A,,r0,99,100.00,,", '{"counter-value": "N/A", "unit": "", "event": "r0"}'):
+            path = self.write("out", f"1000,,r1,99,100.00,,\n{line}\n")
+            self.assertIn(f"{path}:2: the count of r0 is left out",
+                          self.tool("pmudb", "eval", "-c", "74K", "-M", "cpi", path).stderr)
+            self.assertEqual(self.value("74K", "cpi", path), "CYCLES has no number in its file")
+
     def test_intervals_and_cpus_are_regions(self) -> None:
         path = self.write("out", "  1.000100,8,,r0,1,100.00,,\n  1.000100,4,,r1,1,100.00,,\n"
                                  "  2.000200,9,,r0,1,100.00,,\n  2.000200,3,,r1,1,100.00,,\n")

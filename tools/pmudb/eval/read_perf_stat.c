@@ -121,6 +121,14 @@ static void add_count(struct perf_stat *stat, size_t at, double value, const cha
 	const struct perf_event_columns *event = find_event(stat, name);
 	const char *flaw = *stat->fields[at] == '<' ? "was not counted" : NULL;
 
+	/* A spreadsheet's 1.2E+06 has lost its last digits. */
+	if (event->columns.count && !is_count(stat->fields[at])) {
+		cli_message(
+			"%s:%zu: the count of %s is left out: it is no plain number, such as 1200000",
+			stat->file->path, stat->file->line, name);
+		flaw = "has no number in its file";
+	}
+
 	VECTOR_EACH(column, event->columns) {
 		struct run_tally *tally = find_tally(stat, at);
 
@@ -188,8 +196,8 @@ static void read_separated(struct perf_stat *stat, char *line, char separator)
 	join_words(line);
 	split(stat, line, separator);
 	for (size_t i = 0; i + 2 < stat->count; i++) {
-		if (!is_count(fields[i]) || is_count(fields[i + 1]) || !*fields[i + 2] ||
-		    is_count(fields[i + 2]))
+		if (is_count(fields[i + 1]) || !*fields[i + 2] || is_count(fields[i + 2]) ||
+		    !find_event(stat, fields[i + 2])->columns.count)
 			continue;
 
 		/* Where the comma is also the decimal point, it has split the milliseconds. */
@@ -259,7 +267,7 @@ static void read_json(struct perf_stat *stat, const char *line)
 
 	size_t at = stat->count - 3;
 
-	if (stat->count >= 3 && is_count(fields[at]))
+	if (stat->count >= 3)
 		add_count(stat, at, parse_number(fields[at], true), fields[at + 1], fields[at + 2]);
 	json_object_put(row);
 }
@@ -284,6 +292,18 @@ static char find_separator(const char *line)
 	return 0;
 }
 
+/* A spreadsheet's #N/A would pass for a comment, and its slash for the start of an event's terms.
+ */
+static void hide_not_available(char *line)
+{
+	char *mark = strstr(line, "N/A");
+
+	if (mark && mark > line && mark[-1] == '#')
+		mark[-1] = '?';
+	if (mark)
+		mark[1] = '?';
+}
+
 void read_perf_stat(struct count_table *counts, struct count_file *file)
 {
 	struct perf_stat stat = { .counts = counts, .file = file };
@@ -293,6 +313,8 @@ void read_perf_stat(struct count_table *counts, struct count_file *file)
 	while (heading && file->rest && memchr(file->rest, '\n', (size_t)(heading - file->rest)))
 		count_file_line(file);
 	for (char *line; (line = count_file_line(file));) {
+		hide_not_available(line);
+
 		char separator = find_separator(line);
 
 		if (strstr(line, HEADING) || strstr(line, "# started on"))
