@@ -7,6 +7,7 @@
 #include "heap.h"
 #include "phrase.h"
 #include "suggest.h"
+#include "text_value.h"
 #include "vector.h"
 
 #define SEPARATORS  " \t\r\n,"
@@ -175,20 +176,15 @@ bool spec_same(const struct pmudb_request *a, const struct pmudb_request *b)
 }
 
 /* A code with several meanings is refused like an unknown name; say which they are. */
-static char *explain_code(const struct pmudb_cpu *cpu, const char *name)
+static char *explain_meanings(const struct pmudb_cpu *cpu, const char *name, uint64_t code)
 {
 	struct pmudb_match matches[SHOWN_ITEMS];
+	size_t count = pmudb_decode_code(cpu, code, matches, SHOWN_ITEMS);
 	struct phrase names;
-	char *end;
-
-	if (*name != 'r' && strncasecmp(name, "0x", 2) != 0)
-		return NULL;
-
-	uint64_t code = strtoull(name + (*name == 'r'), &end, 16);
-	size_t count = *end ? 0 : pmudb_decode_code(cpu, code, matches, SHOWN_ITEMS);
 
 	if (count < 2)
 		return NULL;
+
 	count = count < SHOWN_ITEMS ? count : SHOWN_ITEMS;
 	phrase_start(&names, count, "or");
 	phrase_add(&names, "%s can mean ", name);
@@ -198,11 +194,32 @@ static char *explain_code(const struct pmudb_cpu *cpu, const char *name)
 	return phrase_finish(&names);
 }
 
+static const char *why_code_is_unknown(const struct pmudb_cpu *cpu, uint64_t code, bool is_raw)
+{
+	struct pmudb_request request;
+	struct pmudb_perf perf;
+
+	if (!is_raw)
+		return ": none has that code, and perf's raw configs are written rNNN";
+	if (pmudb_request_raw(cpu, code, &request) == PMUDB_OK)
+		return ": none has that raw config, though it can be counted";
+	for (size_t i = 0; i < cpu->event_count; i++)
+		if (pmudb_request_event(cpu, pmudb_event_at(cpu, i), &request) == PMUDB_OK &&
+		    spec_encode_raw(cpu, &request, &perf))
+			return ": as a raw config it is too wide, or outside the codes that Linux takes there";
+	return ": no raw config is known for that CPU, and a file's codes are written 0xNNN";
+}
+
 char *spec_unknown_name(const struct pmudb_cpu *cpu, const char *name)
 {
 	struct suggestions near = { .typed = name };
 	bool in_group = strcasestr(name, "_GRP");
-	char *problem = explain_code(cpu, name);
+	bool is_raw = *name == 'r';
+	uint64_t code = 0;
+	bool is_code =
+		(is_raw || text_starts_with(text_of(name), "0x")) &&
+		text_to_number(text_of(name + is_raw), 16, UINT64_MAX, &code) == TEXT_NUMBER_OK;
+	char *problem = is_code ? explain_meanings(cpu, name, code) : NULL;
 
 	if (problem)
 		return problem;
@@ -213,8 +230,10 @@ char *spec_unknown_name(const struct pmudb_cpu *cpu, const char *name)
 		if (i < cpu->event_count || !row->group || in_group)
 			suggestions_offer(&near, known, known);
 	}
+	/* A word such as "read" only looks like a code. */
 	return heap_format("%s has no event '%s'%s", pmudb_cpu_id(cpu), name,
-			   suggestions_text(&near));
+			   is_code && !near.count ? why_code_is_unknown(cpu, code, is_raw)
+						  : suggestions_text(&near));
 }
 
 /* List the entries whose values lie in the request's, or all of them. */

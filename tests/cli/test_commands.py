@@ -75,6 +75,14 @@ class Commands(Case):
         self.assertIsNone(self.check("r10000", "CYCLES")["events"][0]["perf_config"])
         self.tool("pmudb", "check", "-c", "r10000", "CYCLES", "--perf", status=1)
 
+    def test_a_refused_code_says_why(self) -> None:
+        for command, cpu, spec, why in [("check", "74K", "r10000", "too wide"),
+                                        ("check", "power6", "r700001", "codes that Linux takes"),
+                                        ("check", "v66", "r9999", "no raw config is known"),
+                                        ("check", "74K", "0x999:5000", "none has that code"),
+                                        ("show", "74K", "r7f", "it can be counted")]:
+            self.assertIn(why, self.tool("pmudb", command, "-c", cpu, spec, status=1).stderr)
+
     def test_power6_opens_a_filtered_event_first(self) -> None:
         run = self.check("power6", "PM_RUN_INST_CMPL", "PM_FLUSH:::0")
         self.assertEqual(run["perf"], "{r100010:u,r500009}")
