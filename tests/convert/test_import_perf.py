@@ -130,6 +130,18 @@ class Encodings(ImportCase):
         self.assertNotIn("fixed", (self.out / "cpu").read_text())
         self.assertNotIn("detect", (self.out / "cpu").read_text())
 
+    def test_generic_names_need_linux_s_own_config(self) -> None:
+        events = self.model(fixed("INST_RETIRED.ANY", "Fixed counter 0", "0x1"),
+                            intel("BR_INST_RETIRED.ALL_BRANCHES", "0xc4", "0x0"),
+                            intel("BR_MISP_RETIRED.ALL_BRANCHES", "0xc5", "0x4"),
+                            intel("LONGEST_LAT_CACHE.MISS", "0x2e", "0x41"),
+                            intel("CACHE_MISSES", "0x24", "0x1"))
+        self.assertEqual({name: event["aliases"] for name, event in events.items()
+                          if "aliases" in event},
+                         {"INST_RETIRED.ANY": ["instructions"],
+                          "BR_INST_RETIRED.ALL_BRANCHES": ["branch-instructions", "branches"]})
+        self.assertEqual(self.check("INSTRUCTIONS", "BRANCHES")["perf"], "{rc0,rc4}")
+
     def test_taken_alone(self) -> None:
         self.model(PLAIN, intel("ALONE", "0xc6", "0x1", TakenAlone="1"),
                    fixed("INST_RETIRED.ANY", "Fixed counter 0", "0x1"))

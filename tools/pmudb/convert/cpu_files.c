@@ -165,6 +165,12 @@ void cpu_files_add_event(struct cpu_files *files, const struct event_lines *even
 	put_parts(files->traits, event);
 }
 
+void cpu_files_add_alias(const struct cpu_files *files, const struct alias_line *alias)
+{
+	fprintf(files->traits, "alias name:%s of:%s code:0x%" PRIx64 "\n", alias->name,
+		alias->event, alias->code);
+}
+
 static void declare_inputs(struct cpu_files *files, const char *formula)
 {
 	for (const char *name = formula; (name = strchr(name, '#'));) {

@@ -41,6 +41,12 @@ struct entry_line {
 	const char *description;
 };
 
+struct alias_line {
+	const char *name;
+	const char *event;
+	uint64_t code;
+};
+
 struct metric_line {
 	const char *name;
 	const char *groups;
@@ -71,6 +77,7 @@ void cpu_files_add_event(struct cpu_files *files, const struct event_lines *even
 bool cpu_files_add_table(struct cpu_files *files, const char *name, const struct pmudb_mask *mask,
 			 const char *default_name);
 void cpu_files_add_entry(struct cpu_files *files, const struct entry_line *entry);
+void cpu_files_add_alias(const struct cpu_files *files, const struct alias_line *alias);
 void cpu_files_add_metric(struct cpu_files *files, const struct metric_line *metric);
 
 void cpu_files_close(struct cpu_files *files);

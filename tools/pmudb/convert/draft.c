@@ -211,6 +211,8 @@ void draft_write(const struct draft *draft, const char *directory)
 	cpu_files_open(&files, directory, &draft->identity);
 	VECTOR_EACH(event, draft->events)
 		write_event(&files, event);
+	VECTOR_EACH(alias, draft->aliases)
+		cpu_files_add_alias(&files, alias);
 	VECTOR_EACH(metric, draft->metrics)
 		cpu_files_add_metric(&files, metric);
 	cpu_files_close(&files);

@@ -26,6 +26,7 @@ struct draft_event {
 struct draft {
 	struct identity_lines identity;
 	VECTOR(struct draft_event) events;
+	VECTOR(struct alias_line) aliases;
 	VECTOR(struct metric_line) metrics;
 	struct map names; /* Once it is settled: from each in lower case to its events. */
 	size_t faulty_count;

@@ -130,8 +130,8 @@ static void write_alias(const struct oprofile_export *export, const char *alias,
 	const char *name = export->names[event - pmudb_event_at(export->cpu, 0)];
 
 	if (name && strcmp(name, alias) != 0)
-		fprintf(export->files.traits, "alias name:%s of:%s code:0x%" PRIx64 "\n", alias,
-			name, event->code);
+		cpu_files_add_alias(&export->files,
+				    &(struct alias_line){ alias, name, event->code });
 }
 
 /* For a few of its types, oprofile's own default has a count that their files refuse. */

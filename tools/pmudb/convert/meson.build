@@ -19,6 +19,7 @@ convert_sources = files(
   'linux_source.c',
   'perf_arch.c',
   'perf_entry.c',
+  'perf_generic.c',
   'perf_keys.c',
   'perf_metrics.c',
   'perf_terms.c',

@@ -84,6 +84,10 @@ bool perf_is_x86(const struct draft *draft);
 /* The model's own event for cycles, or NULL. */
 const struct draft_event *perf_cycles(const struct draft *draft);
 
+/* In a settled draft: the event that Linux counts for a generic @name such as "cycles", or NULL. */
+const struct draft_event *perf_generic_find(const struct draft *draft, const char *name);
+void perf_generic_add_aliases(struct draft *draft);
+
 /* perf's name for the architecture that is called @name here or there; NULL if it has no rules. */
 const char *perf_arch_name(const char *name);
 

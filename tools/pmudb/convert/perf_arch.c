@@ -231,5 +231,6 @@ void perf_arch_finish(struct draft *draft, const char *name, unsigned counters)
 				    name);
 	arch->finish(draft, counters);
 	draft_settle(draft, true);
+	perf_generic_add_aliases(draft);
 	draft->identity.default_spec = default_spec(draft);
 }

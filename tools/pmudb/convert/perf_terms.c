@@ -37,18 +37,13 @@ static const struct draft_event *add_topdown(struct draft *draft, size_t field)
 
 static const struct draft_event *find_event(struct draft *draft, const char *name)
 {
-	static const char *const generic[][2] = { { "instructions", "INST_RETIRED.ANY" },
-						  { "instructions", "ex_ret_instr" },
-						  { "instructions", "INST_RETIRED" },
-						  { "ref-cycles", "CPU_CLK_UNHALTED.REF_TSC" },
-						  { "slots", SLOTS } };
 	const struct draft_event *event = draft_find(draft, name);
 
 	if (!event && (strcmp(name, "cycles") == 0 || strcmp(name, "cpu-cycles") == 0))
 		event = perf_cycles(draft);
-	for (size_t i = 0; !event && i < LENGTH(generic); i++)
-		if (strcmp(name, generic[i][0]) == 0)
-			event = draft_find(draft, generic[i][1]);
+	if (!event)
+		event = strcmp(name, "slots") == 0 ? draft_find(draft, SLOTS)
+						   : perf_generic_find(draft, name);
 	for (size_t i = 0; !event && i < LENGTH(topdown_names); i++)
 		if (strcmp(name, topdown_names[i]) == 0)
 			event = add_topdown(draft, i);
