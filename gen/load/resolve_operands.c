@@ -60,7 +60,7 @@ struct node *event_node(struct resolver *resolver, const struct term *term, stru
 	/* An alias gives way to the event's own name, where that means the same. */
 	if (*name != '#' && !memchr(spec.start, ':', spec.length) &&
 	    pmudb_find_event(cpu, name) == request.event &&
-	    pmudb_find_event(cpu, arena_format(&resolver->loader->arena, "%.*s", TEXT_ARGS(spec))))
+	    pmudb_find_event(cpu, arena_copy(&resolver->loader->arena, spec.start, spec.length)))
 		spec = text_of(name);
 	return operand_node(resolver, (struct text){ (const char *)identity, sizeof(identity) },
 			    spec);

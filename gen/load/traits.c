@@ -1,9 +1,9 @@
 #include "traits.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #include "sized_number.h"
+#include "text_value.h"
 
 #define FIELD(name)                                    \
 	.offset = offsetof(struct pmudb_traits, name), \
@@ -44,23 +44,29 @@ bool traits_write(FILE *stream, const struct pmudb_traits *row, const uint64_t *
 
 	for (const struct trait *trait = trait_table; trait->tag; trait++) {
 		uint64_t value = sized_number((const char *)row + trait->offset, trait->size);
-		const char *word = trait->type == TRAIT_TEXT && value ? strings + value : NULL;
+		const char *word = trait->type == TRAIT_TEXT && value ? strings + value : "";
 
+		if (!value)
+			continue;
 		for (size_t i = 0; i < TRAIT_CHOICES; i++)
 			word = value & trait->choices[i].flag ? trait->choices[i].word : word;
-		if (trait->type == TRAIT_PARTS && value)
+		if (trait->type == TRAIT_PARTS)
 			words += value * PMUDB_PART_WORDS;
-		if (!value || trait->type == TRAIT_PARTS || (trait->type == TRAIT_CHOICE && !word))
+		if (trait->type == TRAIT_PARTS || (trait->type == TRAIT_CHOICE && !*word))
 			continue;
 		if (!stream)
 			return true;
 		any = true;
-		fprintf(stream, " %s:%s", trait->tag, word ? word : "");
-		for (size_t i = 0; trait->type == TRAIT_CODES && i < value; i++)
-			fprintf(stream, "%s0x%" PRIx64, i ? "," : "", *words++);
+		putc_unlocked(' ', stream);
+		fputs_unlocked(trait->tag, stream);
+		putc_unlocked(':', stream);
+		fputs_unlocked(word, stream);
+		for (size_t i = 0; trait->type == TRAIT_CODES && i < value; i++) {
+			fputs_unlocked(i ? "," : "", stream);
+			text_put_number(stream, *words++, 16);
+		}
 		if (trait->type == TRAIT_NUMBER || trait->type == TRAIT_HEX)
-			fprintf(stream, trait->type == TRAIT_HEX ? "0x%" PRIx64 : "%" PRIu64,
-				value);
+			text_put_number(stream, value, trait->type == TRAIT_HEX ? 16 : 10);
 	}
 	return any;
 }

@@ -9,7 +9,7 @@
 
 #include "heap.h"
 #include "printable.h"
-#include "text.h"
+#include "text_value.h"
 
 #define GAP 2
 /* One very long name should not push every other row aside. */
@@ -77,21 +77,12 @@ void table_header(struct text_table *table, const char *titles)
 	}
 }
 
-/* By hand, since printf() is the dearest part of a listing. */
 static inline void add_digits(struct text_table *table, uint64_t value, unsigned base)
 {
-	char text[24];
-	char *end = text + sizeof(text);
-	char *start = end;
+	char room[TEXT_NUMBER_BYTES];
+	struct text digits = text_from_number(room + sizeof(room), value, base);
 
-	do
-		*--start = "0123456789abcdef"[value % base];
-	while (value /= base);
-	if (base == 16) {
-		*--start = 'x';
-		*--start = '0';
-	}
-	add_cell(table, start, (size_t)(end - start), (size_t)(end - start));
+	add_cell(table, digits.start, digits.length, digits.length);
 }
 
 void table_hex(struct text_table *table, uint64_t value)

@@ -3,6 +3,7 @@
 #define BASE_TEXT_VALUE_H
 
 #include <stdint.h>
+#include <stdio.h>
 
 #include "text.h"
 
@@ -22,5 +23,32 @@ const char *text_unspellable(struct text name);
 
 /* Turn no-break spaces into plain ones, in place. Returns the new length; blanks fill the rest. */
 size_t text_plain_spaces(char *text, size_t length);
+
+/* "0x" and sixteen digits, or twenty. */
+#define TEXT_NUMBER_BYTES 20
+
+/* Write @value in base 10, or 16 after 0x, to end at @end. Unlike printf(), this suits long lists.
+ */
+static inline struct text text_from_number(char *end, uint64_t value, unsigned base)
+{
+	char *start = end;
+
+	do
+		*--start = "0123456789abcdef"[value % base];
+	while (value /= base);
+	if (base == 16) {
+		*--start = 'x';
+		*--start = '0';
+	}
+	return (struct text){ start, (size_t)(end - start) };
+}
+
+static inline void text_put_number(FILE *stream, uint64_t value, unsigned base)
+{
+	char room[TEXT_NUMBER_BYTES];
+	struct text digits = text_from_number(room + sizeof(room), value, base);
+
+	fwrite_unlocked(digits.start, 1, digits.length, stream);
+}
 
 #endif

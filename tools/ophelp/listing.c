@@ -5,6 +5,7 @@
 
 #include "ophelp.h"
 #include "printable.h"
+#include "text_value.h"
 
 #define LINE_WIDTH   99
 #define EVENT_INDENT 8
@@ -81,11 +82,7 @@ static void put_counters(const struct pmudb_cpu *cpu, const struct view *view,
 		left = 0;
 	}
 	for (; left; left &= left - 1) {
-		int counter = __builtin_ctzll(left);
-
-		if (counter > 9)
-			putchar_unlocked('0' + counter / 10);
-		putchar_unlocked('0' + counter % 10);
+		text_put_number(stdout, (uint64_t)__builtin_ctzll(left), 10);
 		if (left & (left - 1))
 			put(", ");
 	}

@@ -26,6 +26,12 @@ static void put_tag(FILE *stream, const char *tag, const char *value)
 	fputs_unlocked(value, stream);
 }
 
+static inline void put_number(FILE *stream, const char *label, uint64_t value, unsigned base)
+{
+	fputs_unlocked(label, stream);
+	text_put_number(stream, value, base);
+}
+
 static void end_line(FILE *stream, const char *text)
 {
 	if (is_given(text)) {
@@ -127,7 +133,9 @@ static void put_traits(FILE *stream, const struct event_lines *event)
 	if (!traits_write(NULL, &event->traits, event->words, event->strings) &&
 	    !is_given(event->note))
 		return;
-	fprintf(stream, "event name:%s code:0x%" PRIx64, event->name, event->code);
+	fputs_unlocked("event", stream);
+	put_tag(stream, "name", event->name);
+	put_number(stream, " code:", event->code, 16);
 	traits_write(stream, &event->traits, event->words, event->strings);
 	end_line(stream, event->note);
 }
@@ -155,12 +163,16 @@ void cpu_files_add_event(struct cpu_files *files, const struct event_lines *even
 	/* Stock oprofile wants this table if an event uses it, and only then. */
 	if (!event->table && cpu_files_add_table(files, "zero", &zero, NULL))
 		cpu_files_add_entry(files, &(struct entry_line){ .description = "No unit mask" });
-	fprintf(files->events, "event:0x%" PRIx64, event->code);
+	put_number(files->events, "event:", event->code, 16);
 	put_tag(files->events, "counters", counters_list(event->traits.counters, &counters));
 	put_tag(files->events, "ext", event->ext);
-	fprintf(files->events, " um:%s minimum:%" PRIu32 " name:%s : %s\n",
-		event->table ? event->table : "zero", event->minimum, event->name,
-		event->description);
+	put_tag(files->events, "um", event->table ? event->table : "zero");
+	put_number(files->events, " minimum:", event->minimum, 10);
+	put_tag(files->events, "name", event->name);
+
+	fputs_unlocked(" : ", files->events);
+	fputs_unlocked(event->description, files->events);
+	putc_unlocked('\n', files->events);
 	put_traits(files->traits, event);
 	put_parts(files->traits, event);
 }
