@@ -97,7 +97,9 @@ def time_pmudb(title: str, place: list[str], files: Path, runs: int) -> None:
 
 
 def time_ophelp() -> None:
-    print("ophelp")
+    print("ophelp (goals on oprofile's files: 2 times for a listing, 1.67 for a look-up)")
+    if not OPROFILE:
+        print("  oprofile's files are left out: set $OPROFILE_PREFIX")
     jobs = {"POWER6 listing": "-c ppc64/power6", "POWER6 -X": "-c ppc64/power6 -X",
             "POWER6 -e": "-c ppc64/power6 -e PM_CYC_GRP1:10000 PM_RUN_CYC_GRP1:10000",
             "POWER6 look-up": "-c ppc64/power6 PM_CYC_GRP1", "R10000 listing": "-c mips/r10000",
@@ -132,7 +134,7 @@ def print_growth(job: list[str], small: Path, large: Path) -> None:
 
 
 def measure_growth(small: Path, large: Path) -> None:
-    print(f"Growth from {LARGE // 10:,} to {LARGE:,} events")
+    print(f"Growth from {LARGE // 10:,} to {LARGE:,} events (goal for plan: 12 times)")
     for job in (["pmudb", "list", "--events-dir"], ["pmudb", "lint"], ["pmudb-gen", "-o", "-"],
                 ["ophelp", "--events-dir"], ["pmudb", "plan", "--all", "--events-dir"]):
         print_growth(job, small, large)
@@ -150,9 +152,11 @@ def write_masks(directory: Path, count: int) -> Path:
 
 
 def measure_mask_growth(scratch: Path) -> None:
-    print("Growth from 10,000 to 100,000 unit masks")
+    print("Growth from 10,000 to 100,000 unit masks (goal: in proportion)")
     small, large = (write_masks(scratch / f"x86/masks{count}", count) for count in (10**4, 10**5))
     print_growth(["pmudb-gen", "--format=header", "-o", "-"], small, large)
+    print_growth(["pmudb", "export", "--format=perf-json", "-o", str(scratch / "exported"),
+                  "--events-dir"], small, large)
 
 
 def measure_refusals(scratch: Path) -> None:
@@ -177,9 +181,11 @@ def main() -> int:
             time_library(cpu, [cpu], "power6" if cpu == "ppc64/power6" else None)
             time_pmudb(cpu, ["-c", cpu], SOURCE / "events" / cpu, 30)
         if skylake:
-            time_library("imported Skylake", ["x86/skylake", str(skylake)], "skl")
+            time_library("imported Skylake (goal for decoding: 200 ns)",
+                         ["x86/skylake", str(skylake)], "skl")
             time_pmudb("imported Skylake", ["--events-dir", str(skylake)], skylake, 30)
-        time_library(f"{LARGE:,} events", ["made/large", str(large)], None)
+        time_library(f"{LARGE:,} events (goal for decoding: 1 us)",
+                     ["made/large", str(large)], None)
         time_pmudb(f"{LARGE:,} events", ["--events-dir", str(large)], large, 1)
         time_ophelp()
         measure_growth(write_large(scratch / "made/small", LARGE // 10), large)

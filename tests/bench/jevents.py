@@ -1,4 +1,4 @@
-"""Times Linux's x86 events from JSON to C, beside jevents.py; also start-up and a large export."""
+"""Times Linux's x86 events from JSON to C beside jevents.py, and a start on an installed CPU."""
 import json
 import os
 import shutil
@@ -61,21 +61,6 @@ def start_up(arch: Path, scratch: Path) -> None:
         rounds.row(job, own, "74K with none", plain)
 
 
-def export_masks(scratch: Path) -> None:
-    def timer(count: int) -> Callable[[], float]:
-        cpu = scratch / f"x86/masks{count}"
-        cpu.mkdir(parents=True)
-        (cpu / "events").write_text("event:0x24 counters:0,1 um:m name:E : Text\n")
-        (cpu / "unit_masks").write_text("name:m type:exclusive default:e0\n" + "".join(
-            f"\t{n & 0xff:#x} extra:cmask={n >> 8 & 0xff:x} e{n} Text\n" for n in range(count)))
-        return lambda: rounds.run(program("pmudb"), "export", "--format", "perf-json",
-                                  "--events-dir", cpu, "-o", scratch / "exported").wall
-
-    small, large = rounds.interleave(ROUNDS, timer(10_000), timer(100_000))
-    print("Export as perf's JSON")
-    rounds.row("10,000 unit masks (goal 10)", small, "100,000", large)
-
-
 def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
@@ -87,7 +72,6 @@ def main() -> int:
         compare("Its core events alone", source / "jevents.py",
                 copy_core_events(source / "arch", scratch / "core"), scratch)
         start_up(source / "arch", scratch)
-        export_masks(scratch)
     return 0
 
 
