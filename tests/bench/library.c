@@ -19,7 +19,6 @@
 
 #define SETS	   4096
 #define SET_SIZE   4
-#define ROUNDS	   7
 #define ROUND_NS   20e6
 #define HARD_COUNT 64
 
@@ -63,32 +62,23 @@ static double time_calls(job *run, struct workload *work, size_t count, size_t c
 	return (cpu_nanoseconds() - start) / (double)calls;
 }
 
-static int compare_times(const void *a, const void *b)
+static double time_round(job *run, struct workload *work, size_t count)
 {
-	return COMPARE(*(const double *)a, *(const double *)b);
+	size_t calls = 1;
+	double each;
+
+	while ((each = time_calls(run, work, count, calls)) * (double)calls < ROUND_NS)
+		calls *= 2;
+	return each;
 }
 
-/* Print the medians of rounds in which the two take turns. */
+/* One round for each side. database.py runs this program several times. */
 static void compare(const char *title, struct workload *work, size_t count, job *ours,
 		    const char *peer, job *theirs)
 {
-	job *jobs[] = { ours, theirs };
-	size_t calls[] = { 1, 1 };
-	size_t sides = theirs ? 2 : 1;
-	double times[2][ROUNDS];
-
-	for (size_t side = 0; side < sides; side++)
-		while (time_calls(jobs[side], work, count, calls[side]) * (double)calls[side] <
-		       ROUND_NS)
-			calls[side] *= 2;
-	for (size_t round = 0; round < ROUNDS; round++)
-		for (size_t side = 0; side < sides; side++)
-			times[side][round] = time_calls(jobs[side], work, count, calls[side]);
-	for (size_t side = 0; side < sides; side++) {
-		qsort(times[side], ROUNDS, sizeof(double), compare_times);
-		printf("%s%s\t%.1f", side ? "\t" : "", side ? peer : title,
-		       times[side][ROUNDS / 2]);
-	}
+	printf("%s\t%.1f", title, time_round(ours, work, count));
+	if (theirs)
+		printf("\t%s\t%.1f", peer, time_round(theirs, work, count));
 	putchar('\n');
 }
 
