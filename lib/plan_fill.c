@@ -70,6 +70,24 @@ static bool displace(struct planner *planner, uint32_t item, uint32_t *reached)
 	return false;
 }
 
+/*
+ * Runs fill in turn, and their items lie far apart, so a long list would mostly wait for memory.
+ * Ask early for what the items after @place, and the runs after @run, will need.
+ */
+static void fetch_ahead(const struct planner *planner, uint32_t place, uint32_t run)
+{
+	const struct pmudb_request *items = planner->requests + planner->always;
+
+	if (planner->sets || place + 8 >= planner->count || run + 8 >= planner->run_count)
+		return;
+	__builtin_prefetch(&items[planner->order[place + 8]]);
+	__builtin_prefetch(items[planner->order[place + 4]].event);
+	for (uint32_t item = planner->first[run + 8]; item != NO_ITEM; item = planner->next[item])
+		__builtin_prefetch(&items[item]);
+	for (uint32_t item = planner->first[run + 4]; item != NO_ITEM; item = planner->next[item])
+		__builtin_prefetch(items[item].event);
+}
+
 /* Returns the run from which to look for the next item's place. */
 static uint32_t place_item(struct planner *planner, uint32_t item, uint32_t start)
 {
@@ -112,6 +130,8 @@ void pmudb__plan_fill(struct planner *planner, size_t lower_bound)
 		plan_open_run(planner);
 	for (uint32_t i = 0; i < planner->count; i++)
 		planner->causes[i] = NO_ITEM;
-	for (uint32_t i = 0, start = 0; i < planner->count; i++)
+	for (uint32_t i = 0, start = 0; i < planner->count; i++) {
+		fetch_ahead(planner, i, start);
 		start = place_item(planner, planner->order[i], start);
+	}
 }
