@@ -23,7 +23,7 @@ static bool same_text(const char *a, const char *b)
 	return *a == *b;
 }
 
-/* An event may be there both to interrupt and for a metric; a report would add the two up. */
+/* An event may be there twice, with different counts; a report would add the two up. */
 static bool is_repeated(const struct pmudb_record_set *set, unsigned event)
 {
 	for (unsigned i = 0; i < event; i++)

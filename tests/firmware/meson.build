@@ -1,6 +1,7 @@
 firmware_sets = {}
 foreach header, arguments : {
-  'sets.h': ['mips/74K', '--set', 'hot=CYCLES:10000,DCACHE_MISSES,ipc', '--set', 'bare=CYCLES:0:0:0:1'],
+  'sets.h': ['mips/74K', '--set', 'hot=CYCLES:10000,DCACHE_MISSES,CYCLES,ipc',
+    '--set', 'bare=CYCLES:0:0:0:1'],
   'hot.h': ['mips/74K', '--set', 'hot=DCACHE_MISSES,ipc'],
   'set.h': ['mips/74K', '--set', 'rig=ipc'],
   'dsp.h': ['hexagon/v66', '--set', 'dsp=cycles_per_packet,ipc'],

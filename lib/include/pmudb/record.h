@@ -67,7 +67,7 @@ enum pmudb_status pmudb_record_set_of_run(struct pmudb_record_set *set, const st
 
 /** A stretch of code that is counted exactly. It takes no room in the buffer. */
 struct pmudb_region {
-	const char *name;
+	const char *name; /**< Under 65,000 bytes. */
 
 	/* The rest is the library's. The entries come first, then the counts. */
 	uint32_t depth;
