@@ -1,6 +1,5 @@
 /* Tying a model together: order, names, unit masks and the counters that events can really use. */
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "bits.h"
 #include "loader.h"

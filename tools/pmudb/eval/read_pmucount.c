@@ -1,10 +1,8 @@
 /* What pmucount --json prints: one array, with a row for each count. */
 #include <json.h>
 
-#include "cli.h"
 #include "heap.h"
 #include "readers.h"
-#include "specs.h"
 
 bool is_pmucount_json(const char *text)
 {

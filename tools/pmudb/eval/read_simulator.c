@@ -1,6 +1,5 @@
 /* The statistics file of hexagon-sim. */
 #include <fnmatch.h>
-#include <stdio.h>
 
 #include "length.h"
 #include "readers.h"
