@@ -76,13 +76,27 @@ char *metric_list_add(struct metric_list *list, const struct pmudb_cpu *cpu, con
 	return problem;
 }
 
+/* An event that is sampled is counted too, so a metric needs no second counter for it. */
+static bool is_counted(const struct spec_list *list, const struct pmudb_request *request)
+{
+	for (size_t i = 0; i < list->count; i++) {
+		struct pmudb_request counted = list->requests[i];
+
+		counted.count = 0;
+		if (spec_same(&counted, request))
+			return true;
+	}
+	return false;
+}
+
 void spec_list_add_metric(struct spec_list *list, const struct pmudb_cpu *cpu,
 			  const struct pmudb_metric *metric)
 {
 	struct pmudb_request request;
 
 	for (size_t i = 0; pmudb_metric_request(cpu, metric, i, &request) == PMUDB_OK; i++)
-		spec_list_include(list, &request);
+		if (!is_counted(list, &request))
+			spec_list_append(list, &request);
 }
 
 char *metric_reason(const struct pmudb_cpu *cpu, const struct pmudb_metric *metric,

@@ -75,6 +75,11 @@ class Commands(Case):
         self.assertIsNone(self.check("r10000", "CYCLES")["events"][0]["perf_config"])
         self.tool("pmudb", "check", "-c", "r10000", "CYCLES", "--perf", status=1)
 
+    def test_a_sampled_event_serves_a_metric_too(self) -> None:
+        run = self.check("24K", "CYCLES:10000", "-M", "ipc")
+        self.assertEqual([event["spec"] for event in run["events"]],
+                         ["CYCLES:10000", "INSTRUCTIONS"])
+
     def test_a_refused_code_says_why(self) -> None:
         for command, cpu, spec, why in [("check", "74K", "r10000", "too wide"),
                                         ("check", "power6", "r700001", "codes that Linux takes"),
