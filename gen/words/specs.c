@@ -92,8 +92,8 @@ const struct pmudb_event *spec_next_alias(const struct pmudb_cpu *cpu,
 const char *spec_name(const struct pmudb_cpu *cpu, const struct pmudb_event *event)
 {
 	const char *name = pmudb_text(cpu, event->name);
-	bool is_first = !*name || pmudb_find_event(cpu, name) == event;
-	const struct pmudb_event *alias = is_first ? NULL : spec_next_alias(cpu, event, NULL);
+	bool keeps_name = !*name || !cpu->alias_count || pmudb_find_event(cpu, name) == event;
+	const struct pmudb_event *alias = keeps_name ? NULL : spec_next_alias(cpu, event, NULL);
 
 	return alias ? pmudb_text(cpu, alias->name) : name;
 }

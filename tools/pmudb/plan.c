@@ -46,9 +46,10 @@ static bool add_rows(struct plan_job *job, const char *glob, const char *setting
 			continue;
 		}
 
-		char *spec = heap_format("%s%s", spec_name(cpu, event), settings);
+		const char *name = spec_name(cpu, event);
+		char *spec = *settings ? heap_format("%s%s", name, settings) : NULL;
 
-		valid = add_spec(job, spec, strlen(spec));
+		valid = add_spec(job, spec ? spec : name, strlen(name) + strlen(settings));
 		free(spec);
 	}
 	return valid;
