@@ -184,8 +184,10 @@ static void take_mapping(struct field_cursor *cursor, const struct perf_event_at
 			mapping->build_id = field + 4;
 		} else {
 			const uint32_t major = take_half(cursor);
+			const uint32_t minor = take_half(cursor);
 
-			mapping->device = makedev(major, take_half(cursor));
+			/* musl's macro evaluates its arguments twice. */
+			mapping->device = makedev(major, minor);
 			mapping->inode = take_word(cursor);
 			take_word(cursor);
 		}
