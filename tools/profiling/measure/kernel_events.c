@@ -1,21 +1,11 @@
 #include "kernel_events.h"
 
-#include <ctype.h>
 #include <dirent.h>
-#include <errno.h>
 #include <string.h>
 
 #include "heap.h"
 #include "machine.h"
-
-static bool parse_number(const char *text, int base, uint64_t *value)
-{
-	char *end;
-
-	errno = 0;
-	*value = strtoull(text, &end, base);
-	return isxdigit((unsigned char)*text) && !*end && !errno;
-}
+#include "text_value.h"
 
 /* The first line of a file of the PMU's, or NULL. Free it. */
 static char *read_line(const char *pmu, const char *folder, const char *name, const char *suffix)
@@ -64,12 +54,11 @@ static char *set_term(struct selected_event *event, const char *pmu, const char 
 		event->name = heap_copy(text);
 		return NULL;
 	}
-	if (!text && *name == 'r' && parse_number(name + 1, 16, &value)) {
+	if (!text && *name == 'r' && !text_to_number(text_of(name + 1), 16, UINT64_MAX, &value)) {
 		event->attr.config = value;
 		return NULL;
 	}
-	value = 1;
-	if (text && !parse_number(text, strncasecmp(text, "0x", 2) == 0 ? 16 : 10, &value))
+	if (text && text_to_number(text_of(text), 10, UINT64_MAX, &value))
 		return heap_format("%s takes a number, not '%s'", name, text);
 	if (field) {
 		*field = value;

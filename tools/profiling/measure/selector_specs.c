@@ -127,25 +127,11 @@ static bool gives_modes(const char *spec)
 	return spec && spec[1] && spec[1] != ':';
 }
 
-/* By its name, or by what perf calls it. */
-static const struct pmudb_event *find_event(const struct pmudb_cpu *cpu, const char *name)
-{
-	const struct pmudb_event *event = pmudb_find_event(cpu, name);
-
-	for (size_t i = 0; !event && *name && i < cpu->event_count; i++) {
-		const struct pmudb_event *row = pmudb_event_at(cpu, i);
-
-		if (strcasecmp(pmudb_text(cpu, pmudb_traits_of(cpu, row)->perf_name), name) == 0)
-			event = row;
-	}
-	return event;
-}
-
 static bool has_event(const struct pmudb_cpu *cpu, const char *name)
 {
 	struct pmudb_request request;
 
-	return find_event(cpu, name) ||
+	return spec_find_event(cpu, name) ||
 	       pmudb_parse_raw_spec(cpu, name, strlen(name), &request) == PMUDB_OK;
 }
 
@@ -169,7 +155,7 @@ static char *add_from_table(const struct spec_job *job, const struct pmudb_cpu *
 			    const char *name, const char *fields)
 {
 	const struct pmudb_event *event =
-		pmudb_find_event(cpu, name) ? NULL : find_event(cpu, name);
+		pmudb_find_event(cpu, name) ? NULL : spec_find_event(cpu, name);
 	char *spec = heap_format("%s%s", event ? spec_name(cpu, event) : name, fields);
 	struct pmudb_request request;
 	enum pmudb_status status = pmudb_parse_raw_spec(cpu, spec, strlen(spec), &request);
