@@ -9,7 +9,7 @@
 /* After a signal, a pipe's writer has this long to send the rest. It mostly got the signal too. */
 #define GRACE (2 * SECOND)
 
-enum { RECORDS_BETWEEN_LOOKS = 256, MOST_MAPPINGS = 8 << 20, MOST_BATCH_COUNTS = 1 << 20 };
+enum { RECORDS_BETWEEN_LOOKS = 256, MOST_MAPPINGS = 8 << 20, MOST_BATCH_ROWS = 1 << 20 };
 
 /* The batch so far. It follows the records' times, so that reports can choose by them. */
 struct from_batch {
@@ -66,15 +66,16 @@ static void end_batch(struct importer *importer, struct from_batch *batch, bool 
 		importer->mappings += (**(struct process **)*process).mappings.count;
 }
 
-/* A commit looks at every thread, so it waits for enough records to be worth that. */
+/* A commit looks at every thread, file and event, so it waits for enough records to be worth it. */
 static bool batch_is_full(const struct importer *importer, const struct from_batch *batch)
 {
 	const struct pipeline *pipeline = &importer->recording.pipeline;
+	const size_t looked_at = pipeline->tasks.threads.values.count +
+				 pipeline->tasks.files.known.values.count + importer->events.count;
 
-	return (batch->newest - batch->began >= SECOND &&
-		batch->records >
-			(pipeline->tasks.threads.values.count + importer->events.count) / 16) ||
-	       pipeline->counts.count > MOST_BATCH_COUNTS;
+	return (batch->newest - batch->began >= SECOND && batch->records > looked_at / 16) ||
+	       pipeline->counts.count > MOST_BATCH_ROWS ||
+	       pipeline->tree.frames.count > MOST_BATCH_ROWS;
 }
 
 static const char *take(struct importer *importer, struct from_batch *batch,
@@ -154,6 +155,8 @@ static void sum_up(struct importer *importer)
 
 	if (stream->cut || (stream->header.writer == WRITTEN_BY_AGENT && !stream->said_end))
 		recorded_note(recorded, "the stream was cut short; what arrived is kept");
+	if (stream->banner)
+		recorded_note(recorded, "%zu bytes before the stream were skipped", stream->banner);
 	if (stream->has_trace)
 		recorded_note(recorded,
 			      "its hardware trace is left out; perf inject --itrace turns "

@@ -3,10 +3,8 @@
 #include "measure/clock.h"
 #include "records/wire.h"
 
-#define TOO_SHORT "a record is too short for what it holds"
-
 enum { MISC_FORK_EXEC = 1 << 13, MISC_FILTERED = 1 << 15, KSYMBOL_UNREGISTER = 1 };
-enum { MOST_TOTALS = 1 << 22, MOST_THREADS = 1 << 22 };
+enum { MOST_TOTALS = 1 << 22, MOST_THREADS = 1 << 22, MOST_FILES = 1 << 18 };
 
 static enum stream_writer writer_of(const struct importer *importer)
 {
@@ -86,7 +84,7 @@ static struct process *find_process(struct importer *importer, int pid)
 	return known ? *known : NULL;
 }
 
-/* A fork copies a process's mappings, and a new one may move them all. */
+/* A fork copies a process's mappings, and a new one may split another. */
 static const char *charge_mappings(struct importer *importer, int pid, bool copied)
 {
 	enum { MOST_IN_A_PROCESS = 1 << 16 };
@@ -248,6 +246,8 @@ const char *from_take_record(struct importer *importer, struct stream_record *st
 
 	if (pipeline->tasks.threads.values.count > MOST_THREADS)
 		return "more than 4 million threads run at once";
+	if (pipeline->tasks.files.known.values.count > MOST_FILES)
+		return "more than 262,144 files are mapped at once";
 	switch (record->header.type) {
 	case PERF_RECORD_SAMPLE:
 		return take_sample(importer, record);
@@ -285,5 +285,5 @@ const char *from_take_record(struct importer *importer, struct stream_record *st
 		return NULL;
 	}
 	pipeline->stacks.epoch++;
-	return streamed->body.damaged ? TOO_SHORT : NULL;
+	return streamed->body.damaged ? "a record is too short for what it holds" : NULL;
 }

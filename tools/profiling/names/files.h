@@ -45,6 +45,7 @@ struct mapped_file {
 };
 
 struct files;
+struct jit;
 
 /* Where the records come from: this machine, or another whose files are at hand. */
 struct machine {
@@ -52,6 +53,8 @@ struct machine {
 	struct mapped_file *(*find_file)(struct files *files, const struct mapping_report *report);
 	/* Where its kernel is not the running one under the root; else NULL. */
 	struct code_place (*place_in_kernel)(void *owner, uint64_t address);
+	/* The names of a process's generated code, or NULL. Only if it is not live; may be NULL. */
+	struct jit *(*open_jit)(void *owner, int pid);
 	void *owner;
 	const char *root;      /* What comes before its /proc and /sys. */
 	const char *sysroot;   /* Where its files are, as sysroot_resolve() takes it; or NULL. */

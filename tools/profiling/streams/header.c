@@ -113,7 +113,8 @@ const char *header_take_build_id(struct stream_header *header, uint16_t misc,
 
 	if (header->build_ids.values.count == MOST_BUILD_IDS)
 		return "there are more than 262,144 build ids";
-	if (mode != PERF_RECORD_MISC_GUEST_KERNEL && mode != PERF_RECORD_MISC_GUEST_USER)
+	if (strlen(path) < LONGEST_TEXT && mode != PERF_RECORD_MISC_GUEST_KERNEL &&
+	    mode != PERF_RECORD_MISC_GUEST_USER)
 		memcpy(map_obtain(&header->arena, &header->build_ids, path, strlen(path),
 				  sizeof(id), NULL),
 		       &id, sizeof(id));

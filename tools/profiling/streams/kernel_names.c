@@ -38,20 +38,29 @@ static bool take_kallsyms(struct recorded_kernel *kernel, const char *path, bool
 	return true;
 }
 
-static bool take_running(struct recorded_machine *recorded)
+/* perf's copy is read first, as the kernel takes three times as long to print its own. */
+static bool take_ours(struct recorded_machine *recorded)
 {
+	static const char running[] = "/proc/kallsyms";
 	struct recorded_kernel *kernel = &recorded->kernel;
 	char *streamed = kernel->core.image.build_id;
 	char ours[BUILD_ID_TEXT_SIZE];
 
 	kernel_build_id("", NULL, ours);
-	if ((*streamed ? !build_ids_match(streamed, ours) : recorded->place != RECORDED_HERE) ||
-	    !take_kallsyms(kernel, "/proc/kallsyms", *streamed))
-		return false;
-	memcpy(streamed, ours, sizeof(ours));
-	kernel->is_running = recorded->place == RECORDED_HERE &&
-			     kernel->core.range.start == kernel->kallsyms.base;
-	return true;
+	kernel->is_running =
+		recorded->place == RECORDED_HERE &&
+		(!*streamed || build_ids_match(streamed, ours)) &&
+		address_in_kallsyms(running, kernel->landmark) == kernel->landmark_address;
+	if (kernel->is_running)
+		memcpy(streamed, ours, sizeof(ours));
+
+	char *cached = recorded_cache_path(recorded, streamed, "kallsyms");
+	const bool taken = take_kallsyms(kernel, cached, true) ||
+			   ((kernel->is_running || build_ids_match(streamed, ours)) &&
+			    take_kallsyms(kernel, running, true));
+
+	free(cached);
+	return taken;
 }
 
 static void read_functions(struct kernel_part *core, const char *path, uint64_t start)
@@ -124,19 +133,10 @@ static bool take_from_sysroot(struct recorded_machine *recorded)
 
 static bool take_any(struct recorded_machine *recorded)
 {
-	struct recorded_kernel *kernel = &recorded->kernel;
-
 	VECTOR_EACH(file, recorded->given)
 		if (take_vmlinux(recorded, *file))
 			return true;
-	if ((recorded->machine.sysroot && take_from_sysroot(recorded)) || take_running(recorded))
-		return true;
-
-	char *cached = recorded_cache_path(recorded, kernel->core.image.build_id, "kallsyms");
-	const bool taken = take_kallsyms(kernel, cached, true);
-
-	free(cached);
-	return taken;
+	return (recorded->machine.sysroot && take_from_sysroot(recorded)) || take_ours(recorded);
 }
 
 void recorded_kernel_seek_names(struct recorded_machine *recorded)

@@ -11,7 +11,9 @@
 #include "perf_file.h"
 #include "records/wire.h"
 
-enum { PIPE_HEADER_SIZE = 16, MOST_DATA_FILES = 4096 };
+#define NOT_PERF "is not in perf's format: it does not start with PERFILE2"
+
+enum { PIPE_HEADER_SIZE = 16, LONGEST_BANNER = 64 << 10, MOST_DATA_FILES = 4096 };
 
 void stream_add_input(struct stream *stream, const char *path)
 {
@@ -22,16 +24,15 @@ void stream_add_input(struct stream *stream, const char *path)
 		.end = UINT64_MAX,
 		.swapped = stream->header.decoder.swapped,
 	};
-	struct stat status;
+	struct stat status = { 0 };
 
 	if (input.fd < 0 || fstat(input.fd, &status))
 		stream->error = heap_format("cannot open %s: %m", input.name);
-	else if (isatty(input.fd) && standard)
-		stream->error = heap_format("standard input is a terminal; pipe a stream into it");
-	else if (!(input.may_wait = !S_ISREG(status.st_mode)))
-		stream->written = nanoseconds_of(status.st_mtim) > stream->written
-					  ? nanoseconds_of(status.st_mtim)
-					  : stream->written;
+	else if (standard && isatty(input.fd))
+		stream->error = heap_copy("standard input is a terminal; pipe a stream into it");
+	input.may_wait = !S_ISREG(status.st_mode);
+	if (!input.may_wait && nanoseconds_of(status.st_mtim) > stream->written)
+		stream->written = nanoseconds_of(status.st_mtim);
 	*VECTOR_ADD(HEAP, stream->inputs) = input;
 	stream->open_count++;
 }
@@ -42,6 +43,7 @@ static enum stream_step refuse(struct input *input, const char *why)
 	return STREAM_FAILED;
 }
 
+/* What a file with this start is instead, or NULL. */
 static const char *what_else(const struct input_buffer *start)
 {
 	static const char *const kinds[][2] = {
@@ -59,7 +61,7 @@ static const char *what_else(const struct input_buffer *start)
 		if (start->end >= strlen(kinds[i][0]) &&
 		    memcmp(start->bytes, kinds[i][0], strlen(kinds[i][0])) == 0)
 			return kinds[i][1];
-	return start->end ? "is not in perf's format: it does not start with PERFILE2" : "is empty";
+	return start->end ? NULL : "is empty";
 }
 
 /* The file format keeps half of its header at the end, so from a pipe it goes to a private file. */
@@ -102,23 +104,40 @@ static enum stream_step add_data_files(struct stream *stream)
 	return stream->error ? STREAM_FAILED : STREAM_RECORD;
 }
 
+/* Whether perf's magic word is at @offset, in either byte order. Gives the word after it. */
+static bool starts_at(struct input *input, size_t offset, uint64_t *header_size)
+{
+	struct wire_cursor start = { input->plain.bytes + offset, PIPE_HEADER_SIZE, false, false };
+	const uint64_t magic = wire_u64(&start);
+
+	input->swapped = start.swapped = magic != WIRE_MAGIC;
+	*header_size = wire_u64(&start);
+	return magic == WIRE_MAGIC || __builtin_bswap64(magic) == WIRE_MAGIC;
+}
+
 enum stream_step stream_read_opening(struct stream *stream)
 {
 	struct input *input = stream->inputs.items;
-	const enum stream_step step = input_need(input, PIPE_HEADER_SIZE);
-	struct wire_cursor start = { input->plain.bytes, input->plain.end, false, false };
+	uint64_t header_size;
 
-	if (step == STREAM_WAITING || step == STREAM_FAILED)
-		return step;
+	/* On a serial line or through a login shell, a banner may come before the pipe format. */
+	for (;; stream->banner++) {
+		const enum stream_step step = input_need(input, stream->banner + PIPE_HEADER_SIZE);
 
-	const uint64_t magic = wire_u64(&start);
-
-	start.swapped = input->swapped = stream->header.decoder.swapped = magic != WIRE_MAGIC;
-	if (step == STREAM_ENDED || (start.swapped && __builtin_bswap64(magic) != WIRE_MAGIC))
-		return refuse(input, what_else(&input->plain));
+		if (step == STREAM_WAITING || step == STREAM_FAILED)
+			return step;
+		if (step == STREAM_ENDED || stream->banner > LONGEST_BANNER)
+			return refuse(input, what_else(&input->plain) ? what_else(&input->plain)
+								      : NOT_PERF);
+		if (starts_at(input, stream->banner, &header_size) &&
+		    (!stream->banner ||
+		     (header_size == PIPE_HEADER_SIZE && !what_else(&input->plain))))
+			break;
+	}
+	stream->header.decoder.swapped = input->swapped;
 	stream->opened = true;
-	if (wire_u64(&start) == PIPE_HEADER_SIZE) {
-		input->offset = input->plain.start = PIPE_HEADER_SIZE;
+	if (header_size == PIPE_HEADER_SIZE) {
+		input->offset = input->plain.start = stream->banner + PIPE_HEADER_SIZE;
 		return STREAM_RECORD;
 	}
 	if ((input->may_wait && !spool(input)) || !perf_file_read_header(input, &stream->header))

@@ -70,7 +70,8 @@ static struct candidate *refuse(struct recorded_machine *recorded, const struct 
 
 static struct candidate *miss(struct recorded_machine *recorded, const char *path)
 {
-	if (*path == '/' && recorded->missing.values.count < MOST_MISSING)
+	if (*path == '/' && strncmp(path, "/memfd:", strlen("/memfd:")) != 0 &&
+	    recorded->missing.values.count < MOST_MISSING)
 		map_obtain(&recorded->arena, &recorded->missing, path, strlen(path), 0, NULL);
 	return NULL;
 }

@@ -5,6 +5,8 @@
 
 #include "heap.h"
 #include "length.h"
+#include "measure/clock.h"
+#include "names/jit.h"
 #include "names/sysroot.h"
 
 enum { MOST_NOTES = 32 };
@@ -18,6 +20,26 @@ static char *keep_real_path(struct recorded_machine *recorded, const char *path)
 	return kept;
 }
 
+/* One of our own maps must at least be from this boot. */
+static struct jit *open_jit(void *owner, int pid)
+{
+	const struct recorded_machine *recorded = owner;
+	const char *sysroot = recorded->machine.sysroot;
+	char *folder = sysroot || recorded->place == RECORDED_HERE
+			       ? sysroot_resolve(sysroot, "/tmp")
+			       : NULL;
+	char *map = folder ? heap_format("%s/perf-%d.map", folder, pid) : NULL;
+	const time_t oldest = sysroot ? 0 : (time_t)(clock_to_wall(CLOCK_BOOTTIME, 0) / SECOND);
+	struct stat status;
+	struct jit *jit = map && !lstat(map, &status) && S_ISREG(status.st_mode)
+				  ? jit_open_recorded(folder, pid, oldest)
+				  : NULL;
+
+	free(map);
+	free(folder);
+	return jit;
+}
+
 char *recorded_machine_open(struct recorded_machine *recorded, const struct stream *stream,
 			    const char *sysroot, const struct cli_texts *elves)
 {
@@ -26,6 +48,7 @@ char *recorded_machine_open(struct recorded_machine *recorded, const struct stre
 	*recorded =
 		(struct recorded_machine){ .machine = { .find_file = recorded_find_file,
 							.place_in_kernel = recorded_kernel_place,
+							.open_jit = open_jit,
 							.owner = recorded,
 							.root = "",
 							.idle_name = "idle" },

@@ -14,9 +14,10 @@ struct stream {
 	size_t turn_left;
 	size_t open_count; /* The inputs before this one have not ended. */
 	uint64_t *aligned;
-	bool opened; /* Its first bytes have been understood. */
-	bool begun;  /* The header is whole. */
-	bool sorted; /* Its records go through the order. */
+	size_t banner; /* The bytes before its start. */
+	bool opened;   /* Its first bytes have been understood. */
+	bool begun;    /* The header is whole. */
+	bool sorted;   /* Its records go through the order. */
 	bool ended;
 
 	/* What was found. */

@@ -37,8 +37,15 @@ static void drop_deleted_mark(char *path)
 
 static void open_jit(struct process *process, const struct files *files)
 {
-	if (!process->jit && files->machine->live)
+	const struct machine *machine = files->machine;
+
+	if (process->sought_jit)
+		return;
+	process->sought_jit = true;
+	if (machine->live)
 		process->jit = jit_open(process->pid);
+	else if (machine->open_jit)
+		process->jit = machine->open_jit(machine->owner, process->pid);
 }
 
 void process_map(struct process *process, struct files *files, const struct perf_record *record)

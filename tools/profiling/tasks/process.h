@@ -17,6 +17,7 @@ struct process {
 	struct mappings mappings;
 	struct jit *jit;
 	size_t thread_count;
+	bool sought_jit;
 	bool replaced; /* Its pid now means another program. */
 };
 
