@@ -8,6 +8,8 @@ pmud - sample performance events into a store
 
 *pmud* [_OPTION_]... [*-s* | *-p* _PID_,... | *--cgroup* _PATH_] [[*--*] _COMMAND_...]
 
+*pmud* *--from* _FILE_ [*--sysroot* _DIR_] [*--elf* _FILE_]... [_OPTION_]...
+
 # DESCRIPTION
 
 *pmud* samples a command, running processes or whole CPUs, and ties each
@@ -16,6 +18,9 @@ store, which *pmureport*(1) can read at any time.
 
 It stays in the foreground and commits once a second. SIGINT, SIGTERM and SIGHUP
 are passed to a command, and end the run with a last commit.
+
+With *--from*, it adds what *perf-record*(1), *pmud-agent*(1) or firmware
+recorded, on this machine or another.
 
 # OPTIONS
 
@@ -58,6 +63,30 @@ are passed to a command, and end the run with a last commit.
 *-h*, *--help*; *-V*, *--version*
 	Show the options, or the version.
 
+# OPTIONS FOR STREAMS
+
+*--from* _FILE_
+	Read perf's file or pipe format, or the folder of *perf record --threads*.
+	*-* is standard input. A stream that is cut keeps what arrived. After a
+	signal, a pipe is read for two more seconds.
+
+*--sysroot* _DIR_
+	The recorded machine's files, at their paths. No path or symbolic link
+	leads outside _DIR_. A recording made on this machine needs none.
+
+*--elf* _FILE_
+	A program, library, vmlinux or firmware that ran, known by its build id or
+	its name; may be repeated. A file that visibly differs from the one that
+	ran gives no names.
+
+*-c*, *--cpu* _CPU_
+	Name raw events from this CPU's tables. The default is the stream's own.
+
+*-M*, *--metrics* _NAMES_
+	Add these metrics, whose events the stream must have.
+
+*-d*, *-q*, *--input*, *--max-size*, *--window* and *--events-dir* apply too.
+
 # EXIT STATUS
 
 That of _COMMAND_: 128 plus the number of a signal that killed it, 127 if it was
@@ -65,6 +94,10 @@ not found, and 126 if it could not be run. Without a command, 0.
 
 1 if an event is unknown or this machine cannot measure it. 2 for bad usage, a
 target that is missing or forbidden, or a failure to write.
+
+With *--from*: 0, for a cut stream too; 1 if a metric lacks an event or the
+firmware's file is not the one that ran; 2 for a stream that is damaged or in
+another format.
 
 # FILES
 
@@ -82,6 +115,8 @@ _DIR_/samples.db
 ```
 pmud -g -- make -j8
 pmud -e CYCLES:500000,PAGE_FAULTS:100 -p 1234 --duration 30
+pmud --from perf.data
+ssh board pmud-agent -g -s | pmud --from - --sysroot staging
 ```
 
 # SEE ALSO
