@@ -1,6 +1,6 @@
 #!/bin/sh
 # Build the fuzzers and run each: briefly from a fixed seed, or for SECONDS.
-# usage: tests/fuzz/run.sh [SECONDS] [events|unit_masks|event_mappings|companions|metrics|formulas|specs|unwind]...
+# usage: tests/fuzz/run.sh [SECONDS] [events|unit_masks|event_mappings|companions|metrics|formulas|specs|unwind|stream]...
 set -eu
 
 here=$(cd "$(dirname "$0")" && pwd)
@@ -21,7 +21,7 @@ case ${1-} in
 	corpora=$scratch/corpus
 	;;
 esac
-[ $# != 0 ] || set -- events unit_masks event_mappings companions metrics formulas specs unwind
+[ $# != 0 ] || set -- events unit_masks event_mappings companions metrics formulas specs unwind stream
 
 build() {
 	[ -f "$build/build.ninja" ] ||
@@ -29,14 +29,14 @@ build() {
 			-Db_sanitize=address,undefined -Db_lundef=false \
 			-Dc_args='-fsanitize=fuzzer-no-link -fno-sanitize-recover=all'
 	ninja -C "$build" tests/fuzz/fuzz-files tests/fuzz/fuzz-formulas tests/fuzz/fuzz-specs \
-		tests/unwind/fuzz-unwind
+		tests/unwind/fuzz-unwind tests/stream/fuzz-stream
 }
 
 files_of() {
 	case $1 in
 	events | unit_masks | event_mappings | metrics) echo "$1" ;;
 	companions) echo cpu traits groups ;;
-	formulas | specs | unwind) ;;
+	formulas | specs | unwind | stream) ;;
 	*)
 		echo "$0: there is no target '$1'" >&2
 		return 2
@@ -67,6 +67,9 @@ fuzz() {
 	if [ "$1" = unwind ]; then
 		program=unwind/fuzz-unwind
 		python3 "$source/tests/unwind/fuzz_seeds.py" "$scratch/seeds"
+	elif [ "$1" = stream ]; then
+		program=stream/fuzz-stream
+		python3 -B "$source/tests/stream/fuzz_seeds.py" "$scratch/seeds" "$scratch/tree"
 	fi
 
 	if FUZZ_EVENTS=$source/events FUZZ_TREE=$scratch/tree \
