@@ -1,6 +1,7 @@
 """What the agent and firmware add to perf's format."""
 from made import (AGENT, CHAIN, CODE, END, FIRMWARE, HEXAGON, IDENTIFIER, IP, KERNEL, KERNEL_PART,
-                  NOTE, READ, REGION, TID, TIME, USER_PART, VDSO, Board, Event, StreamCase, boards)
+                  METRIC, NOTE, READ, REGION, TID, TIME, USER_PART, VDSO, Board, Event, StreamCase,
+                  boards)
 from support import main
 
 FIELDS = IP | TID | TIME | IDENTIFIER | READ | CHAIN
@@ -65,11 +66,20 @@ class Firmware(StreamCase):
             self.assertEqual({(row["event"], row["symbol"], row["weight"])
                               for row in report["rows"]},
                              {("CYCLES", "leaf", 3000), ("INSTRUCTIONS", "leaf", 1500)})
-            self.assertEqual(report["lost"], 4)
+            self.assertEqual(report["lost"], 8)
             self.assertIn(("ipc",), self.query("SELECT name FROM metrics"))
+            self.assertFalse(self.query("SELECT name FROM metrics WHERE name LIKE 'PAPI%'"))
             self.assertEqual(self.query("SELECT name, entries, count FROM regions"
                                         " ORDER BY batch DESC, event LIMIT 2"),
                              [("decode", 6, 1400), ("decode", 6, 22)])
+
+    def test_the_inputs_of_a_formula_that_was_sent(self) -> None:
+        board = Board(events=COUNTERS, facts={})
+        self.load(from_firmware(board, board.name(1, "CPU_CLOCK"),
+                                board.extra(METRIC, "rate", "", "CYCLES / #seconds / #width"),
+                                *(tick(board, n, CODE + 256) for n in range(1, 31))),
+                  "--elf", self.write("fw.elf", board.program(NAMES)), "--input", "width=1e6")
+        self.assertRegex(self.tool("pmureport", "-d", self.store).stdout, r" 2,?000\b.*leaf")
 
     def test_the_file_must_have_its_functions_where_they_ran(self) -> None:
         board = Board(events=COUNTERS, facts={})

@@ -3,6 +3,7 @@
 #include "from.h"
 #include "heap.h"
 #include "metric_list.h"
+#include "text.h"
 
 /* Events of one name are told apart by their modes. */
 static const char *name_in_formula(struct importer *importer, const struct store_event *event)
@@ -126,14 +127,52 @@ static char *add_from_either(struct importer *importer, const char *name,
 	return again ? error : NULL;
 }
 
+/* The writer leaves open the inputs that it cannot know, such as #seconds. */
+static void add_sent(struct importer *importer, struct store_metric sent,
+		     const struct cli_texts *inputs)
+{
+	struct load_result loaded = { 0 };
+
+	if (strchr(sent.formula, '#') && load_formula(sent.formula, &loaded) == LOAD_OK) {
+		const struct pmudb_cpu *cpu = pmudb_cpu_at(loaded.db, 0);
+		const struct pmudb_metric *metric = pmudb_metric_at(cpu, 0);
+		const char *names[PMUDB_MAX_OPERANDS] = { 0 };
+		double factors[PMUDB_MAX_OPERANDS];
+
+		for (size_t i = 0; i < metric->operand_count; i++) {
+			const char *operand = pmudb_metric_operand(cpu, metric, i);
+
+			factors[i] = 1;
+			if (*operand != '#' ||
+			    !bind_input(importer, operand, inputs, &names[i], &factors[i])) {
+				names[i] = operand;
+				factors[i] = 1;
+			}
+		}
+		sent.formula = formula_text_with(&importer->arena, cpu, metric, names, factors);
+	}
+	free(loaded.db);
+	*VECTOR_ADD(&importer->arena, importer->metrics) = sent;
+}
+
+/* PAPI's names would only repeat the events. */
+static void add_all_that_fit(struct importer *importer, const struct cli_texts *inputs)
+{
+	const struct pmudb_cpu *cpu = importer->cpu;
+	const struct pmudb_metric *metric;
+
+	for (size_t i = 0; (metric = pmudb_metric_at(cpu, i)); i++)
+		if (!text_starts_with(text_of(pmudb_text(cpu, metric->name)), "papi_"))
+			add_metric(importer, cpu, metric, inputs);
+}
+
 char *from_choose_metrics(struct importer *importer, const struct cli_texts *inputs)
 {
 	const struct stream_header *header = &importer->stream.header;
-	const struct pmudb_metric *metric;
 	char *error = NULL;
 
 	VECTOR_EACH(sent, header->metrics)
-		*VECTOR_ADD(&importer->arena, importer->metrics) = *sent;
+		add_sent(importer, *sent, inputs);
 	if (!importer->cpu)
 		return importer->from->metrics.list.count ? heap_copy("-M needs -c CPU") : NULL;
 	VECTOR_EACH(names, importer->from->metrics.list) {
@@ -145,7 +184,6 @@ char *from_choose_metrics(struct importer *importer, const struct cli_texts *inp
 
 	/* Firmware that carries no formulas gets each one that its events allow. */
 	if (header->writer == WRITTEN_BY_FIRMWARE && !importer->metrics.count)
-		for (size_t i = 0; (metric = pmudb_metric_at(importer->cpu, i)); i++)
-			add_metric(importer, importer->cpu, metric, inputs);
+		add_all_that_fit(importer, inputs);
 	return error;
 }

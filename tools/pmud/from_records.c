@@ -164,8 +164,11 @@ static void doubt_new_processes(struct importer *importer, uint64_t time)
 	map_free(&importer->forks);
 }
 
-static void take_loss(struct importer *importer, const struct perf_record *record)
+static void take_loss(struct importer *importer, struct perf_record *record)
 {
+	/* A tick is a sample of each event. */
+	if (writer_of(importer) == WRITTEN_BY_FIRMWARE)
+		record->lost *= importer->events.count;
 	if (writer_of(importer) == WRITTEN_BY_PERF && record->lost)
 		doubt_new_processes(importer, record->time);
 	if (writer_of(importer) == WRITTEN_BY_AGENT || record->lost)
