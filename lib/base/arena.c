@@ -1,5 +1,6 @@
 #include "arena.h"
 
+#include <ctype.h>
 #include <stdalign.h>
 #include <stdarg.h>
 #include <stdint.h>
@@ -13,7 +14,6 @@
 
 /* Let the sanitizer see overruns inside a shared block. */
 #if __has_include(<sanitizer/asan_interface.h>)
-#include <ctype.h>
 #include <sanitizer/asan_interface.h>
 #else
 #define ASAN_POISON_MEMORY_REGION(start, size)
