@@ -1,7 +1,7 @@
-"""pmud, pmureport and pmucount beside perf. Needs root, perf, GNU time and gcc.
+"""pmud and pmureport without stacks, beside lean perf. Needs root, perf, perl, GNU time and gcc.
 
-Both loads are sampled system-wide without stacks, on the CPU clock every 100 microseconds. The
-arguments are the seconds for each recording and the rounds; the defaults are 10 and 5.
+Usage: profiler.py [SECONDS [ROUNDS [OTHER_BUILD]]]. Both loads are sampled system-wide on the CPU
+clock every 100 microseconds, by default for 10 seconds in each of 3 rounds.
 """
 import json
 import os
@@ -12,57 +12,49 @@ import subprocess
 import sys
 import tempfile
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Iterator
 
-from rounds import SKIP, Cost, interleave, megabytes, plain, row, run
+from recorders import LEAN, Costs, compare, measure
+from rounds import SKIP, Cost, interleave, megabytes, peak_memory, plain, row, run, seconds
 from support import BUILD, SOURCE, program
 
-LEAN = ["-B", "-N", "--no-bpf-event"]
+STORE = Path("store")
+DATA = Path("data")
 WORKLOAD = str(BUILD / "tests" / "profiler" / "workload")
 SOURCES = sorted(map(str, (SOURCE / "lib").glob("*.c")))
 COMPILE = ["sh", "-ec", 'while :; do for f; do gcc -O2 -I"$0" -c "$f" -o /dev/null; done; done',
            str(SOURCE / "lib" / "include"), *SOURCES]
 
-
-@dataclass
-class Recording:
-    cpu: float
-    memory: int
-    size: int
-    report: Cost
-    samples: int
-    lost: int
+Recording = tuple[Costs, int, int]  # With its samples, and those that were lost.
 
 
-def run_measured(*command: str) -> tuple[float, int]:
-    """CPU time and peak memory. A child of Python would start with Python's own peak."""
-    cost = run("/usr/bin/time", "-f", "%M", "-o", "peak", *command)
-    return cost.cpu, 1024 * int(Path("peak").read_text())
+def start_afresh() -> None:
+    shutil.rmtree(STORE, ignore_errors=True)
+    DATA.unlink(missing_ok=True)
 
 
-def record_ours(seconds: str) -> Recording:
-    shutil.rmtree("store", ignore_errors=True)
-    costs = run_measured(program("pmud"), "-s", "-e", "CPU_CLOCK:100000", "-d", "store",
-                         "--duration", seconds)
-    size = sum(path.stat().st_size for path in Path("store").iterdir())
-    report = [program("pmureport"), "-d", "store"]
+def record_ours(build: Path, length: float) -> Recording:
+    start_afresh()
+    report = [f"{build}/tools/pmureport/pmureport", "-d", str(STORE)]
+    costs = measure([f"{build}/tools/pmud/pmud", "-s", "-e", "CPU_CLOCK:100000", "-d", str(STORE),
+                     "--"], ["sleep", str(length)], report, STORE)
     totals = json.loads(subprocess.check_output([*report, "--json"], stderr=subprocess.DEVNULL))
-    return Recording(*costs, size, run(*report), totals["samples"], totals["lost"])
+    return costs, totals["samples"], totals["lost"]
 
 
-def record_perf(seconds: str, *options: str) -> Recording:
-    costs = run_measured("perf", "record", "-a", "-e", "cpu-clock", "-c", "100000", *LEAN, *options,
-                         "-o", "data", "sleep", seconds)
-    text = subprocess.check_output(["perf", "report", "-i", "data", "--stats"], text=True)
+def record_perf(length: float, *options: str) -> Recording:
+    start_afresh()
+    report = ["perf", "report", "-i", str(DATA)]
+    costs = measure(["perf", "record", "-a", "-e", "cpu-clock", "-c", "100000", *LEAN, *options,
+                     "-o", str(DATA), "--"], ["sleep", str(length)],
+                    [*report, "--stdio", "--sort", "dso,symbol"], DATA)
 
     # The last figures are those of the event itself.
-    counts = dict(re.findall(r"(\w+) events:\s*(\d+)", text))
-    return Recording(*costs, os.path.getsize("data"),
-                     run("perf", "report", "-i", "data", "--stdio", "--sort", "dso,symbol"),
-                     int(counts["SAMPLE"]), int(counts.get("LOST_SAMPLES", 0)))
+    counts = dict(re.findall(r"(\w+) events:\s*(\d+)",
+                             subprocess.check_output([*report, "--stats"], text=True)))
+    return costs, int(counts["SAMPLE"]), int(counts.get("LOST_SAMPLES", 0))
 
 
 @contextmanager
@@ -78,55 +70,71 @@ def load(*commands: list[str]) -> Iterator[None]:
             child.wait()
 
 
-def compare_load(name: str, seconds: str, rounds: int, *commands: list[str]) -> None:
+def compare_load(name: str, length: float, rounds: int, other: Path | None,
+                 *commands: list[str]) -> None:
+    peers = {"lean perf": partial(record_perf, length)}
+    if other:
+        peers["other build"] = partial(record_ours, other, length)
     with load(*commands):
-        ours, lean, packed = interleave(rounds, partial(record_ours, seconds),
-                                        partial(record_perf, seconds),
-                                        partial(record_perf, seconds, "-z"))
-        tenths = [record_ours(str(float(seconds) / 10)) for _ in range(rounds)]
-    row(f"{name}: report of a tenth of the samples", [r.report.wall for r in tenths],
-        "all", [r.report.wall for r in ours])
-    row(f"{name}: CPU to record", [r.cpu for r in ours], "lean perf", [r.cpu for r in lean])
-    row(f"{name}: report", [r.report.wall for r in ours], "perf", [r.report.wall for r in lean])
-    row(f"{name}: CPU to record and report", [r.cpu + r.report.cpu for r in ours],
-        "lean perf", [r.cpu + r.report.cpu for r in lean])
-    row(f"{name}: peak memory", [r.memory for r in ours],
-        "lean perf", [r.memory for r in lean], megabytes)
-    row(f"{name}: file", [r.size for r in ours], "perf -z", [r.size for r in packed], megabytes)
-    row(f"{name}: samples", [r.samples for r in ours], "perf", [r.samples for r in lean], plain)
-    row(f"{name}: lost", [r.lost for r in ours], "perf", [r.lost for r in lean], plain)
+        mine, *theirs = interleave(rounds, partial(record_ours, BUILD, length), *peers.values())
+        tenth = record_ours(BUILD, length / 10)[0]
+        packed = record_perf(length, "-z")[0]
+    ours = [costs for costs, _, _ in mine]
+    for peer, recordings in zip(peers, theirs):
+        print(f"The {name} load, beside {peer}")
+        for job, figure, show in (
+                ("recording, CPU", lambda costs: costs.recording, seconds),
+                ("recording, peak memory with rings", lambda costs: costs.recorder_memory,
+                 megabytes),
+                ("flat report", lambda costs: costs.report.wall, seconds),
+                ("recording and flat report, CPU", lambda costs: costs.recording + costs.report.cpu,
+                 seconds)):
+            compare(job, ours, peer, [costs for costs, _, _ in recordings], figure, show)
+        row("samples", [r[1] for r in mine], peer, [r[1] for r in recordings], plain)
+        row("lost", [r[2] for r in mine], show=plain)
+        row(f"lost by {peer}", [r[2] for r in recordings], show=plain)
+    compare("store, beside one run of perf -z", ours, "perf", [packed] * rounds,
+            lambda costs: costs.size, megabytes)
+    row("flat report of a tenth of the samples, one run", [tenth.report.wall])
 
 
-def compare_short(job: str, ours: list[str], theirs: list[str]) -> None:
-    def wall(command: list[str]) -> float:
-        shutil.rmtree("store", ignore_errors=True)
-        return run(*command, "true").wall
+def compare_short(job: str, ours: list[str], peer: str, theirs: list[str]) -> None:
+    def once(command: list[str]) -> tuple[Cost, int]:
+        start_afresh()
+        cost = run(*command, "true")
+        start_afresh()
+        return cost, peak_memory(*command, "true")
 
-    mine, peer = interleave(15, partial(wall, ours), partial(wall, theirs))
-    row(job, mine, "perf", peer)
+    mine, others = interleave(15, partial(once, ours), partial(once, theirs))
+    for what, figure, show in (("elapsed", lambda result: result[0].wall, seconds),
+                               ("CPU", lambda result: result[0].cpu, seconds),
+                               ("resident memory", lambda result: result[1], megabytes)):
+        row(f"{job}: {what}", list(map(figure, mine)), peer, list(map(figure, others)), show)
 
 
-def short_commands() -> None:
-    ours = [program("pmud"), "-d", "store"]
-    theirs = ["perf", "record", *LEAN, "-o", "data"]
-    compare_short("record true", ours, theirs)
-    compare_short("record true, with stacks", [*ours, "-g"], [*theirs, "--call-graph", "dwarf"])
-    compare_short("count true", [program("pmucount"), "-e", "TASK_CLOCK,PAGE_FAULTS"],
-                  ["perf", "stat", "-e", "task-clock,page-faults"])
+def short_commands(other: Path | None) -> None:
+    ours = [program("pmud"), "-d", str(STORE)]
+    theirs = ["perf", "record", *LEAN, "-o", str(DATA)]
+    print("Recording true")
+    compare_short("without stacks", ours, "lean perf", theirs)
+    compare_short("with stacks", [*ours, "-g"], "lean perf", [*theirs, "--call-graph", "dwarf"])
+    if other:
+        compare_short("without stacks", ours, "other build", [f"{other}/tools/pmud/pmud", *ours[1:]])
 
 
 def main() -> int:
-    if os.geteuid() or not all(map(shutil.which, ("perf", "time", "gcc"))):
-        print("skipped: it needs root, perf, GNU time and gcc")
+    if os.geteuid() or not all(map(shutil.which, ("perf", "perl", "time", "gcc"))):
+        print("skipped: it needs root, perf, perl, GNU time and gcc")
         return SKIP
-    seconds = sys.argv[1] if len(sys.argv) > 1 else "10"
-    rounds = int(sys.argv[2]) if len(sys.argv) > 2 else 5
+    length = float(sys.argv[1]) if len(sys.argv) > 1 else 10
+    rounds = int(sys.argv[2]) if len(sys.argv) > 2 else 3
+    other = Path(sys.argv[3]).resolve() if len(sys.argv) > 3 else None
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         os.environ["PERF_BUILDID_DIR"] = os.environ["HOME"] = folder
-        short_commands()
-        compare_load("steady", seconds, rounds, [WORKLOAD, "steady", "100000000"])
-        compare_load("build", seconds, rounds, COMPILE, COMPILE)
+        short_commands(other)
+        compare_load("steady", length, rounds, other, [WORKLOAD, "steady", "100000000"])
+        compare_load("build", length, rounds, other, COMPILE, COMPILE)
     return 0
 
 

@@ -7,33 +7,16 @@ import os
 import shutil
 import sys
 import tempfile
-from dataclasses import dataclass
 from pathlib import Path
 
 from real_programs import (chain_share, debian_loads, language_load, output_of, perf_record,
                            perf_script, perf_stacks, pmud_record, pmud_stacks, whole_share)
-from rounds import SKIP, interleave, megabytes, peak_memory, plain, row, run, seconds, spread
+from recorders import compare, measure
+from rounds import SKIP, interleave, megabytes, plain, row, run, seconds, spread
 from support import BUILD, program
 
 STORE = Path("store")
 DATA = Path("perf.data")
-# A child that nobody waits for is left out of the recorder's time and memory.
-APART = ["perl", "-e", '$SIG{CHLD} = "IGNORE"; fork or $SIG{CHLD} = "DEFAULT", exec @ARGV; wait']
-
-
-@dataclass
-class Costs:
-    recording: float
-    reporting: float
-    memory: int
-    size: int
-
-
-def measure(record: list[str], report: list[str], result: Path) -> Costs:
-    recording = run("/usr/bin/time", "-f", "%M", "-o", "peak", *record).cpu
-    memory = max(1024 * int(Path("peak").read_text()), peak_memory(*report))
-    files = list(result.iterdir()) if result.is_dir() else [result]
-    return Costs(recording, run(*report).cpu, memory, sum(path.stat().st_size for path in files))
 
 
 def percent(share: float) -> str:
@@ -43,16 +26,19 @@ def percent(share: float) -> str:
 def compare_costs(name: str, load: list[str], rounds: int) -> None:
     report = [program("pmureport"), "-d", str(STORE), "--format", "folded"]
     ours, theirs = interleave(
-        rounds, lambda: measure([*pmud_record(STORE), *APART, *load], report, STORE),
-        lambda: measure([*perf_record(DATA), *APART, *load], perf_script(DATA), DATA))
+        rounds, lambda: measure(pmud_record(STORE), load, report, STORE),
+        lambda: measure(perf_record(DATA), load, perf_script(DATA), DATA))
     print(f"{name}, {pmud_stacks(STORE).total()} samples")
     for job, figure, show in (
             ("recording and reporting, CPU (goal: 5 times)",
-             lambda cost: cost.recording + cost.reporting, seconds),
+             lambda cost: cost.recording + cost.report.cpu, seconds),
             ("recording, CPU (goal: 1.33 times)", lambda cost: cost.recording, seconds),
-            ("peak memory (goal: 4 times)", lambda cost: cost.memory, megabytes),
+            ("peak memory of either, with rings (goal: 4 times)",
+             lambda cost: max(cost.recorder_memory, cost.report_memory), megabytes),
+            ("the recorder's alone", lambda cost: cost.recorder_memory, megabytes),
+            ("its rings alone", lambda cost: cost.rings, megabytes),
             ("store (goal: 4 times)", lambda cost: cost.size, megabytes)):
-        row(job, list(map(figure, ours)), "perf", list(map(figure, theirs)), show)
+        compare(job, ours, "perf", theirs, figure, show)
 
     def at_default_rate() -> tuple[float, int]:
         shutil.rmtree(STORE)
