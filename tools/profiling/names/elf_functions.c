@@ -196,7 +196,7 @@ void elf_file_functions_with(const struct elf_file *file, const struct elf_file 
 	for (int i = 0; gelf_getsym(reader.symbols, i, &symbol); i++)
 		if (read_candidate(&reader, &symbol, &candidate))
 			*VECTOR_ADD(HEAP, candidates) = candidate;
-	VECTOR_SORT(candidates, compare_candidates);
+	slices_sort(candidates.items, candidates.count, sizeof(candidate), compare_candidates);
 	add_candidates(&reader, candidates.items, candidates.count, table);
 	free(candidates.items);
 	symbol_table_sort(table);

@@ -1,7 +1,8 @@
 # What pmud-agent shares needs only libc.
 plain_names_dep = declare_dependency(
   link_with: static_library('plain-names', 'kallsyms.c', 'kernel_identity.c', 'key_table.c',
-    'modules.c', 'plain_file.c', 'symbol_table.c', dependencies: [measure_dep, records_dep]),
+    'modules.c', 'plain_file.c', 'slices.c',
+    'symbol_table.c', dependencies: [measure_dep, records_dep]),
   dependencies: [measure_dep, records_dep],
 )
 if not have_profiler

@@ -75,8 +75,9 @@ static size_t last_covering(const struct symbol_table *table, size_t count, uint
 void symbol_table_sort(struct symbol_table *table)
 {
 	if (!is_sorted(table))
-		VECTOR_SORT(*table, compare_symbols);
+		slices_sort(table->items, table->count, sizeof(*table->items), compare_symbols);
 	drop_empty_and_repeated(table);
+	slices_cut(&table->slices, table->items, table->count, sizeof(*table->items));
 
 	free(table->enclosing);
 	table->enclosing = NULL;
@@ -93,8 +94,12 @@ void symbol_table_sort(struct symbol_table *table)
 
 const struct symbol *symbol_table_find(const struct symbol_table *table, uint64_t address)
 {
-	size_t low = 0;
-	size_t high = table->count;
+	if (!table->slices.count)
+		return NULL;
+
+	const uint32_t *bounds = &table->slices.bounds[slice_of(&table->slices, address)];
+	size_t low = bounds[0];
+	size_t high = bounds[1];
 
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
@@ -142,5 +147,6 @@ void symbol_table_free(struct symbol_table *table)
 	free(table->items);
 	free(table->names.items);
 	free(table->enclosing);
+	free(table->slices.bounds);
 	*table = (struct symbol_table){ 0 };
 }

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "slices.h"
 #include "vector.h"
 
 struct symbol {
@@ -18,6 +19,7 @@ struct symbol_table {
 	VECTOR(struct symbol);
 	VECTOR(char) names;
 	uint32_t *enclosing; /* By symbol: 1 + the last that covers its start. NULL if none nest. */
+	struct slices slices;
 	bool keeps_rivals;   /* Sorting keeps equal ranges whose names differ. */
 };
 
