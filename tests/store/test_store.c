@@ -93,6 +93,46 @@ static void format_1_takes_a_new_recording(void **state)
 	assert_store_counts(".", FORMAT_1_WINDOW("41") FORMAT_1_WINDOW("42") ADDED("a"));
 }
 
+static char *columns_after_a_recording(void)
+{
+	struct store_writer *writer = begin(".");
+	sqlite3_stmt *row;
+	sqlite3 *db;
+
+	add_window(writer, "a");
+	store_writer_close(writer);
+	assert_int_equal(sqlite3_open(STORE_FILE_NAME, &db), SQLITE_OK);
+	sqlite3_prepare_v2(
+		db,
+		"SELECT group_concat(line, char(10)) FROM (SELECT printf('%s %d %s %s %d %s %d',"
+		" t.name, cid, c.name, c.type, \"notnull\", dflt_value, pk) AS line"
+		" FROM sqlite_master t LEFT JOIN pragma_table_info(t.name) c ORDER BY 1)",
+		-1, &row, NULL);
+	assert_int_equal(sqlite3_step(row), SQLITE_ROW);
+
+	char *columns = heap_copy((const char *)sqlite3_column_text(row, 0));
+
+	sqlite3_finalize(row);
+	sqlite3_close(db);
+	assert_int_equal(unlink(STORE_FILE_NAME), 0);
+	return columns;
+}
+
+static void a_migrated_store_has_the_tables_of_a_new_one(void **state)
+{
+	char *fresh = columns_after_a_recording();
+
+	(void)state;
+	make_format(1);
+
+	char *migrated = columns_after_a_recording();
+
+	assert_non_null(strstr(fresh, "symbols 5 last_window"));
+	assert_string_equal(migrated, fresh);
+	free(migrated);
+	free(fresh);
+}
+
 static void format_2_opens_whole(void **state)
 {
 	(void)state;
@@ -394,6 +434,7 @@ int main(void)
 		scratch_test(format_1_opens_whole),
 		scratch_test(format_1_takes_a_new_recording),
 		scratch_test(format_2_opens_whole),
+		scratch_test(a_migrated_store_has_the_tables_of_a_new_one),
 		scratch_test(migration_survives_a_kill_at_each_write),
 		scratch_test(a_slow_reader_keeps_its_view_and_holds_up_no_commit),
 		scratch_test(the_main_file_has_room_for_what_the_log_holds),

@@ -1,10 +1,13 @@
 #include "writer.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "heap.h"
 #include "schema.h"
 #include "trim.h"
+
+enum { SYMBOL_COLUMNS = 6, MOST_NEW_SYMBOLS = 512 };
 
 struct store_writer {
 	struct write_access access;
@@ -15,6 +18,8 @@ struct store_writer {
 	uint32_t thread_count;
 	uint32_t frame_count;
 	struct map new_files; /* Images that were first added in this window, and only once. */
+	int64_t last_symbol;
+	VECTOR(struct store_value) new_symbols; /* Rows that wait to be inserted. */
 	struct store_blob frames;
 	struct store_blob counts;
 };
@@ -44,10 +49,26 @@ const char *store_writer_error(const struct store_writer *writer)
 	return writer->access.connection.error;
 }
 
+/* Between samples SQLite drops out of the cache, so rows go in several times faster in a run. */
+static void insert_symbols(struct store_writer *writer)
+{
+	for (size_t i = 0; i < writer->new_symbols.count; i += SYMBOL_COLUMNS) {
+		const struct store_value *row = &writer->new_symbols.items[i];
+
+		write_access_run(&writer->access,
+				 "INSERT OR FAIL INTO symbols VALUES (?6, ?1, ?2, ?3, ?4, ?5)",
+				 row);
+		free((char *)row[3].text);
+	}
+	writer->new_symbols.count = 0;
+}
+
 void store_writer_close(struct store_writer *writer)
 {
+	insert_symbols(writer);
 	write_access_release(&writer->access);
 	map_free(&writer->new_files);
+	free(writer->new_symbols.items);
 	free(writer->frames.bytes.items);
 	free(writer->counts.bytes.items);
 	free(writer);
@@ -99,6 +120,9 @@ void store_add_metric(struct store_writer *writer, const struct store_metric *me
 
 void store_begin_window(struct store_writer *writer)
 {
+	insert_symbols(writer);
+	writer->last_symbol =
+		write_access_run(&writer->access, "SELECT max(id) FROM symbols", NULL);
 	RUN(writer, "INSERT INTO windows (recording) VALUES (?)", NUMBER(writer->recording));
 	writer->window = last_id(writer);
 	writer->thread_count = 0;
@@ -118,6 +142,7 @@ uint32_t store_add_image(struct store_writer *writer, const struct store_image *
 		row);
 
 	if (id) {
+		insert_symbols(writer);
 		RUN(writer, "UPDATE OR FAIL images SET last_window = ?, file = ? WHERE id = ?",
 		    row[4], row[5], NUMBER(id));
 		map_remove(&writer->new_files,
@@ -142,23 +167,27 @@ uint32_t store_add_marker(struct store_writer *writer, enum store_image_kind kin
 uint32_t store_add_symbol(struct store_writer *writer, uint32_t image, uint64_t start,
 			  uint64_t size, const char *name)
 {
-	const struct store_value row[] = { NUMBER(image), NUMBER(start), NUMBER(size), TEXT(name),
-					   NUMBER(writer->window) };
-	int64_t id =
-		map_find(&writer->new_files, &image, sizeof(image))
-			? 0
-			: write_access_run(
-				  &writer->access,
-				  "SELECT id FROM symbols WHERE image = ? AND start = ? AND size = ? AND name = ?",
-				  row);
+	struct store_value row[SYMBOL_COLUMNS] = { NUMBER(image), NUMBER(start), NUMBER(size),
+						   TEXT(name), NUMBER(writer->window) };
+	const bool is_new = map_find(&writer->new_files, &image, sizeof(image));
+	const int64_t id =
+		is_new ? 0
+		       : write_access_run(
+				 &writer->access,
+				 "SELECT id FROM symbols WHERE image = ? AND start = ? AND size = ? AND name = ?",
+				 row);
 
-	if (id)
+	if (id) {
 		RUN(writer, "UPDATE OR FAIL symbols SET last_window = ? WHERE id = ?",
 		    NUMBER(writer->window), NUMBER(id));
-	else
-		write_access_run(&writer->access,
-				 "INSERT OR FAIL INTO symbols VALUES (NULL, ?, ?, ?, ?, ?)", row);
-	return (uint32_t)(id ? id : last_id(writer));
+		return (uint32_t)id;
+	}
+	row[3].text = heap_copy(row[3].text);
+	row[5] = NUMBER(++writer->last_symbol);
+	memcpy(VECTOR_EXTEND(HEAP, writer->new_symbols, SYMBOL_COLUMNS), row, sizeof(row));
+	if (!is_new || writer->new_symbols.count / SYMBOL_COLUMNS == MOST_NEW_SYMBOLS)
+		insert_symbols(writer);
+	return (uint32_t)writer->last_symbol;
 }
 
 uint32_t store_add_thread(struct store_writer *writer, const struct store_thread *thread)
@@ -287,6 +316,7 @@ static void add_batch(struct store_writer *writer, const struct store_batch *bat
 
 void store_commit(struct store_writer *writer, const struct store_batch *batch)
 {
+	insert_symbols(writer);
 	if (batch)
 		add_batch(writer, batch);
 	write_access_commit(&writer->access);
@@ -295,7 +325,7 @@ void store_commit(struct store_writer *writer, const struct store_batch *batch)
 void store_finish_recording(struct store_writer *writer)
 {
 	RUN(writer, "UPDATE recordings SET finished = 1 WHERE id = ?", NUMBER(writer->recording));
-	write_access_commit(&writer->access);
+	store_commit(writer, NULL);
 }
 
 uint64_t store_size(struct store_writer *writer)
