@@ -92,7 +92,7 @@ bool rings_are_filling(struct rings *rings)
 {
 	VECTOR_EACH(ring, *rings) {
 		read_head(ring);
-		if (ring->head - ring->tail > ring->size / 3)
+		if (ring->head - ring->tail > ring->size / 8)
 			return true;
 	}
 	return false;

@@ -44,7 +44,7 @@ struct rings {
  */
 bool rings_drain(struct rings *rings, struct record_queue *queue);
 
-/* Whether any ring is more than a third full. */
+/* Whether any ring is more than an eighth full. */
 bool rings_are_filling(struct rings *rings);
 
 /* Note a gap in the records of mappings and tasks. */

@@ -210,11 +210,18 @@ void sampler_wait(struct sampler *sampler, struct target *target, int64_t until)
 	struct target_request request;
 	const struct target wide = widen(target, &request);
 
-	if (follow_cpus(sampler, &sampler->tracker, &wide))
-		collector_mark_gap(&sampler->collector);
-	follow_cpus(sampler, &sampler->counters, target);
+	if (now >= sampler->cpus_due) {
+		if (follow_cpus(sampler, &sampler->tracker, &wide))
+			collector_mark_gap(&sampler->collector);
+		follow_cpus(sampler, &sampler->counters, target);
+		sampler->cpus_due = now + SAMPLE_DELAY;
+	}
 
-	until = earlier_of(until, now + (sampler->busy ? sampler->patience : SAMPLE_DELAY));
+	/* Waking costs as much as a dozen stacks, so the collector's thread is left to do its job.
+	 */
+	const bool hurried = sampler->busy && !sampler->collector.running;
+
+	until = earlier_of(until, now + (hurried ? sampler->patience : SAMPLE_DELAY));
 	sampler->busy = false;
 	if (now < sampler->news_due)
 		target_wait(target, earlier_of(until, sampler->news_due), NULL);
