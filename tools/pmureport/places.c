@@ -24,7 +24,9 @@ struct image *places_image(struct places *places, const struct store_image *stor
 				  (uintptr_t)fingerprint };
 	bool added;
 	struct image *image = OBTAIN(struct image, &places->images, key, &added);
+	const bool was_read = stored->kind == STORE_IMAGE_ELF && recording->format > 1;
 
+	image->was_read &= was_read;
 	if (!added)
 		return image;
 	*image = (struct image){
@@ -38,6 +40,7 @@ struct image *places_image(struct places *places, const struct store_image *stor
 		.address_mask =
 			strncmp(recording->machine, "mips", 4) == 0 ? ~UINT64_C(1) : UINT64_MAX,
 		.kernel_release = recording->kernel,
+		.was_read = was_read,
 	};
 
 	struct image **first = OBTAIN(struct image *, &places->images_by_name, image->name, &added);
@@ -112,7 +115,7 @@ static const struct function *find_function(struct places *places, struct image 
 	if (image->kind == STORE_IMAGE_TRUNCATED || image->kind == STORE_IMAGE_UNSAMPLED)
 		symbol.name = image->path;
 	else if (places->detail >= DETAIL_FUNCTION &&
-		 !debug_info_symbol(&places->search, image, address, &symbol))
+		 !debug_info_symbol(&places->search, image, address, &symbol) && !image->was_read)
 		debug_info_own_symbol(&places->search, image, address, &symbol);
 	return function_for(places, image, symbol);
 }
