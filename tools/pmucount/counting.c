@@ -1,7 +1,9 @@
 #include "counting.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <math.h>
+#include <unistd.h>
 
 #include "cli.h"
 #include "heap.h"
@@ -132,6 +134,20 @@ static char *measure(struct pass *pass)
 	return NULL;
 }
 
+/* The kernel patches its own code, on every CPU, when the first of a kind opens or the last closes.
+ */
+static void hold_software_events(struct number_list *held, const struct counters *counters)
+{
+	for (size_t i = 0; i < counters->count && i < counters->opened.count; i++) {
+		const int fd = counters->items[i].attr.type == PERF_TYPE_SOFTWARE
+				       ? fcntl(counters_fd(counters, 0, i), F_DUPFD_CLOEXEC, 0)
+				       : -1;
+
+		if (fd >= 0)
+			*VECTOR_ADD(HEAP, *held) = fd;
+	}
+}
+
 /* Sets *@stopped if the user has asked for an end. */
 static char *count_pass(struct counting *counting, struct cpu_tally *tally, uint32_t run,
 			bool *stopped)
@@ -149,6 +165,8 @@ static char *count_pass(struct counting *counting, struct cpu_tally *tally, uint
 	*stopped = target->interrupted || (target->stop_signal && !target->timed_out);
 	if (!counting->status)
 		counting->status = target->status;
+	if (!counting->held.count)
+		hold_software_events(&counting->held, &pass.counters);
 	tally_free(&pass.printed);
 	counters_close(&pass.counters);
 	target_close(&pass.target);
@@ -213,6 +231,9 @@ char *counting_run(struct counting *counting)
 		print_totals(counting, &sum, repeats, &spreads);
 	if (!error)
 		count_output_close(&counting->output);
+	VECTOR_EACH(fd, counting->held)
+		close(*fd);
+	free(counting->held.items);
 	free(spreads.items);
 	tally_free(&sum);
 	return error;

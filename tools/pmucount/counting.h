@@ -12,6 +12,7 @@ struct counting {
 	uint64_t repeats;
 	bool each_run; /* Run the command for each planned run, so that nothing takes turns. */
 	int status;    /* The first exit status that was not 0. */
+	struct number_list held; /* Descriptors of the first pass's software events. */
 };
 
 /* Count and print. Returns NULL, or a message to free. */
