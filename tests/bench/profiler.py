@@ -119,7 +119,8 @@ def short_commands(other: Path | None) -> None:
     compare_short("without stacks", ours, "lean perf", theirs)
     compare_short("with stacks", [*ours, "-g"], "lean perf", [*theirs, "--call-graph", "dwarf"])
     if other:
-        compare_short("without stacks", ours, "other build", [f"{other}/tools/pmud/pmud", *ours[1:]])
+        compare_short("without stacks", ours, "other build",
+                      [f"{other}/tools/pmud/pmud", *ours[1:]])
 
 
 def main() -> int:

@@ -49,6 +49,7 @@ void slices_sort(void *items, size_t count, size_t size, int compare(const void 
 	free(copy);
 	for (size_t i = 0, first = 0; i < slices.count; first = slices.bounds[i++])
 		if (slices.bounds[i] - first > 1)
-			qsort((char *)items + first * size, slices.bounds[i] - first, size, compare);
+			qsort((char *)items + first * size, slices.bounds[i] - first, size,
+			      compare);
 	free(slices.bounds);
 }

@@ -20,7 +20,7 @@ struct symbol_table {
 	VECTOR(char) names;
 	uint32_t *enclosing; /* By symbol: 1 + the last that covers its start. NULL if none nest. */
 	struct slices slices;
-	bool keeps_rivals;   /* Sorting keeps equal ranges whose names differ. */
+	bool keeps_rivals; /* Sorting keeps equal ranges whose names differ. */
 };
 
 /* Add a symbol whose name is the @length bytes at @name. */
