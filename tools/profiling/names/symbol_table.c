@@ -94,12 +94,11 @@ void symbol_table_sort(struct symbol_table *table)
 
 const struct symbol *symbol_table_find(const struct symbol_table *table, uint64_t address)
 {
-	if (!table->slices.count)
-		return NULL;
-
-	const uint32_t *bounds = &table->slices.bounds[slice_of(&table->slices, address)];
-	size_t low = bounds[0];
-	size_t high = bounds[1];
+	/* A table of one symbol needs no sorting, and so may have no slices. */
+	const struct slices *slices = &table->slices;
+	const uint32_t *bounds = slices->count ? &slices->bounds[slice_of(slices, address)] : NULL;
+	size_t low = bounds ? bounds[0] : 0;
+	size_t high = bounds ? bounds[1] : table->count;
 
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
