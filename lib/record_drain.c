@@ -7,7 +7,7 @@
 /* perf skips a record of type 65, and would stop at one of a new type. */
 enum { MMAP = 1, LOST = 2, COMM = 3, SAMPLE = 9, ATTR = 64, EXTRA = 65, EVENT_UPDATE = 78 };
 enum { EXTRA_FIRMWARE = 0x706d7502, EXTRA_METRIC = 0x706d7504, EXTRA_REGION = 0x706d7507 };
-enum { UPDATE_UNIT = 0, UPDATE_NAME = 2 };
+enum { UPDATE_NAME = 2 };
 enum { TYPE_SOFTWARE = 1, TYPE_RAW = 4 };
 enum { SAMPLE_IP_TID_READ_CHAIN_ID = 0x73, READ_ID_GROUP = 0xc };
 
@@ -70,15 +70,6 @@ static void put_record(struct wire_record *record, uint32_t type, size_t words, 
 		config->write(config->io.context, &zeros, padding);
 }
 
-static __attribute__((noinline)) void put_update(struct wire_record *record, unsigned kind,
-						 unsigned index, const char *text)
-{
-	record->words[0] = kind;
-	record->words[1] = id_of(index);
-	record->texts[0] = text;
-	put_record(record, EVENT_UPDATE, 2, 1);
-}
-
 /* The first 64 bytes of struct perf_event_attr, whose bit-fields lie as the compiler lays them. */
 static void put_event(struct wire_record *record, const struct pmudb_recorder *recorder,
 		      unsigned index)
@@ -115,9 +106,11 @@ static void put_event(struct wire_record *record, const struct pmudb_recorder *r
 	record->words[5] = flags.word;
 	record->words[8] = id_of(index);
 	put_record(record, ATTR, 9, 0);
-	put_update(record, UPDATE_NAME, index, name);
-	if (is_time)
-		put_update(record, UPDATE_UNIT, index, "ns");
+
+	record->words[0] = UPDATE_NAME;
+	record->words[1] = id_of(index);
+	record->texts[0] = name;
+	put_record(record, EVENT_UPDATE, 2, 1);
 }
 
 static void put_introduction(struct wire_record *record, const struct pmudb_recorder *recorder)

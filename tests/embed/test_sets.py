@@ -53,7 +53,8 @@ class Sets(Case):
 
     def test_metrics_join_a_set_however_they_are_asked_for(self) -> None:
         for args in (["--set", "hot=CYCLES", "-M", "ipc"], ["-M", "ipc", "--set", "hot=CYCLES"],
-                     ["--set=hot=CYCLES,ipc"], ["--set=cold=CYCLES", "--set=hot=CYCLES", "-Mipc"]):
+                     ["--set=hot=CYCLES,ipc"], ["--set=hot=CYCLES:10000,ipc"],
+                     ["--set=cold=CYCLES", "--set=hot=CYCLES", "-Mipc"]):
             found = self.macros("74K", *args)
             self.assertEqual(found["HOT_NAMES"], '{ "CYCLES", "INSTRUCTIONS" }')
             self.assertEqual(found["HOT_METRIC_FORMULAS"], '{ "INSTRUCTIONS / CYCLES" }')

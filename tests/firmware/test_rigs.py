@@ -187,6 +187,10 @@ class Mips(Rig):
     def test_every_core(self) -> None:
         self.assert_every_cpu("mips/", RIG / "malta.c")
 
+    def test_events_without_metrics_get_those_that_they_allow(self) -> None:
+        self.record("mips/24K", "CYCLES,INSTRUCTIONS", RIG / "malta.c")
+        self.assert_profile(["ipc", "cpi"])
+
     def test_a_small_buffer_drops_ticks_but_no_regions(self) -> None:
         self.record("mips/74K", "ipc", RIG / "malta.c", ticks=10)
         report = self.report()
@@ -241,8 +245,10 @@ class Hexagon(Rig):
         return self.scratch / "stream"
 
     def test_split(self) -> None:
-        self.record("hexagon/v66", "COMMITTED_PKT_T0,cycles_per_packet,ipc", clocks=True)
-        self.assert_profile(["cycles_per_packet", "ipc"])
+        self.record("hexagon/v66", "COMMITTED_PKT_T0,cycles_per_packet,ipc,mpps", clocks=True)
+        self.assert_profile(["cycles_per_packet", "ipc", "mpps"])
+        self.assertEqual(self.report()["events"][-1]["unit"], "nanoseconds")
+        self.assertRegex(self.tool("pmureport", self.store).stdout, "CPU +hexagon/v66\n")
         rows = {row["symbol"]: row for row in self.report("--event", "#cycles")["rows"]}
         for function, share in SHARES.items():
             self.assertAlmostEqual(rows[function]["percent"], share, delta=2)

@@ -123,7 +123,9 @@ struct map heading_items(const struct profile *profile, enum side side)
 				    first->stored.target));
 	VECTOR_EACH(each, profile->recordings[side])
 		add(&items, "CPU",
-		    pool_format("%s (%s)", (*each)->stored.cpu, (*each)->stored.machine));
+		    *(*each)->stored.machine
+			    ? pool_format("%s (%s)", (*each)->stored.cpu, (*each)->stored.machine)
+			    : (*each)->stored.cpu);
 	VECTOR_EACH(event, profile->events)
 		if ((*event)->tallies[side].recordings)
 			add_event(&items, *event, &(*event)->tallies[side]);
