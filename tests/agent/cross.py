@@ -21,7 +21,7 @@ def musl_compiler(work: Path) -> list[str]:
     libraries = work / "lib"
     headers = work / "include"
     if not libraries.exists():
-        shutil.copytree(root / "usr/lib/mipsel-linux-musl", libraries, ignore_dangling_symlinks=True,
+        shutil.copytree(root / "usr/lib/mipsel-linux-musl", libraries,
                         ignore=shutil.ignore_patterns("libc.so"))
         shutil.copy(root / "lib/mipsel-linux-musl/libc.so", libraries)
         shutil.copytree(root / "usr/include/mipsel-linux-musl", headers)

@@ -9,4 +9,8 @@ if have_pmureport
     depends: [pmud_agent, pmud, pmureport, workloads], timeout: 600)
   test('agent-mips', python, args: files('test_mips.py'), env: agent_env,
     depends: [pmud, pmureport], suite: 'rigs', is_parallel: false, timeout: 1800)
+  test('agent-late-cpus', python, args: files('test_late_cpus.py'), env: agent_env,
+    depends: [pmud, pmureport], suite: 'rigs', is_parallel: false, timeout: 1800)
 endif
+benchmark('agent', python, args: files('bench_agent.py'), env: agent_env,
+  depends: [pmud_agent, workloads], timeout: 1800, verbose: true)

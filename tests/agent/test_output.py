@@ -99,7 +99,8 @@ class Output(ProfilerCase):
         ours, theirs = socket.socketpair()
         with ours, ours.makefile("rb") as reader:
             with theirs:
-                agent = subprocess.Popen([*AGENT, "-qg", WORKLOAD, "spin", "100"], stdout=theirs)
+                agent = subprocess.Popen([*AGENT, "-qg", str(WORKLOAD), "spin", "100"],
+                                         stdout=theirs.fileno())
             self.assert_whole(reader.read())
         self.assertEqual(agent.wait(), 0)
 
@@ -108,7 +109,8 @@ class Output(ProfilerCase):
 
     def start_endless(self, *args: object) -> tuple[subprocess.Popen[str], Path]:
         """The agent, and its command's folder in /proc."""
-        agent = self.start(*AGENT, *args, "sh", "-c", 'echo pid $$; exec "$0" deep 600000', WORKLOAD)
+        script = 'echo pid $$; exec "$0" deep 600000'
+        agent = self.start(*AGENT, *args, "sh", "-c", script, WORKLOAD)
         assert agent.stderr
         pid = next(line.split()[1] for line in agent.stderr if line.startswith("pid "))
         return agent, Path("/proc", pid)

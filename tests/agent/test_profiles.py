@@ -84,8 +84,8 @@ class Profiles(StreamCase):
                          "other_spin")
 
     def test_metrics_arrive(self) -> None:
-        self.profile(program("pmud-agent"), "-o", self.stream, "-c", "linux/generic", "-M", "system",
-                     WORKLOAD, "pages", 2000)
+        self.profile(program("pmud-agent"), "-o", self.stream, "-c", "linux/generic",
+                     "-M", "system", WORKLOAD, "pages", 2000)
         self.assertTrue(self.report()["metrics"])
 
     def test_a_file_that_did_not_run_gives_no_names(self) -> None:
