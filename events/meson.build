@@ -32,7 +32,7 @@ static_only = get_option('default_library') == 'static' or '-static' in get_opti
 lib_shared = []
 if standalone and hosted and not static_only
   # Clang leaves a sanitizer's symbols for the program to define.
-  lib_shared = shared_library('pmudb', link_whole: lib_static, version: meson.project_version(),
+  lib_shared = shared_library('pmudb', link_whole: lib_static, version: '1.0.0',
     link_args: ['-Wl,--version-script=' + lib_version_script, '-Wl,-Bsymbolic-functions'],
     link_depends: lib_version_script, override_options: ['b_lundef=false'], install: true)
 endif

@@ -203,7 +203,7 @@ class Installed(BuildCase):
     def test_shared_and_static_libraries(self) -> None:
         folder = self.examples / "pkg-config"
         self.call("make", "-C", folder, env=self.env)
-        self.assertIn("[libpmudb.so.0]", self.call("readelf", "-d", folder / "example").stdout)
+        self.assertIn("[libpmudb.so.1]", self.call("readelf", "-d", folder / "example").stdout)
         for name in "example", "example-static":
             done = self.call(folder / name, "34K", "DTLB_MISSES",
                              env={"LD_LIBRARY_PATH": f"{self.prefix}/lib"})

@@ -36,7 +36,8 @@ size=$(du -sk --apparent-size . | cut -f1)
 mkdir DEBIAN
 install "$here/deb/postinst" "$here/deb/prerm" DEBIAN
 find usr -type f -print0 | LC_ALL=C sort -z | xargs -0 md5sum >DEBIAN/md5sums
-echo "libpmudb ${version%%.*} pmudb (>= $version)" >DEBIAN/shlibs
+soname=$(basename usr/lib/*/libpmudb.so.?)
+echo "libpmudb ${soname##*.} pmudb (>= $version)" >DEBIAN/shlibs
 echo "activate-noawait ldconfig" >DEBIAN/triggers
 : >../control
 # The store's SQL needs a later SQLite than its function calls show.

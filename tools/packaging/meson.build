@@ -2,6 +2,7 @@ prefix = get_option('prefix')
 
 import('pkgconfig').generate(lib_static,
   description: 'What a CPU can count, what can be counted together, and what to program',
+  uninstalled_variables: {'eventsdir': meson.project_source_root() / 'events'},
   variables: {
     'eventsdir': '${prefix}' / data_dir / 'events',
     'makefile': '${prefix}' / data_dir / 'pmudb.mk',
