@@ -13,7 +13,7 @@ sources '*.c' '*.h' | xargs clang-format --dry-run --Werror
 sources '*.py' | xargs flake8
 # One folder at a time, as each imports its own helpers by their bare names.
 sources '*.py' | xargs dirname | sort -u | while read -r folder; do
-	MYPYPATH=tests:tests/guests:tests/bench mypy --strict --cache-dir=build/mypy "$folder"/*.py
+	MYPYPATH=tests:tests/guests:tests/bench:tests/unwind mypy --strict --cache-dir=build/mypy "$folder"/*.py
 done
 sources '*.sh' '*.bash' .ci/run | xargs shellcheck
 

@@ -2,7 +2,8 @@
 
 A block marked "title=PATH" is written to that file. In a "console" block, each "$ " line is run and
 must print the lines that follow it, where "..." stands for any text. Unless those lines are
-there and exact, it must succeed too. Blocks that use the profiler are skipped where it cannot run.
+there and exact, it must succeed too. In a "console measured" block, the numbers may differ. Blocks
+that use the profiler are skipped where it cannot run.
 """
 import os
 import re
@@ -12,7 +13,8 @@ from pathlib import Path
 from support import BUILD, SOURCE, Case, main, program
 
 PAGES = [SOURCE / "README.md", *sorted((SOURCE / "docs").glob("*.md"))]
-PROFILER = ("pmud", "pmucount", "pmureport")
+GUIDES = sorted((SOURCE / "docs/guides").glob("*.md"))
+PROFILER = ("pmud", "pmud-agent", "pmucount", "pmureport")
 PROGRAMS = ("pmudb", "ophelp", "pmudb-gen", *PROFILER)
 
 
@@ -22,7 +24,7 @@ def anchors(page: Path) -> set[str]:
 
 
 class Manual(Case):
-    def run_example(self, command: str, expected: str) -> None:
+    def run_example(self, command: str, expected: str, measured: bool) -> None:
         folders = [str(Path(program(name)).parent) for name in PROGRAMS]
         environment = os.environ | {
             "PATH": os.pathsep.join([*folders, os.environ["PATH"]]),
@@ -35,6 +37,8 @@ class Manual(Case):
         # The linker then warns of functions that the sanitizer's own library intercepts.
         printed = re.sub(r"(?m)^.*libasan\S*: warning: .*\n", "", done.stdout)
         pattern = re.escape(expected).replace(re.escape("...\n"), r".*").replace(r"\.\.\.", ".*")
+        if measured:
+            pattern = re.sub(r"(\\ )*\d+", r" *\\d+", pattern)
         self.assertTrue(re.fullmatch(pattern, printed, re.S), f"$ {command}\n{done.stdout}")
         if not expected or "..." in expected:
             self.assertEqual(done.returncode, 0, f"$ {command}\n{done.stdout}")
@@ -48,29 +52,35 @@ class Manual(Case):
         refused = re.search("permission denied|without CONFIG_PERF_EVENTS", probe.stderr)
         return "perf events are forbidden or absent" if refused else ""
 
-    def run_block(self, body: str) -> None:
-        for command, expected in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", body):
-            self.run_example(command, expected)
+    def run_page(self, page: Path, obstacle: str) -> int:
+        """Returns how many commands it ran."""
+        count = 0
+        for info, body in re.findall(r"(?ms)^```(.*?)\n(.*?)^```$", page.read_text()):
+            if "title=" in info:
+                self.write(info.split("title=")[1], body)
+            elif info.startswith("console"):
+                with self.subTest(page=page.name):
+                    if obstacle and set(PROFILER) & set(body.split()):
+                        self.skipTest(obstacle)
+                    for command, expected in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", body):
+                        self.run_example(command, expected, "measured" in info)
+                        count += 1
+        return count
 
     def test_examples(self) -> None:
         for folder in ("docs", "events", "lib"):
             (self.scratch / folder).symlink_to(SOURCE / folder)
         obstacle = self.profiler_obstacle()
-        count = 0
-        for page in PAGES:
-            for info, body in re.findall(r"(?ms)^```(.*?)\n(.*?)^```$", page.read_text()):
-                if "title=" in info:
-                    self.write(info.split("title=")[1], body)
-                elif info == "console":
-                    with self.subTest(page=page.name):
-                        if obstacle and set(PROFILER) & set(body.split()):
-                            self.skipTest(obstacle)
-                        self.run_block(body)
-                        count += 1
-        self.assertGreater(count, 12)
+        self.assertGreater(sum(self.run_page(page, obstacle) for page in PAGES), 12)
+
+    def test_each_guide_from_an_empty_folder(self) -> None:
+        self.assertTrue(GUIDES)
+        for guide in GUIDES:
+            self.setUp()
+            self.assertGreater(self.run_page(guide, self.profiler_obstacle()), 1)
 
     def test_links(self) -> None:
-        for page in PAGES:
+        for page in PAGES + GUIDES:
             for path, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text()):
                 target = page.parent / path if path else page
                 with self.subTest(page=page.name, link=f"{path}#{anchor}"):
