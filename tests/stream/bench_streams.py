@@ -34,7 +34,7 @@ def compare(job: str, data: Path, report: list[str], peer: list[str]) -> None:
     ours, theirs = interleave(ROUNDS, lambda: load(data, *report),
                               lambda: run("perf", *peer, "-i", data))
     job = f"{job}, {megabytes(data.stat().st_size)}"
-    row(job, [cost.wall for cost in ours], f"perf {peer[0]}", [cost.wall for cost in theirs])
+    row(job, [cost.wall for cost in ours], " ".join(["perf", *peer]), [cost.wall for cost in theirs])
     row("  CPU time", [cost.cpu for cost in ours], f"perf {peer[0]}", [cost.cpu for cost in theirs])
 
 
@@ -78,8 +78,10 @@ def main(folder: Path) -> None:
                           ("Python", [sys.executable, "-c", PYTHON.format(2500)]),
                           ("a compiler", ["sh", "-c", COMPILE])):
         record(data, "--call-graph", "dwarf", "-m", "1024", "--", *command)
-        compare(f"DWARF stacks of {name}", data, ["-f", "folded"], ["script"])
-        compare("  beside --no-inline", data, ["-f", "folded"], ["script", "--no-inline"])
+        compare(f"DWARF stacks of {name}", data, ["-f", "folded"], ["script", "--no-inline"])
+        # For the compiler, perf's look-up of inlined calls takes minutes.
+        if command[0] != "sh":
+            compare("  beside perf's defaults", data, ["-f", "folded"], ["script"])
         record(data, "-F", "20000", "--", *command)
         compare(f"flat profile of {name}", data, [], ["report", "--stdio"])
     with open(data, "wb") as pipe:

@@ -78,7 +78,7 @@ class Perf(StreamCase):
             if found["image"] == str(WORKLOAD) and found["symbol"] in theirs:
                 ours[found["symbol"]] += found["weight"]
         self.assertIn("spin", theirs)
-        self.assertEqual(ours, theirs)
+        self.assertEqual((ours - theirs, theirs - ours), ({}, {}))
 
     def test_options(self) -> None:
         for options in (CLOCK, CLOCK + ["-g"], CLOCK + ["--call-graph", "dwarf", "-F", "500"],
@@ -136,6 +136,22 @@ class Perf(StreamCase):
                 subprocess.run([program("pmud"), "-d", self.store, "--from", "-"], check=True,
                                input=self.data.read_bytes(), capture_output=True)
                 self.assertNotIn("other_spin", self.samples())
+
+    def test_nor_does_one_that_was_replaced_during_the_recording(self) -> None:
+        app = self.copy(HERE / "fixed", "app")
+        self.perf_record(*CLOCK, command=(
+            "sh", "-c", f"{app} spin 300; cp {HERE / 'other'} {app}; {app} spin 100"))
+        self.assertIn("changed while", self.load_data())
+        self.assertGreater(self.samples()["[unknown]"], 2 * self.samples()["other_spin"])
+        self.assertGreater(self.samples()["other_spin"], 100)
+
+    def test_a_link_to_a_program_is_no_change(self) -> None:
+        for clock in (["-q"], ["-k", "monotonic"]):
+            self.perf_record(*CLOCK, *clock, "-B",
+                             command=(self.copy(HERE / "fixed", "app"), "spin", 100))
+            os.link(self.scratch / "app", self.scratch / f"link{clock[0]}")
+            self.load_data()
+            self.assert_mostly("spin")
 
     def test_perfs_own_copy_of_it_still_does(self) -> None:
         self.perf_record(*CLOCK, command=(self.copy(HERE / "fixed", "app"), "spin", 100),

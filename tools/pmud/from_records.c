@@ -65,6 +65,9 @@ static const char *take_sample(struct importer *importer, struct perf_record *re
 		importer->recorded.first_time = record->time;
 	if (!(attr->sample_type & PERF_SAMPLE_TID))
 		record->pid = record->tid = -1;
+	/* A thread that ends gives up its id before its process does. */
+	if (record->tid < 0)
+		record->tid = record->pid;
 	if (writer_of(importer) == WRITTEN_BY_FIRMWARE)
 		firmware_adopt(&importer->firmware, &importer->recording.pipeline.tasks, record);
 	if (attr->sample_type & PERF_SAMPLE_READ && attr->read_format & PERF_FORMAT_ID)

@@ -29,7 +29,7 @@ static uint8_t mirrored(uint8_t byte)
 	return result;
 }
 
-/* The fields up to sample_stack_user, after which nothing bears on the layout that we read. */
+/* The fields up to clockid, after which nothing bears on the layout that we read. */
 static void read_attr(struct wire_cursor cursor, struct perf_event_attr *attr)
 {
 	uint8_t *flags = (uint8_t *)&attr->read_format + sizeof(uint64_t);
@@ -49,6 +49,7 @@ static void read_attr(struct wire_cursor cursor, struct perf_event_attr *attr)
 	attr->branch_sample_type = wire_u64(&cursor);
 	attr->sample_regs_user = wire_u64(&cursor);
 	attr->sample_stack_user = wire_u32(&cursor);
+	attr->clockid = (int32_t)wire_u32(&cursor);
 }
 
 /* The fields that say where a record keeps its event's id; 0 if it has none. */

@@ -29,35 +29,64 @@ static bool is_surely(const struct candidate *file, const struct mapping_report 
 	return file && build_ids_match(report->build_id, file->build_id);
 }
 
-static bool changed_since(const struct recorded_machine *recorded, const struct candidate *file,
-			  uint64_t mapped)
+static void identify(const struct recorded_machine *recorded, struct candidate *file)
 {
-	const int64_t now = file->identified;
-	const int64_t changed = nanoseconds_of(file->status.st_ctim);
-	const uint64_t age = file->identity.time - (mapped ? mapped : recorded->first_time);
+	const struct perf_event_attr *attr = recorded->stream->header.decoder.events.items;
+	struct timespec now;
 
-	if (recorded->stream->written && changed > recorded->stream->written)
-		return true;
-	return age < file->identity.time && changed <= now &&
-	       (uint64_t)(now - changed) < age - age / CLOCK_DRIFT;
+	if (file->identified)
+		return;
+	file->identity = kernel_identity_of(file->location);
+	file->identified = clock_now(CLOCK_REALTIME);
+	if (attr->use_clockid)
+		file->identity.time =
+			clock_gettime(attr->clockid, &now) ? 0 : (uint64_t)nanoseconds_of(now);
 }
 
-/* Without a build id or the user's word, one of our own files must be that very inode, unchanged.
- */
+/* Whether the date @changed is after the mapping, as far as this boot's clock can show. */
+static bool is_after(const struct recorded_machine *recorded, struct candidate *file,
+		     const struct mapping_report *report, int64_t changed)
+{
+	identify(recorded, file);
+
+	const uint64_t age =
+		file->identity.time - (report->time ? report->time : recorded->first_time);
+
+	return age < file->identity.time && changed <= file->identified &&
+	       (uint64_t)(file->identified - changed) < age - age / CLOCK_DRIFT;
+}
+
+/* Without a build id or the user's word, a file of ours must be that very inode, unchanged. */
 static bool is_same_inode(struct recorded_machine *recorded, struct candidate *file,
 			  const struct mapping_report *report)
 {
-	if (!file->identity.inode) {
-		file->identity = kernel_identity_of(file->location);
-		file->identified = clock_now(CLOCK_REALTIME);
-	}
+	/* perf links files into its cache, which counts as a change of the inode. */
+	const int64_t changed = nanoseconds_of(file->status.st_nlink > 1 ? file->status.st_mtim
+									 : file->status.st_ctim);
+	const int64_t written = recorded->stream->written;
+
+	identify(recorded, file);
 
 	const bool same =
 		(report->inode == file->status.st_ino && report->device == file->status.st_dev) ||
 		(report->inode && report->inode == file->identity.inode &&
 		 report->device == file->identity.device);
 
-	return same && !changed_since(recorded, file, report->time);
+	return same && (!written || changed <= written) &&
+	       !is_after(recorded, file, report, changed);
+}
+
+/* perf lists the build ids of the files as they are when it ends, whatever ran under their names.
+ */
+static bool was_rebuilt_meanwhile(struct recorded_machine *recorded, struct candidate *file,
+				  const struct mapping_report *report)
+{
+	const struct stream *stream = recorded->stream;
+	const int64_t changed = nanoseconds_of(file->status.st_mtim);
+
+	return recorded->place == RECORDED_HERE && report->inode && changed <= stream->written &&
+	       (uint64_t)(stream->written - changed) < stream->header.last_time &&
+	       is_after(recorded, file, report, changed);
 }
 
 static struct candidate *refuse(struct recorded_machine *recorded, const struct candidate *file,
@@ -172,10 +201,19 @@ struct mapped_file *recorded_find_file(struct files *files, const struct mapping
 	struct recorded_machine *recorded = files->machine->owner;
 	struct mapped_file *file =
 		strcmp(report->path, "[vdso]") == 0 ? find_vdso(recorded, files, report) : NULL;
-	const struct candidate *found = file ? NULL : find_candidate(recorded, report);
+	struct candidate *found = file ? NULL : find_candidate(recorded, report);
 
 	if (!found)
 		return file;
+	if (strcmp(found->location, report->path) == 0 &&
+	    was_rebuilt_meanwhile(recorded, found, report)) {
+		struct mapping_report unknown = *report;
+
+		/* By that build id, a report would find the later file. */
+		unknown.build_id = "";
+		refuse(recorded, found, report, "it changed while perf was recording");
+		return files_unread(files, &unknown);
+	}
 	if (!recorded->stream->header.arch && !recorded->machine.elf_machine &&
 	    recorded->stream->header.writer != WRITTEN_BY_FIRMWARE)
 		recorded->machine.elf_machine = found->header.e_machine;
