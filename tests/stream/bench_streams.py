@@ -34,8 +34,9 @@ def compare(job: str, data: Path, report: list[str], peer: list[str]) -> None:
     ours, theirs = interleave(ROUNDS, lambda: load(data, *report),
                               lambda: run("perf", *peer, "-i", data))
     job = f"{job}, {megabytes(data.stat().st_size)}"
-    row(job, [cost.wall for cost in ours], " ".join(["perf", *peer]), [cost.wall for cost in theirs])
-    row("  CPU time", [cost.cpu for cost in ours], f"perf {peer[0]}", [cost.cpu for cost in theirs])
+    name = " ".join(["perf", *peer])
+    row(job, [cost.wall for cost in ours], name, [cost.wall for cost in theirs])
+    row("  CPU time", [cost.cpu for cost in ours], name, [cost.cpu for cost in theirs])
 
 
 def grow(folder: Path, data: Path) -> None:
