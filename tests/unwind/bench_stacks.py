@@ -83,7 +83,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         for name in ("python3", "gcc"):
-            compare_costs(name, debian_loads(10)[name], rounds)
+            compare_costs(name, debian_loads(12)[name], rounds)
         print("Whole stacks")
         for name, load in debian_loads(1).items():
             compare_whole(name, load, rounds)

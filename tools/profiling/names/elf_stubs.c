@@ -98,13 +98,36 @@ static int symbol_index(const struct stub_search *search, uint64_t info)
 	return (int)((swapped ? info : GELF_R_SYM(info)) & INT32_MAX);
 }
 
+/* A large library has megabytes of relative relocations, which come first and name nothing. */
+static Elf_Data *read_relocations(struct stub_search *search, Elf_Scn *section,
+				  const GElf_Shdr *header)
+{
+	enum { WORTH_SKIPPING = 64 << 10 };
+	const uint64_t size = gelf_fsize(search->elf, ELF_T_RELA, 1, EV_CURRENT);
+
+	if (header->sh_type != SHT_RELA || header->sh_size < WORTH_SKIPPING ||
+	    header->sh_size > ELF_LARGEST_SECTION || search->bytes_read >= ELF_LARGEST_SECTION)
+		return read_section(search, section);
+
+	const uint64_t count = header->sh_size / size;
+	const uint64_t relative = dynamic_value(search->elf, DT_RELA, 0) == header->sh_addr
+					  ? dynamic_value(search->elf, DT_RELACOUNT, 0)
+					  : 0;
+
+	search->bytes_read += header->sh_size;
+	if (relative >= count)
+		return NULL;
+	return elf_getdata_rawchunk(search->elf, (int64_t)(header->sh_offset + relative * size),
+				    (size_t)((count - relative) * size), ELF_T_RELA);
+}
+
 /* Add the slots that the relocations in @section fill with functions. */
 static void read_slots(struct stub_search *search, Elf_Scn *section, const GElf_Shdr *header)
 {
 	const bool only_functions = strstr(elf_section_name(search->elf, header), "plt");
 	Elf_Scn *symbol_section = elf_getscn(search->elf, header->sh_link);
 	Elf_Data *symbols = read_section(search, symbol_section);
-	Elf_Data *entries = read_section(search, section);
+	Elf_Data *entries = read_relocations(search, section, header);
 	GElf_Shdr symbols_header;
 	GElf_Rela entry;
 	GElf_Sym symbol;

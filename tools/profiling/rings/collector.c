@@ -15,6 +15,7 @@
 enum {
 	LARGEST_TRACKING_RING = 256 << 10,
 	LONGEST_QUEUE = 64 << 20,
+	QUEUE_PER_CPU = 16 << 20,
 	MEMORY_PER_QUEUE_BYTE = 64,
 	LEAN_QUEUE = 64 << 10,
 	LARGEST_IDLE_QUEUE = 1 << 20,
@@ -144,9 +145,10 @@ char *collector_open(struct collector *collector, const struct number_list *cpus
 		     bool lean)
 {
 	const int64_t memory = (int64_t)sysconf(_SC_PHYS_PAGES) * (int64_t)page_size();
+	const int64_t wanted = earlier_of(LONGEST_QUEUE, (int64_t)cpus->count * QUEUE_PER_CPU);
 
 	*collector = (struct collector){
-		.longest_queue = (size_t)earlier_of(LONGEST_QUEUE, memory / MEMORY_PER_QUEUE_BYTE),
+		.longest_queue = (size_t)earlier_of(wanted, memory / MEMORY_PER_QUEUE_BYTE),
 		.stop = eventfd(0, EFD_CLOEXEC),
 		.lock = PTHREAD_MUTEX_INITIALIZER,
 	};

@@ -210,12 +210,9 @@ void sampler_wait(struct sampler *sampler, struct target *target, int64_t until)
 	struct target_request request;
 	const struct target wide = widen(target, &request);
 
-	if (now >= sampler->cpus_due) {
-		if (follow_cpus(sampler, &sampler->tracker, &wide))
-			collector_mark_gap(&sampler->collector);
-		follow_cpus(sampler, &sampler->counters, target);
-		sampler->cpus_due = now + SAMPLE_DELAY;
-	}
+	if (follow_cpus(sampler, &sampler->tracker, &wide))
+		collector_mark_gap(&sampler->collector);
+	follow_cpus(sampler, &sampler->counters, target);
 
 	/* Waking costs as much as a dozen stacks, so the collector's thread is left to do its job.
 	 */

@@ -23,7 +23,6 @@ struct sampler {
 	struct counter_state *states; /* As the decoder's events. */
 	int64_t patience;	      /* How long samples may wait while they keep coming. */
 	int64_t news_due;	      /* Until then, mappings and tasks do not wake us. */
-	int64_t cpus_due;	      /* When to look for new CPUs again. */
 	bool busy;		      /* Records were taken since the last wait. */
 };
 
