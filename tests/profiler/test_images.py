@@ -1,13 +1,14 @@
 """Samples reach the function of the file that was really mapped, whatever happens to its path."""
 import os
+import re
 import shutil
 import signal
 import subprocess
 from pathlib import Path
 from typing import Callable
 
-from profiling import (HERE, NOBODY, WORKLOAD, ProfilerCase, needs_namespaces, needs_perf_events,
-                       needs_root)
+from profiling import (AS_NOBODY, HERE, NOBODY, WORKLOAD, ProfilerCase, needs_namespaces,
+                       needs_other_user, needs_perf_events, needs_root)
 from support import main
 
 # Each pair has and lacks build ids, and calls its function spin, then other_spin.
@@ -81,6 +82,20 @@ class ChangingFiles(ProfilerCase):
             self.record("--duration", 0.5, "-p", workload.pid)
             workload.kill()
             self.assert_mostly("spin")
+
+    @needs_other_user
+    def test_an_ordinary_user_gets_the_build_id_of_a_deleted_library(self) -> None:
+        # Run by the loader, a program is like a library: /proc/PID/exe does not lead to it.
+        maps = Path("/proc/self/maps").read_text().split()
+        loader = next(word for word in maps if re.search(r"/ld(-linux.*|64|)\.so", word))
+        self.copy(WORKLOAD, "program")
+        self.copy(WORKLOAD, "debug/kept")
+        script = 'exec 3< program; rm -f program; exec "$0" /proc/self/fd/3 spin 1000'
+        self.call(self.open_to_nobody("pmud"), *self.pmud("sh", "-c", script, loader)[1:],
+                  cwd=self.scratch, **AS_NOBODY)
+        self.assertNotIn("spin", self.samples())
+        rows = self.report("--debug-dir", self.scratch / "debug", "--image", "program")["rows"]
+        self.assertEqual(rows[0]["symbol"], "spin")
 
     def run_unseen(self, name: str, spoil: Callable[[Path], object]) -> None:
         """Run a program while pmud is stopped, and spoil its file before pmud can look."""

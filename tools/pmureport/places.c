@@ -259,6 +259,9 @@ const char *places_caption(const struct image *image, const struct line *line)
 
 static const char *explain_gap(const struct image *image, const char *missing)
 {
+	if (!image->build_id[0] && image->kind == STORE_IMAGE_UNREAD)
+		return pool_format("%s lacks %s: pmud could not read it, and got no build id",
+				   image->path, missing);
 	if (!image->build_id[0])
 		return pool_format(
 			"%s lacks %s, and a build id to find them by: link it with --build-id",

@@ -89,22 +89,29 @@ static bool is_wide(uint64_t address)
 	return address > UINT32_MAX;
 }
 
+static bool read_memory(int tid, uint64_t address, void *bytes, size_t size)
+{
+	char *memory = heap_format("/proc/%d/mem", tid);
+	const int fd = open(memory, O_RDONLY | O_CLOEXEC);
+	const bool whole = pread(fd, bytes, size, (off_t)address) == (ssize_t)size;
+
+	if (fd >= 0)
+		close(fd);
+	free(memory);
+	return whole;
+}
+
 static struct mapped_file *read_vdso(struct files *files, const struct mapping_report *report)
 {
 	enum { LARGEST_VDSO = 1 << 20 };
 	const size_t size =
 		(size_t)earlier_of((int64_t)(report->end - report->start), LARGEST_VDSO);
-	char *memory = heap_format("/proc/%d/mem", live_thread_of(report->pid));
-	const int fd = open(memory, O_RDONLY | O_CLOEXEC);
 	void *bytes = heap_zeroed(size, 1);
 	struct mapped_file *file = NULL;
 
-	if (pread(fd, bytes, size, (off_t)report->start) == (ssize_t)size)
+	if (read_memory(live_thread_of(report->pid), report->start, bytes, size))
 		file = files_load_memory(files, bytes, size, report->path);
-	if (fd >= 0)
-		close(fd);
 	free(bytes);
-	free(memory);
 	return file;
 }
 
@@ -128,6 +135,52 @@ static struct mapped_file *find_vdso(struct files *files, const struct mapping_r
 							       : read_vdso(files, report);
 }
 
+/* Where the first bytes of the deleted file in @report are mapped, or 0. */
+static uint64_t find_deleted_start(const struct mapping_report *report, int tid)
+{
+	char *maps = system_read("/proc/%d/maps", tid);
+	char *wanted = heap_format(" %s (deleted)", report->path);
+	uint64_t found = 0;
+
+	/* A line is "START-END RIGHTS OFFSET DEVICE INODE PATH". */
+	for (char *rest = maps, *line; !found && (line = strsep(&rest, "\n"));) {
+		char *end;
+
+		if (!strstr(line, wanted))
+			continue;
+
+		const uint64_t start = strtoull(strsep(&line, " "), NULL, 16);
+
+		if (strsep(&line, " ") && line && !strtoull(line, &end, 16) &&
+		    (end = strchr(end + 1, ' ')) && strtoull(end, NULL, 10) == report->inode)
+			found = start;
+	}
+	free(wanted);
+	free(maps);
+	return found;
+}
+
+/* Only root can open a deleted library. Its build id is in its first page, and leads to names. */
+static struct mapped_file *identify_deleted(struct files *files,
+					    const struct mapping_report *report, int tid)
+{
+	const bool generated = strncmp(report->path, "/memfd:", strlen("/memfd:")) == 0;
+	const uint64_t start = generated ? 0 : find_deleted_start(report, tid);
+	struct mapping_report identified = *report;
+	uint64_t page[4096 / sizeof(uint64_t)];
+	struct elf_file elf;
+
+	if (!start || !read_memory(tid, start, page, sizeof(page)) ||
+	    !elf_file_open_memory(&elf, page, sizeof(page)))
+		return NULL;
+	identified.build_id = elf.build_id;
+
+	struct mapped_file *file = files_unread(files, &identified);
+
+	elf_file_close(&elf);
+	return file;
+}
+
 static struct mapped_file *find_file(struct files *files, const struct mapping_report *report)
 {
 	if (strcmp(report->path, "[vdso]") == 0)
@@ -144,7 +197,7 @@ static struct mapped_file *find_file(struct files *files, const struct mapping_r
 		file = try_route(files, report, location, turn % ROUTE_COUNT, turn >= ROUTE_COUNT);
 		free(location);
 	}
-	return file;
+	return file ? file : identify_deleted(files, report, tid);
 }
 
 struct machine live_machine(void)
