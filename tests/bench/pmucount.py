@@ -26,6 +26,9 @@ def main() -> None:
     compare("The usual counts of true", ["true"], ["true"])
     compare("Three events", ["-e", EVENTS, "true"], ["-e", EVENTS, "true"])
     compare("Twenty repeats", ["-r", 20, "true"], ["-r", 20, "true"])
+    loop = "; ".join(["/bin/true"] * 20)
+    row("Twenty runs from a shell, uncounted: CPU",
+        [run("sh", "-c", loop).cpu for _ in range(ROUNDS)])
     compare("Each CPU of the system", ["-s", "-A", "true"], ["-a", "-A", "true"])
     compare("Twenty intervals", ["-s", "-I", 10, "sleep", 0.2], ["-a", "-I", 10, "sleep", 0.2])
     mine, perfs = interleave(5, lambda: peak_memory(program("pmucount"), "true"),

@@ -40,14 +40,20 @@ def compare_costs(name: str, load: list[str], rounds: int) -> None:
             ("store (goal: 4 times)", lambda cost: cost.size, megabytes)):
         compare(job, ours, "perf", theirs, figure, show)
 
+
+def compare_slowing(load: list[str], rounds: int) -> None:
+    def elapsed(*recorder: object) -> float:
+        """The load's own, without the recorder's start and end."""
+        run(*recorder, "bash", "-c", 'TIMEFORMAT=%R; { time "$@" 2> /dev/null; } 2> wall', "bash",
+            *load, env={**os.environ, "LC_ALL": "C"})
+        return float(Path("wall").read_text())
+
     def at_default_rate() -> tuple[float, int]:
         shutil.rmtree(STORE)
-        run(program("pmud"), "-g", "-d", STORE, "--",
-            "/usr/bin/time", "-f", "%e", "-o", "wall", *load)
-        lost = json.loads(output_of([program("pmureport"), "-d", str(STORE), "--json"]))["lost"]
-        return float(Path("wall").read_text()), lost
+        return (elapsed(program("pmud"), "-g", "-d", STORE, "--"),
+                json.loads(output_of([program("pmureport"), "-d", str(STORE), "--json"]))["lost"])
 
-    measured, alone = interleave(rounds, at_default_rate, lambda: (run(*load).wall, 0))
+    measured, alone = interleave(rounds, at_default_rate, lambda: (elapsed(), 0))
     row("slowing at the default rate (goal: under 2%)",
         [ours[0] / plain_run[0] - 1 for ours, plain_run in zip(measured, alone)], show=percent)
     row("samples lost there (goal: 0)", [lost for _, lost in measured], show=plain)
@@ -76,7 +82,7 @@ def compare_language(name: str, builds: list[Path]) -> None:
 
 
 def main() -> None:
-    rounds = int(sys.argv[1]) if len(sys.argv) > 1 else 5
+    rounds = int(sys.argv[1]) if len(sys.argv) > 1 else 3
     builds = [Path(build).resolve() for build in (str(BUILD), *sys.argv[2:])]
     if not all(map(shutil.which, ("perf", "perl", "/usr/bin/time"))):
         sys.exit(SKIP)
@@ -84,6 +90,9 @@ def main() -> None:
         os.chdir(scratch)
         for name in ("python3", "gcc"):
             compare_costs(name, debian_loads(12)[name], rounds)
+
+            # A small difference needs many rounds, so these are shorter.
+            compare_slowing(debian_loads(2)[name], 3 * rounds)
         print("Whole stacks")
         for name, load in debian_loads(1).items():
             compare_whole(name, load, rounds)
