@@ -13,9 +13,9 @@ MILLISECONDS = 700
 PERIOD = 250_000
 
 
-def depth_of(build: Build) -> int:
+def longest_chain(build: Build) -> int:
     """There a frame takes 64 bytes, and a thousand leave no room in the copy for the root."""
-    return 900 if str(build).startswith("clang --target=powerpc64le-linux-gnu -O0") else 1000
+    return 1100 if str(build).startswith("clang --target=powerpc64le-linux-gnu -O0") else 127
 
 
 class Guests(Case):
@@ -33,8 +33,9 @@ class Guests(Case):
         for pattern in ("libc.so.6", "ld*.so.?"):
             for library in Path("/usr", guest.triplet, "lib").glob(pattern):
                 shutil.copy(library, libraries)
-        script = "".join(f"pmud -g -e CPU_CLOCK:{PERIOD * slowness}:0:0:1 -d {program.name} -- "
-                         f"/{program.name} {MILLISECONDS * slowness} {depth_of(build)}\n"
+        script = "".join(f"echo {longest_chain(build)} > /proc/sys/kernel/perf_event_max_stack\n"
+                         f"pmud -g -e CPU_CLOCK:{PERIOD * slowness}:0:0:1 -d {program.name} -- "
+                         f"/{program.name} {MILLISECONDS * slowness} 1000\n"
                          for build, program in zip(builds, programs))
         run(f"{guest.triplet}-gcc", "-O0", PROGRAM.with_name("system_calls.c"), "-o",
             self.scratch / "system_calls")
@@ -44,7 +45,7 @@ class Guests(Case):
         for build, program in zip(builds, programs):
             with self.subTest(str(build)):
                 folded = self.tool("pmureport", "-d", out / program.name, "--format", "folded")
-                judge(self, build, from_folded(folded.stdout), depth_of(build))
+                judge(self, build, from_folded(folded.stdout))
         lines = self.tool("pmureport", "-d", out / "kernel", "--format", "folded").stdout
         self.assertRegex(lines, "getppid;")
         self.assertEqual([line for line in lines.splitlines() if "getppid;" in line
