@@ -13,7 +13,12 @@
 
 #define NOT_PERF "is not in perf's format: it does not start with PERFILE2"
 
-enum { PIPE_HEADER_SIZE = 16, LONGEST_BANNER = 64 << 10, MOST_DATA_FILES = 4096 };
+enum {
+	PIPE_HEADER_SIZE = 16,
+	LONGEST_BANNER = 64 << 10,
+	PIPE_ROOM = 1 << 20,
+	MOST_DATA_FILES = 4096
+};
 
 void stream_add_input(struct stream *stream, const char *path)
 {
@@ -33,6 +38,10 @@ void stream_add_input(struct stream *stream, const char *path)
 	input.may_wait = !S_ISREG(status.st_mode);
 	if (!input.may_wait && nanoseconds_of(status.st_mtim) > stream->written)
 		stream->written = nanoseconds_of(status.st_mtim);
+
+	/* A live writer should not have to drop samples while we read a large symbol table. */
+	if (S_ISFIFO(status.st_mode))
+		fcntl(input.fd, F_SETPIPE_SZ, PIPE_ROOM);
 	*VECTOR_ADD(HEAP, stream->inputs) = input;
 	stream->open_count++;
 }
