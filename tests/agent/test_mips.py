@@ -11,15 +11,13 @@ from packages import run
 from streams import StreamCase, needs_perf
 from support import SOURCE, main
 
-# Its clocks count instructions, so a loaded host changes nothing.
-CLOCKS = "-icount shift=4,sleep=off -rtc clock=vm"
-GUEST = Guest("mipsel", TRIPLET, f"qemu-system-mipsel -M malta -cpu 74Kf -m 256 {CLOCKS}", "ttyS0")
+GUEST = Guest("mipsel", TRIPLET, "qemu-system-mipsel -M malta -cpu 74Kf -m 256", "ttyS0")
 CALLS = Build(f"{TRIPLET}-gcc", "-O2")
 SPLIT = ["half", "three_tenths", "fifth"]
 
 # The last run's reader never reads, so the agent has its longest backlog when it is measured.
 SCRIPT = """
-pmud-agent -g -e CPU_CLOCK:3000000:0:0:1 -o calls -- /calls 8000 1000
+pmud-agent -g -e CPU_CLOCK:2000000:0:0:1 -o calls -- /calls 5600 1000
 pmud-agent --duration 0.5 -o brief -- sleep 600
 pmucount --json -e PAGE_FAULTS -o counts -- /workload pages 1000
 mkfifo /gate

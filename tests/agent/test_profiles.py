@@ -132,7 +132,8 @@ class Profiles(StreamCase):
         self.ready(agent)
         size = self.stream.stat().st_size
         agent.send_signal(signal.SIGCONT)
-        self.wait_for(lambda: os.fsencode(HERE / "other") in self.stream.read_bytes()[size + 4096:])
+        described = os.fsencode((HERE / "other").resolve())
+        self.wait_for(lambda: described in self.stream.read_bytes()[size + 4096:])
         self.finish(agent)
         self.load(self.stream)
         self.assertEqual(self.samples()["spin"], 0)

@@ -60,6 +60,7 @@ static void relay_sample(struct relay *relay, const uint8_t *bytes,
 		relay->drops[record->event].unreported++;
 		relay->drops[record->event].unread++;
 		relay->dropped++;
+		relay->crowded_out += relay->link_is_full;
 		return;
 	}
 	report_drops(relay, record);

@@ -19,6 +19,7 @@ struct relay {
 	bool link_is_full;
 	uint64_t sent;
 	uint64_t dropped;
+	uint64_t crowded_out;	/* Those of them that the link had no room for. */
 	uint64_t lost_reported; /* These two are the kernel's. */
 	uint64_t lost_counted;
 };

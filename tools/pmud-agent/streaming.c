@@ -69,8 +69,8 @@ static void summarize(const struct relay *relay, bool quiet)
 	if (relay->link->error || (quiet && !relay_lost(relay)))
 		return;
 	cli_message("%" PRIu64 " samples sent (%" PRIu64 " lost)%s", relay->sent, relay_lost(relay),
-		    relay->dropped > relay->sent / 100 ? "; the link is too slow for this rate"
-						       : "");
+		    relay->crowded_out > relay->sent / 100 ? "; the link is too slow for this rate"
+							   : "");
 }
 
 static void add_notes(struct selection *selection, const struct sampler *sampler, bool call_graph)
