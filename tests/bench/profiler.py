@@ -1,4 +1,4 @@
-"""pmud and pmureport without stacks, beside lean perf. Needs root, perf, perl, GNU time and gcc.
+"""pmud and pmureport without stacks, beside lean perf. Needs root, perf, GNU time and gcc.
 
 Usage: profiler.py [SECONDS [ROUNDS [OTHER_BUILD]]]. Both loads are sampled system-wide on the CPU
 clock every 100 microseconds, by default for 10 seconds in each of 3 rounds.
@@ -39,7 +39,7 @@ def record_ours(build: Path, length: float) -> Recording:
     start_afresh()
     report = [f"{build}/tools/pmureport/pmureport", "-d", str(STORE)]
     costs = measure([f"{build}/tools/pmud/pmud", "-s", "-e", "CPU_CLOCK:100000", "-d", str(STORE),
-                     "--"], ["sleep", str(length)], report, STORE)
+                     "--duration", str(length)], report, STORE)
     totals = json.loads(subprocess.check_output([*report, "--json"], stderr=subprocess.DEVNULL))
     return costs, totals["samples"], totals["lost"]
 
@@ -48,7 +48,7 @@ def record_perf(length: float, *options: str) -> Recording:
     start_afresh()
     report = ["perf", "report", "-i", str(DATA)]
     costs = measure(["perf", "record", "-a", "-e", "cpu-clock", "-c", "100000", *LEAN, *options,
-                     "-o", str(DATA), "--"], ["sleep", str(length)],
+                     "-o", str(DATA), "sleep", str(length)],
                     [*report, "--stdio", "--sort", "dso,symbol"], DATA)
 
     # The last figures are those of the event itself.
@@ -77,7 +77,7 @@ def compare_load(name: str, length: float, rounds: int, other: Path | None,
         peers["other build"] = partial(record_ours, other, length)
     with load(*commands):
         mine, *theirs = interleave(rounds, partial(record_ours, BUILD, length), *peers.values())
-        tenth = record_ours(BUILD, length / 10)[0]
+        tenth = record_ours(BUILD, max(1, length / 10))[0]
         packed = record_perf(length, "-z")[0]
     ours = [costs for costs, _, _ in mine]
     for peer, recordings in zip(peers, theirs):
@@ -95,7 +95,7 @@ def compare_load(name: str, length: float, rounds: int, other: Path | None,
         row(f"lost by {peer}", [r[2] for r in recordings], show=plain)
     compare("store, beside one run of perf -z", ours, "perf", [packed] * rounds,
             lambda costs: costs.size, megabytes)
-    row("flat report of a tenth of the samples, one run", [tenth.report.wall])
+    row("flat report of a tenth as long a recording, one run", [tenth.report.wall])
 
 
 def compare_short(job: str, ours: list[str], peer: str, theirs: list[str]) -> None:
@@ -124,8 +124,8 @@ def short_commands(other: Path | None) -> None:
 
 
 def main() -> int:
-    if os.geteuid() or not all(map(shutil.which, ("perf", "perl", "time", "gcc"))):
-        print("skipped: it needs root, perf, perl, GNU time and gcc")
+    if os.geteuid() or not all(map(shutil.which, ("perf", "time", "gcc"))):
+        print("skipped: it needs root, perf, GNU time and gcc")
         return SKIP
     length = float(sys.argv[1]) if len(sys.argv) > 1 else 10
     rounds = int(sys.argv[2]) if len(sys.argv) > 2 else 3

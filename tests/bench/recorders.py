@@ -1,5 +1,6 @@
-"""What a profiler spends on one recording and its report. Needs perl and GNU time."""
+"""What a profiler spends on one recording and its report. Needs GNU time."""
 import re
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Callable
@@ -7,9 +8,8 @@ from typing import Callable
 from rounds import Cost, peak_memory, row, run
 
 LEAN = ["-B", "-N", "--no-bpf-event"]
-# Note the recorder's mappings. A child that nobody waits for is left out of its time and memory.
-APART = ["perl", "-e", 'open IN, "/proc/" . getppid . "/smaps"; open OUT, ">smaps"; print OUT <IN>;'
-         'close OUT; $SIG{CHLD} = "IGNORE"; fork or $SIG{CHLD} = "DEFAULT", exec @ARGV; wait']
+# An orphan notes the recorder's mappings, once its rings are there.
+WATCHED = ["sh", "-c", '( (sleep 0.7; cat /proc/$$/smaps > smaps) & ); exec "$@"', "sh"]
 
 
 @dataclass
@@ -29,9 +29,12 @@ def ring_memory(smaps: str) -> tuple[int, int]:
             1024 * sum(int(size) - int(resident) for size, resident in rings))
 
 
-def measure(record: list[str], load: list[str], report: list[str], result: Path) -> Costs:
-    recording = run("/usr/bin/time", "-f", "%M", "-o", "peak", *record, *APART, *load).cpu
+def measure(record: list[str], report: list[str], result: Path) -> Costs:
+    """@record must take a second or more."""
+    recording = run("/usr/bin/time", "-f", "%M", "-o", "peak", *WATCHED, *record).cpu
     rings, uncounted = ring_memory(Path("smaps").read_text())
+    if not rings:
+        sys.exit(f"{record[0]} had no rings when it was looked at")
     files = list(result.iterdir()) if result.is_dir() else [result]
     size = sum(path.stat().st_size for path in files)
     return Costs(recording, run(*report), rings, 1024 * int(Path("peak").read_text()) + uncounted,

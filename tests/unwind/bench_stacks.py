@@ -17,6 +17,8 @@ from support import BUILD, program
 
 STORE = Path("store")
 DATA = Path("perf.data")
+# A child that nobody waits for is left out of the recorder's time and memory.
+APART = ["perl", "-e", '$SIG{CHLD} = "IGNORE"; fork or $SIG{CHLD} = "DEFAULT", exec @ARGV; wait']
 
 
 def percent(share: float) -> str:
@@ -26,8 +28,8 @@ def percent(share: float) -> str:
 def compare_costs(name: str, load: list[str], rounds: int) -> None:
     report = [program("pmureport"), "-d", str(STORE), "--format", "folded"]
     ours, theirs = interleave(
-        rounds, lambda: measure(pmud_record(STORE), load, report, STORE),
-        lambda: measure(perf_record(DATA), load, perf_script(DATA), DATA))
+        rounds, lambda: measure([*pmud_record(STORE), *APART, *load], report, STORE),
+        lambda: measure([*perf_record(DATA), *APART, *load], perf_script(DATA), DATA))
     print(f"{name}, {pmud_stacks(STORE).total()} samples")
     for job, figure, show in (
             ("recording and reporting, CPU (goal: 5 times)",
