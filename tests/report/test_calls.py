@@ -131,6 +131,19 @@ class Terminal(BinaryCase):
         screen = self.on_terminal(b"\033[J", "--live").split("\033[J")[0]
         self.assertEqual((screen.count("\n"), "fresh0" in screen), (23, True))
 
+    def test_live_view_compares_with_the_whole_baseline(self) -> None:
+        store = self.new_store()
+        now = int(time.time())
+        store.record([Sample(stack("old"), 7)], start=now - 100)
+        store.record([Sample(stack("new"), 5)], start=now + 600)
+        with subprocess.Popen([program("pmureport"), "--live", "--diff", "1"], cwd=self.scratch,
+                              text=True, stdout=subprocess.PIPE) as child:
+            assert child.stdout
+            received = (line.split()[1] for line in child.stdout if "received" in line)
+            before_and_after = next(received), next(received)
+            child.terminate()
+        self.assertEqual(before_and_after, ("7", "5"))
+
 
 if __name__ == "__main__":
     main()

@@ -305,7 +305,9 @@ struct options *options_parse(int argc, char **argv)
 	refuse_conflicts(&options.layout);
 	choose_layout(&options.layout);
 	choose_recordings();
-	if (options.live_seconds && !options.list && !filter_has_times(&options.filter))
+	if (options.live_seconds && !options.list && !filter_has_times(&options.filter)) {
 		options.filter.since = time_bound_parse("since", "-10s");
+		options.filter.whole_baseline = true;
+	}
 	return &options;
 }

@@ -77,6 +77,7 @@ struct filter {
 	struct cli_texts cgroups;
 	struct time_bound since;
 	struct time_bound until;
+	bool whole_baseline; /* The times hold for the current side alone. */
 };
 
 struct profile {

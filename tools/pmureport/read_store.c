@@ -251,9 +251,11 @@ static void take_recording(struct store_reading *reading, bool even_if_empty)
 {
 	struct profile *profile = reading->profile;
 	const struct store_recording *stored = &reading->view->recording;
+	const struct filter *filter = &profile->filter;
+	const bool whole = filter->whole_baseline && reading->choice->side == SIDE_BASELINE;
 	const struct store_range range = {
-		time_bound_in_recording(profile->filter.since, stored->started),
-		time_bound_in_recording(profile->filter.until, stored->started),
+		whole ? INT64_MIN : time_bound_in_recording(filter->since, stored->started),
+		whole ? INT64_MAX : time_bound_in_recording(filter->until, stored->started),
 		!profile->take && !profile->take_region,
 	};
 	bool has_batch = store_next_batch(reading->reader, &range);
