@@ -10,7 +10,7 @@ foreach header, arguments : {
     command: [pmudb_gen, '-c', arguments, '-o', '@OUTPUT@', meson.project_source_root() / 'events'])}
 endforeach
 
-test('firmware-record', executable('test_record', 'test_record.c', 'reader.c', firmware_sets['sets.h'],
+test('firmware_record', executable('test_record', 'test_record.c', 'reader.c', firmware_sets['sets.h'],
   dependencies: [tables_dep, cmocka_dep, dependency('threads')]), suite: 'lib', timeout: 120)
 
 # The rigs compile these for their targets; here the linter gets their flags and headers.
@@ -21,6 +21,6 @@ static_library('firmware_sources', '../../docs/examples/mips/main.c', firmware_s
   include_directories: [lib_include, '../embed/qurt'])
 
 if have_pmureport
-  test('firmware-rigs', python, args: files('test_rigs.py'), env: test_env, suite: 'rigs',
+  test('firmware_rigs', python, args: files('test_rigs.py'), env: test_env, suite: 'rigs',
     timeout: 900)
 endif

@@ -5,7 +5,7 @@ endif
 
 if have_profiler and have_pmureport
   foreach guest : ['amd64', 'arm64', 'power6', 'big-endian']
-    test('guest-' + guest, find_program('run.sh'), args: guest, env: test_env, suite: 'rigs',
-      is_parallel: false, timeout: 1800)
+    test('guest_' + guest.underscorify(), find_program('run.sh'), args: guest, env: test_env,
+      suite: 'rigs', is_parallel: false, timeout: 1800)
   endforeach
 endif
