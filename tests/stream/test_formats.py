@@ -1,7 +1,9 @@
 """The formats, their order, and streams that are cut or damaged."""
 import gzip
+import os
 import signal
 import subprocess
+from pathlib import Path
 
 from made import CODE, IDENTIFIER, IP, READ, TID, TIME, Board, Event, StreamCase, boards
 from support import main, program
@@ -11,6 +13,12 @@ SECOND = 10**9
 
 def three_to_one(board: Board) -> bytes:
     return board.start() + 3 * board.sample(CODE) + board.sample(CODE + 256)
+
+
+def has_signal(pid: int, label: str, number: int) -> bool:
+    """Whether a set of signals in the process's status has this one."""
+    status = Path(f"/proc/{pid}/status").read_text()
+    return bool(int(status.split(f"{label}:")[1].split()[0], 16) & 1 << (number - 1))
 
 
 class Formats(StreamCase):
@@ -147,6 +155,45 @@ class Formats(StreamCase):
         reader.send_signal(signal.SIGINT)
         self.assertEqual(reader.wait(60), 0)
         self.assertTrue(self.report()["recordings"][0]["finished"])
+
+    def start_reader(self, path: str, *before: str) -> "subprocess.Popen[bytes]":
+        """pmud --from, once it handles signals itself."""
+        reader = subprocess.Popen([*before, program("pmud"), "-qd", self.store, "--from", path,
+                                   "--sysroot", self.scratch / "root"], stdin=subprocess.PIPE,
+                                  stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        self.enterContext(reader)
+        self.addCleanup(reader.kill)
+        self.wait_for(lambda: has_signal(reader.pid, "SigCgt", signal.SIGTERM))
+        return reader
+
+    def test_a_signal_ends_the_wait_for_a_named_pipe(self) -> None:
+        os.mkfifo(self.scratch / "pipe")
+        reader = self.start_reader(str(self.scratch / "pipe"))
+        reader.terminate()
+        self.assertEqual(reader.wait(60), 2)
+
+    def test_a_named_pipe_waits_for_its_writer(self) -> None:
+        os.mkfifo(self.scratch / "pipe")
+        reader = self.start_reader(str(self.scratch / "pipe"))
+        (self.scratch / "pipe").write_bytes(self.board.pipe(three_to_one(self.board)))
+        self.assertEqual(reader.wait(60), 0)
+        self.assertEqual(self.named(), {"first": 3, "second": 1})
+
+    def test_a_signal_ends_the_wait_for_the_rest_of_a_file(self) -> None:
+        reader = self.start_reader("-")
+        assert reader.stdin
+        reader.stdin.write(b"PERFILE2" + (104).to_bytes(8, "little"))
+        reader.stdin.flush()
+        reader.terminate()
+        self.assertEqual(reader.wait(60), 2)
+
+    def test_nohup_keeps_a_hangup_ignored(self) -> None:
+        reader = self.start_reader("-", "nohup")
+        assert reader.stdin
+        reader.stdin.write(self.board.pipe(three_to_one(self.board), 2 * self.board.round()))
+        reader.stdin.flush()
+        self.wait_for(lambda: self.rows_in("batches"))
+        self.assertTrue(has_signal(reader.pid, "SigIgn", signal.SIGHUP))
 
     def test_options_for_live_sampling_are_refused(self) -> None:
         for wrong in (["-g"], ["-e", "CYCLES"], ["ls"]):

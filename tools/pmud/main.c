@@ -81,7 +81,9 @@ static void take_from(const struct cli_option *option, const char *path)
 			 *operands);
 	signal(SIGINT, note_signal);
 	signal(SIGTERM, note_signal);
-	signal(SIGHUP, note_signal);
+	/* Under nohup, a hangup stays ignored. */
+	if (signal(SIGHUP, SIG_IGN) != SIG_IGN)
+		signal(SIGHUP, note_signal);
 
 	const int status = record_stream(&from, &line->options);
 

@@ -23,9 +23,11 @@ enum {
 void stream_add_input(struct stream *stream, const char *path)
 {
 	const bool standard = strcmp(path, "-") == 0;
+	/* A named pipe's writer is awaited in poll(), where a signal can end the wait. */
+	const int flags = O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC;
 	struct input input = {
 		.name = heap_copy(standard ? "standard input" : path),
-		.fd = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC),
+		.fd = standard ? dup(STDIN_FILENO) : open(path, flags),
 		.end = UINT64_MAX,
 		.swapped = stream->header.decoder.swapped,
 	};
@@ -73,24 +75,27 @@ static const char *what_else(const struct input_buffer *start)
 	return start->end ? NULL : "is empty";
 }
 
-/* The file format keeps half of its header at the end, so from a pipe it goes to a private file. */
-static bool spool(struct input *input)
+/*
+ * The file format keeps half of its header at the end, so from a pipe it goes to a private file.
+ * Each call copies one piece, so that the caller can heed signals.
+ */
+static enum stream_step spool(struct stream *stream, struct input *input)
 {
-	FILE *copy = tmpfile();
-	enum stream_step step = STREAM_RECORD;
-	bool copied = copy;
+	FILE *copy = stream->copy = stream->copy ? stream->copy : tmpfile();
+	const size_t size = input->plain.end;
 
-	for (; copied && step < STREAM_ENDED; step = input_need(input, 1)) {
-		copied = fwrite(input->plain.bytes, 1, input->plain.end, copy) == input->plain.end;
-		input->plain.end = 0;
+	input->plain.end = 0;
+	if (copy && fwrite(input->plain.bytes, 1, size, copy) == size) {
+		const enum stream_step step = input_need(input, 1);
+
+		if (step != STREAM_ENDED)
+			return step == STREAM_FAILED ? step : STREAM_WAITING;
+		input->may_wait = false;
+		if (!fflush(copy) && dup2(fileno(copy), input->fd) >= 0)
+			return STREAM_RECORD;
 	}
-	copied = copied && !fflush(copy) && dup2(fileno(copy), input->fd) >= 0;
-	if (!copied && !input->error)
-		input->error = heap_format("cannot keep a copy of %s: %m", input->name);
-	if (copy)
-		fclose(copy);
-	input->may_wait = false;
-	return !input->error;
+	input->error = heap_format("cannot keep a copy of %s: %m", input->name);
+	return STREAM_FAILED;
 }
 
 /* perf record --threads leaves the samples in data.0, data.1 and so on. */
@@ -113,6 +118,18 @@ static enum stream_step add_data_files(struct stream *stream)
 	return stream->error ? STREAM_FAILED : STREAM_RECORD;
 }
 
+static enum stream_step open_file_format(struct stream *stream, struct input *input)
+{
+	const enum stream_step step = input->may_wait ? spool(stream, input) : STREAM_RECORD;
+
+	if (step)
+		return step;
+	stream->opened = true;
+	if (!perf_file_read_header(input, &stream->header))
+		return STREAM_FAILED;
+	return stream->header.is_directory ? add_data_files(stream) : STREAM_RECORD;
+}
+
 /* Whether perf's magic word is at @offset, in either byte order. Gives the word after it. */
 static bool starts_at(struct input *input, size_t offset, uint64_t *header_size)
 {
@@ -129,6 +146,9 @@ enum stream_step stream_read_opening(struct stream *stream)
 	struct input *input = stream->inputs.items;
 	uint64_t header_size;
 
+	if (stream->copy)
+		return open_file_format(stream, input);
+
 	/* On a serial line or through a login shell, a banner may come before the pipe format. */
 	for (;; stream->banner++) {
 		const enum stream_step step = input_need(input, stream->banner + PIPE_HEADER_SIZE);
@@ -144,12 +164,9 @@ enum stream_step stream_read_opening(struct stream *stream)
 			break;
 	}
 	stream->header.decoder.swapped = input->swapped;
+	if (header_size != PIPE_HEADER_SIZE)
+		return open_file_format(stream, input);
 	stream->opened = true;
-	if (header_size == PIPE_HEADER_SIZE) {
-		input->offset = input->plain.start = stream->banner + PIPE_HEADER_SIZE;
-		return STREAM_RECORD;
-	}
-	if ((input->may_wait && !spool(input)) || !perf_file_read_header(input, &stream->header))
-		return STREAM_FAILED;
-	return stream->header.is_directory ? add_data_files(stream) : STREAM_RECORD;
+	input->offset = input->plain.start = stream->banner + PIPE_HEADER_SIZE;
+	return STREAM_RECORD;
 }

@@ -205,6 +205,8 @@ void stream_close(struct stream *stream)
 	VECTOR_EACH(input, stream->inputs)
 		input_close(input);
 	free(stream->inputs.items);
+	if (stream->copy)
+		fclose(stream->copy);
 	order_free(&stream->order);
 	header_free(&stream->header);
 	free(stream->aligned);

@@ -2,6 +2,8 @@
 #ifndef STREAMS_STREAM_H
 #define STREAMS_STREAM_H
 
+#include <stdio.h>
+
 #include "header.h"
 #include "order.h"
 
@@ -14,6 +16,7 @@ struct stream {
 	size_t turn_left;
 	size_t open_count; /* The inputs before this one have not ended. */
 	uint64_t *aligned;
+	FILE *copy;    /* Of a file that comes through a pipe; else NULL. */
 	size_t banner; /* The bytes before its start. */
 	bool opened;   /* Its first bytes have been understood. */
 	bool begun;    /* The header is whole. */
