@@ -7,9 +7,9 @@ test('agent_output', python, args: files('test_output.py'), env: agent_env,
 if have_pmureport
   test('agent_profiles', python, args: files('test_profiles.py'), env: agent_env,
     depends: [pmud_agent, pmud, pmureport, workloads], timeout: 600)
-  test('agent-mips', python, args: files('test_mips.py'), env: agent_env,
+  test('agent_mips', python, args: files('test_mips.py'), env: agent_env,
     depends: [pmud, pmureport], suite: 'rigs', is_parallel: false, timeout: 1800)
-  test('agent-late-cpus', python, args: files('test_late_cpus.py'), env: agent_env,
+  test('agent_late_cpus', python, args: files('test_late_cpus.py'), env: agent_env,
     depends: [pmud, pmureport], suite: 'rigs', is_parallel: false, timeout: 1800)
 endif
 benchmark('agent', python, args: files('bench_agent.py'), env: agent_env,
