@@ -209,6 +209,13 @@ class Annotation(BinaryCase):
         self.assertRegex(self.text("-a", "inner", "--source-dir", "checkout"),
                          r"newer than the recording(.|\n)* 8 .*innermost line. \*/\n")
 
+    def test_a_link_to_source_stays_in_its_sysroot(self) -> None:
+        self.write("root/kept/nested.c", NESTED.read_bytes().replace(b"innermost", b"target's"))
+        link = self.scratch / "root" / self.source.relative_to("/")
+        link.parent.mkdir(parents=True)
+        link.symlink_to("/kept/nested.c")
+        self.assertIn("target's line", self.text("-a", "inner", "--sysroot", "root"))
+
 
 if __name__ == "__main__":
     main()

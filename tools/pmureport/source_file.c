@@ -1,9 +1,11 @@
 #include "source_file.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "names/sysroot.h"
 #include "output_file.h"
 #include "text_file.h"
 
@@ -17,6 +19,15 @@ static int open_under(const char *folder, const char *end)
 	return open_regular_file(path);
 }
 
+static int open_in_sysroot(const char *sysroot, const char *path)
+{
+	char *resolved = sysroot_resolve(sysroot, path);
+	int fd = resolved ? open_under("", resolved) : -1;
+
+	free(resolved);
+	return fd;
+}
+
 /* A checkout elsewhere has only the end of the compiler's path; the longest end wins. */
 static int open_source(const struct debug_search *search, const char *path)
 {
@@ -27,7 +38,7 @@ static int open_source(const struct debug_search *search, const char *path)
 		VECTOR_EACH(folder, search->source_folders.list)
 			fd = fd < 0 ? open_under(*folder, end) : fd;
 	VECTOR_EACH(sysroot, search->sysroots.list)
-		fd = fd < 0 ? open_under(*sysroot, rooted) : fd;
+		fd = fd < 0 ? open_in_sysroot(*sysroot, path) : fd;
 	return fd < 0 ? open_under("", path) : fd;
 }
 
