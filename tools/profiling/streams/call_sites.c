@@ -2,14 +2,9 @@
 
 #include <elf.h>
 
+#include "names/elf_bytes.h"
+
 enum { WORDS = CALL_SITE_BYTES / 4, HALVES = CALL_SITE_BYTES / 2 };
-
-static uint64_t extended(uint32_t field, unsigned bits)
-{
-	const uint64_t sign = UINT64_C(1) << (bits - 1);
-
-	return ((field & (2 * sign - 1)) ^ sign) - sign;
-}
 
 static struct call_site direct(uint64_t target)
 {
@@ -35,13 +30,13 @@ static struct call_site mips_call(const uint32_t *end, uint64_t address)
 	if (word >> 26 == JAL || word >> 26 == JALX)
 		return mips_jump(address - 4, word);
 	if (word >> 26 == REGIMM && (word >> 16 & 0x1c) == 0x10)
-		return direct(address - 4 + 4 * extended(word, 16));
+		return direct(address - 4 + 4 * elf_signed(word, 16));
 	if (word >> 26 == SPECIAL && (word & 0xf83f) == 0xf809) /* JALR */
 		return indirect_if(true);
 
 	/* Release 6 has calls without a delay slot: BALC and JIALC. */
 	if (end[-1] >> 26 == BALC)
-		return direct(address + 4 * extended(end[-1], 26));
+		return direct(address + 4 * elf_signed(end[-1], 26));
 	return indirect_if(end[-1] >> 21 == 0x7c0);
 }
 
@@ -80,9 +75,9 @@ static struct call_site hexagon_call(const uint32_t *end, uint64_t address)
 		if (!(*at >> 14 & 3))
 			break;
 		if (*at >> 25 == 0x2d && !is_extended)
-			return direct(
-				packet +
-				4 * extended((*at >> 16 & 0x1ff) << 13 | (*at >> 1 & 0x1fff), 22));
+			return direct(packet + 4 * elf_signed((*at >> 16 & 0x1ff) << 13 |
+								      (*at >> 1 & 0x1fff),
+							      22));
 		/* A far or conditional call, callr, and a conditional callr. */
 		if (*at >> 25 == 0x2d || *at >> 24 == 0x5d || *at >> 21 == 0x285 ||
 		    *at >> 22 == 0x144)
