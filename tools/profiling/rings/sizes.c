@@ -10,8 +10,8 @@ enum {
 	PLAIN_RING = 512 << 10,
 	/* A copy of the stack takes its full room in the ring, however little of it is filled. */
 	LARGEST_RING = 16 << 20,
-	RING_MILLISECONDS = 30,
-	USUAL_STACKS_IN_RING = 64,
+	RING_MILLISECONDS = 60,
+	LARGE_RING = 4 << 20, /* From here on, half that time will do. */
 	FEWEST_STACKS_IN_RING = 16,
 	SMALLEST_STACK_COPY = 4096,
 	MEMORY_PER_RING_BYTE = 32,
@@ -42,7 +42,8 @@ size_t sizes_choose_ring(const struct selection *selection, size_t cpu_count, bo
 
 	while (call_graph && size < LARGEST_RING &&
 	       2 * size * cpu_count <= memory / MEMORY_PER_RING_BYTE &&
-	       (size < wanted || size / USUAL_STACKS_IN_RING < UNWIND_STACK_SIZE))
+	       (size < (size < LARGE_RING ? wanted : wanted / 2) ||
+		size / FEWEST_STACKS_IN_RING < UNWIND_STACK_SIZE))
 		size *= 2;
 	return size;
 }
