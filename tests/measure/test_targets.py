@@ -87,7 +87,8 @@ class Targets(CountingCase):
 
     def test_bad_targets(self) -> None:
         for args, words in {"-p 1,x": "--pid", "-p 1,": "--pid", "-p 1 -s": "excludes",
-                            "--cpus 3-1": "a list such as", "--cpus 60000": "no CPU 60000",
+                            "--cpus 3-1": "a list such as", "--cpus 0-": "a list such as",
+                            "--cpus 60000": "no CPU 60000",
                             "-p 1000000000": "no process",
                             f"--cgroup {self.scratch}": "there is no cgroup"}.items():
             self.assertIn(words, self.tool("pmucount", *args.split(), status=2).stderr)

@@ -72,7 +72,8 @@ static char *set_term(struct selected_event *event, const char *pmu, const char 
 		error = heap_format("the PMU %s has no event or term '%s'; see " PMU_DEVICES "/%s",
 				    pmu, name, pmu);
 	else if (!deposit(&event->attr, format, value))
-		error = heap_format("%s is too large for %s of the PMU %s", text, name, pmu);
+		error = heap_format("%s is too large for %s of the PMU %s", text ? text : "1", name,
+				    pmu);
 	free(format);
 	return error;
 }

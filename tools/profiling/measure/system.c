@@ -43,7 +43,7 @@ bool cpu_list_parse(struct number_list *cpus, const char *text)
 		unsigned long first = strtoul(text, &end, 10);
 		unsigned long last = *end == '-' ? strtoul(end + 1, &end, 10) : first;
 
-		if (last < first || last > HIGHEST_CPU)
+		if (!isdigit((unsigned char)end[-1]) || last < first || last > HIGHEST_CPU)
 			return false;
 		for (unsigned long cpu = first; cpu <= last; cpu++)
 			*VECTOR_ADD(HEAP, *cpus) = (int)cpu;

@@ -4,19 +4,18 @@
 
 #include "heap.h"
 
-char *debug_place(int number, const char *root, const char *path, const char *build_id,
-		  const char *link)
+char *debug_place(int number, const char *path, const char *build_id, const char *link)
 {
 	static const char *const around[DEBUG_PLACE_COUNT - 1][2] = { { "", "" },
 								      { "", "/.debug" },
 								      { SYSTEM_DEBUG_FOLDER, "" } };
 
 	if (number == 0)
-		return *build_id ? heap_format("%s" SYSTEM_DEBUG_FOLDER "/.build-id/%.2s/%s.debug",
-					       root, build_id, build_id + 2)
+		return *build_id ? heap_format(SYSTEM_DEBUG_FOLDER "/.build-id/%.2s/%s.debug",
+					       build_id, build_id + 2)
 				 : NULL;
 	if (*path != '/' || !*link || strchr(link, '/'))
 		return NULL;
-	return heap_format("%s%s%.*s%s/%s", root, around[number - 1][0],
-			   (int)(strrchr(path, '/') - path), path, around[number - 1][1], link);
+	return heap_format("%s%.*s%s/%s", around[number - 1][0], (int)(strrchr(path, '/') - path),
+			   path, around[number - 1][1], link);
 }

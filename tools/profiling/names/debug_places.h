@@ -7,10 +7,9 @@
 enum { DEBUG_PLACE_COUNT = 4 };
 
 /*
- * Place @number under @root for the file at @path, whose .gnu_debuglink gives @link; to be freed.
+ * Place @number for the file at @path, whose .gnu_debuglink gives @link; to be freed.
  * NULL if that needs a @build_id or a @link, and it is empty.
  */
-char *debug_place(int number, const char *root, const char *path, const char *build_id,
-		  const char *link);
+char *debug_place(int number, const char *path, const char *build_id, const char *link);
 
 #endif

@@ -14,7 +14,7 @@ static int open_debug_file(void *owner)
 	int fd = -1;
 
 	for (int i = 0; fd < 0 && *image->build_id && i < DEBUG_PLACE_COUNT; i++) {
-		char *place = debug_place(i, "", image->path, image->build_id,
+		char *place = debug_place(i, image->path, image->build_id,
 					  file->debug_link ? file->debug_link : "");
 		char *path = place ? sysroot_resolve(file->machine->sysroot, place) : NULL;
 		struct elf_file debug;
