@@ -50,15 +50,17 @@ def compare_slowing(load: list[str], rounds: int) -> None:
             *load, env={**os.environ, "LC_ALL": "C"})
         return float(Path("wall").read_text())
 
-    def at_default_rate() -> tuple[float, int]:
+    def at_default_rate(*options: str) -> tuple[float, int]:
         shutil.rmtree(STORE)
-        return (elapsed(program("pmud"), "-g", "-d", STORE, "--"),
+        return (elapsed(program("pmud"), *options, "-d", STORE, "--"),
                 json.loads(output_of([program("pmureport"), "-d", str(STORE), "--json"]))["lost"])
 
-    measured, alone = interleave(rounds, at_default_rate, lambda: (elapsed(), 0))
-    row("slowing at the default rate (goal: under 2%)",
-        [ours[0] / plain_run[0] - 1 for ours, plain_run in zip(measured, alone)], show=percent)
-    row("samples lost there (goal: 0)", [lost for _, lost in measured], show=plain)
+    stacks, flat, alone = interleave(rounds, lambda: at_default_rate("-g"), at_default_rate,
+                                     lambda: (elapsed(), 0))
+    for job, measured in (("slowing at the default rate (goal: under 2%)", stacks),
+                          ("slowing by its interrupts alone, without stacks", flat)):
+        row(job, [ours[0] / bare[0] - 1 for ours, bare in zip(measured, alone)], show=percent)
+    row("samples lost with stacks (goal: 0)", [lost for _, lost in stacks], show=plain)
 
 
 def compare_whole(name: str, load: list[str], rounds: int) -> None:
