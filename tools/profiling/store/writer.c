@@ -157,13 +157,6 @@ uint32_t store_add_image(struct store_writer *writer, const struct store_image *
 	return id;
 }
 
-uint32_t store_add_marker(struct store_writer *writer, enum store_image_kind kind)
-{
-	const char *path = kind == STORE_IMAGE_TRUNCATED ? "[truncated]" : "[unsampled]";
-
-	return store_add_image(writer, &(struct store_image){ .kind = kind, .path = path });
-}
-
 uint32_t store_add_symbol(struct store_writer *writer, uint32_t image, uint64_t start,
 			  uint64_t size, const char *name)
 {

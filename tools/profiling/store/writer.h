@@ -42,9 +42,6 @@ uint32_t store_add_image(struct store_writer *writer, const struct store_image *
 uint32_t store_add_symbol(struct store_writer *writer, uint32_t image, uint64_t start,
 			  uint64_t size, const char *name);
 
-/* The image of kind STORE_IMAGE_TRUNCATED or STORE_IMAGE_UNSAMPLED, for a frame at address 0. */
-uint32_t store_add_marker(struct store_writer *writer, enum store_image_kind kind);
-
 /* These two give the next number in the window, from 1. */
 uint32_t store_add_thread(struct store_writer *writer, const struct store_thread *thread);
 uint32_t store_add_frame(struct store_writer *writer, const struct store_frame *frame);
