@@ -6,12 +6,13 @@ set -eu
 packages_for() {
 	case $1 in
 	build)
-		echo gcc libc6-dev meson ninja-build pkg-config flex bison scdoc libjson-c-dev \
+		# Without dpkg-dev, Meson installs libraries in lib64, where Debian does not look.
+		echo gcc libc6-dev dpkg-dev meson ninja-build pkg-config flex bison scdoc libjson-c-dev \
 			libsqlite3-dev libelf-dev libdw-dev libiberty-dev libprotobuf-c-dev \
 			protobuf-c-compiler zlib1g-dev liblzma-dev libzstd-dev libxxhash-dev
 		;;
 	test)
-		echo libcmocka-dev python3 binutils g++ make cmake dpkg-dev git lld
+		echo libcmocka-dev python3 binutils g++ make cmake git lld
 		;;
 	lint)
 		echo clang clang-format clang-tidy libclang-rt-14-dev flake8 mypy shellcheck
