@@ -1,6 +1,7 @@
 /* pmudb-gen: event files in, C out. */
 #include <ctype.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli.h"
 #include "cli_options.h"
@@ -121,11 +122,17 @@ static void emit(FILE *stream, const struct load_result *loaded)
 
 int main(int argc, char **argv)
 {
-	char **places = cli_parse(&syntax, argc, argv);
-	size_t place_count = (size_t)(argv + argc - places);
+	char **operands = cli_parse(&syntax, argc, argv);
+	const char *const *places = (const char *const *)operands;
+	size_t place_count = (size_t)(argv + argc - operands);
+	const char *installed = loading_installed_events();
 	struct map dependencies = { 0 };
 
 	check_settings(place_count);
+	if (!place_count && installed && access(installed, F_OK) == 0) {
+		places = &installed;
+		place_count = 1;
+	}
 	settings.load.lint |= settings.werror;
 	settings.load.share_strings = true;
 	settings.load.index_codes = !settings.load.no_name_index;
@@ -134,8 +141,8 @@ int main(int argc, char **argv)
 	settings.load.depends_on = dependencies_add;
 	settings.load.context = &dependencies;
 
-	struct load_result loaded = loading_load_with_added(
-		(const char *const *)places, place_count, &settings.load, settings.werror);
+	struct load_result loaded =
+		loading_load_with_added(places, place_count, &settings.load, settings.werror);
 
 	if (!loaded.db->cpu_count)
 		cli_fail(CLI_NO, "there is no CPU to generate, only fragments");

@@ -15,8 +15,9 @@ for libpmudb, a header that needs no library, or PAPI's native name map.
 
 Each _DIR_ is a tree of _ARCH_/_MODEL_ directories, one CPU's directory, or one
 events file. A CPU in a later _DIR_ replaces one with the same id in an earlier.
-*pkg-config --variable=eventsdir pmudb* prints where pmudb's own tree is. A
-CPU that *pmudb import --install* added needs *--cpu* and no _DIR_.
+*pkg-config --variable=eventsdir pmudb* prints where pmudb's own tree is. With
+*--cpu*, no _DIR_ is needed for those CPUs, nor for one that
+*pmudb import --install* added.
 
 The output depends only on the options and on what the files hold, and is right
 for a target of any word size and byte order.

@@ -36,6 +36,10 @@ class Installed(BuildCase):
         self.env = {**os.environ, "PATH": f"{self.prefix}/bin:{os.environ['PATH']}",
                     "PKG_CONFIG_PATH": f"{self.prefix}/lib/pkgconfig"}
 
+    def test_the_generator_finds_its_own_events(self) -> None:
+        done = self.call("pmudb-gen", "-c", "74K", "--set", "hot=CYCLES", "-o", "-", env=self.env)
+        self.assertIn('PMUDB_SET_HOT_CPU "mips/74K"', done.stdout)
+
     def assert_follows_edits(self, example: Path, *build: object) -> None:
         def rebuild(name: str, content: str) -> None:
             time.sleep(0.05)  # File times are coarse.
