@@ -103,9 +103,9 @@ class Guest:
 
     def boot(self, kernel: Path, files: list[Path], script: str) -> Path:
         """Run a shell script with the files in /. Returns a folder with what it left in /out."""
-        console = run("timeout", BOOT_SECONDS, *self.qemu.split(), "-nic", "none", "-nodefaults",
-                      "-display", "none", "-serial", "stdio", "-no-reboot", "-kernel", kernel,
-                      "-initrd", self.pack(files, script),
+        console = run("timeout", "-k", 10, BOOT_SECONDS, *self.qemu.split(), "-nic", "none",
+                      "-nodefaults", "-display", "none", "-serial", "stdio", "-no-reboot",
+                      "-kernel", kernel, "-initrd", self.pack(files, script),
                       "-append", f"console={self.console} loglevel=1 panic=-1")
         (self.work / "console.log").write_text(console)
         packed = re.search(r"^RESULTS$(.*)^END$", console, re.MULTILINE | re.DOTALL)
