@@ -5,7 +5,7 @@ import unittest
 from pathlib import Path
 
 from cross import TOOLS, TRIPLET, build_small, musl_root
-from guest import Guest
+from guest import Guest, until_sampled
 from known_calls import Build, from_folded, judge
 from packages import run
 from streams import StreamCase, needs_perf
@@ -16,8 +16,8 @@ CALLS = Build(f"{TRIPLET}-gcc", "-O2")
 SPLIT = ["half", "three_tenths", "fifth"]
 
 # The last run's reader never reads, so the agent has its longest backlog when it is measured.
-SCRIPT = """
-pmud-agent -g -e CPU_CLOCK:2000000:0:0:1 -o calls -- /calls 5600 1000
+SCRIPT = until_sampled("pmud-agent -g -e CPU_CLOCK:2000000:0:0:1 -o calls -- /calls 5600 1000")
+SCRIPT += """
 pmud-agent --duration 0.5 -o brief -- sleep 600
 pmucount --json -e PAGE_FAULTS -o counts -- /workload pages 1000
 mkfifo /gate

@@ -50,6 +50,11 @@ endian = '{endian}'
 """
 
 
+def until_sampled(recorder: str) -> str:
+    """A line for a script. QEMU's MIPS timer can stop for seconds, and leave too few to judge."""
+    return f"for try in 1 2 3 4; do {recorder} 2>&1 | grep -E '[0-9]{{4}} samples' && break; done\n"
+
+
 @dataclass
 class Guest:
     architecture: str  # Debian's name.

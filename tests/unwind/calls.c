@@ -144,9 +144,12 @@ OWN void sorts(void)
 OWN void uses_library(void)
 {
 	static char text[16] = "12345";
+	static unsigned calls;
 	struct timespec now;
 
-	clock_gettime(CLOCK_MONOTONIC, &now);
+	/* Seldom, or QEMU's MIPS takes nine samples in ten while it reads the clock. */
+	if (calls++ % 64 == 0)
+		clock_gettime(CLOCK_MONOTONIC, &now);
 	for (unsigned i = 0; i < 8; i++)
 		sink += (unsigned)strlen(text + (sink & 3));
 	sink += (unsigned)strtol(text, NULL, 10);

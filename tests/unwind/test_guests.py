@@ -2,7 +2,7 @@
 import shutil
 from pathlib import Path
 
-from guest import Guest
+from guest import Guest, until_sampled
 from known_calls import PROGRAM, Build, from_folded, judge, matrix
 from packages import run
 from support import Case, main
@@ -33,10 +33,12 @@ class Guests(Case):
         for pattern in ("libc.so.6", "ld*.so.?"):
             for library in Path("/usr", guest.triplet, "lib").glob(pattern):
                 shutil.copy(library, libraries)
-        script = "".join(f"echo {longest_chain(build)} > /proc/sys/kernel/perf_event_max_stack\n"
-                         f"pmud -g -e CPU_CLOCK:{PERIOD * slowness}:0:0:1 -d {program.name} -- "
-                         f"/{program.name} {MILLISECONDS * slowness} 1000\n"
-                         for build, program in zip(builds, programs))
+        script = ""
+        for build, program in zip(builds, programs):
+            script += f"echo {longest_chain(build)} > /proc/sys/kernel/perf_event_max_stack\n"
+            script += until_sampled(
+                f"pmud -g -e CPU_CLOCK:{PERIOD * slowness}:0:0:1 -d {program.name} -- "
+                f"/{program.name} {MILLISECONDS * slowness} 1000")
         run(f"{guest.triplet}-gcc", "-O0", PROGRAM.with_name("system_calls.c"), "-o",
             self.scratch / "system_calls")
         script += f"pmud -g -e CPU_CLOCK:{PERIOD * slowness} -d kernel -- /system_calls\n"
