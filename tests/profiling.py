@@ -1,6 +1,7 @@
 """What the tests of pmud and pmucount share."""
 import os
 import shutil
+import signal
 import sqlite3
 import subprocess
 import time
@@ -61,6 +62,15 @@ class ProfilerCase(Case):
         words = child.stdout.readline().split()
         self.assertEqual(words[-1:], ["ready"])
         return words[:-1]
+
+    def step_while_stopped(self, daemon: subprocess.Popen[str]) -> None:
+        """Stop pmud, and leave it so, while its workload goes from one pause to the next."""
+        assert daemon.stdin
+        self.ready(daemon)
+        daemon.send_signal(signal.SIGSTOP)
+        os.waitpid(daemon.pid, os.WUNTRACED)
+        print(file=daemon.stdin, flush=True)
+        self.ready(daemon)
 
     def finish(self, child: subprocess.Popen[str], status: int = 0) -> str:
         """Let a paused workload go on, wait for the end, and return the messages."""

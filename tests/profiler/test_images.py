@@ -102,12 +102,7 @@ class ChangingFiles(ProfilerCase):
         path = self.copy(HERE / name, "program")
         script = 'echo ready; read x; "$0" spin 100; echo ready; read x'
         daemon = self.start_recording("sh", "-c", script, path)
-        assert daemon.stdin
-        self.ready(daemon)
-        daemon.send_signal(signal.SIGSTOP)
-        os.waitpid(daemon.pid, os.WUNTRACED)
-        print(file=daemon.stdin, flush=True)
-        self.ready(daemon)
+        self.step_while_stopped(daemon)
         spoil(path)
         daemon.send_signal(signal.SIGCONT)
         self.finish(daemon)
@@ -157,12 +152,7 @@ class LostMappings(ProfilerCase):
         # The records of the exec find no room, and no later one brings the kernel's word of that.
         daemon = self.start_recording(HERE / "fixed", "wait", 0, HERE / "fixed", "flood", 20000,
                                       HERE / "other", "again", 300)
-        assert daemon.stdin
-        self.ready(daemon)
-        daemon.send_signal(signal.SIGSTOP)
-        os.waitpid(daemon.pid, os.WUNTRACED)
-        print(file=daemon.stdin, flush=True)
-        self.ready(daemon)
+        self.step_while_stopped(daemon)
         batches = self.rows_in("batches")
         daemon.send_signal(signal.SIGCONT)
         self.wait_for(lambda: self.rows_in("batches") > batches + 1)

@@ -221,12 +221,7 @@ class Events(ProfilerCase):
     def test_kernel_losses_are_counted(self) -> None:
         daemon = self.start_recording(WORKLOAD, "wait", 0, WORKLOAD, "pages", 40000,
                                       WORKLOAD, "wait", 0, event="PAGE_FAULTS:1")
-        assert daemon.stdin
-        self.ready(daemon)
-        daemon.send_signal(signal.SIGSTOP)
-        os.waitpid(daemon.pid, os.WUNTRACED)
-        print(file=daemon.stdin, flush=True)
-        self.ready(daemon)
+        self.step_while_stopped(daemon)
         daemon.send_signal(signal.SIGCONT)
         self.finish(daemon)
         report = self.report()
