@@ -75,10 +75,6 @@ static void summarize(const struct relay *relay, bool quiet)
 
 static void add_notes(struct selection *selection, const struct sampler *sampler, bool call_graph)
 {
-	if (selection->run_count > 1)
-		selection_add_note(selection, heap_format("the events do not fit the counters, and "
-							  "are multiplexed in %u runs",
-							  selection->run_count));
 	if (sampler->counters.unsettled)
 		selection_add_note(selection, heap_copy(COUNTERS_UNSETTLED_NOTE));
 	if (call_graph && !sampler->decoder->events.items->sample_stack_user)

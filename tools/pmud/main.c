@@ -6,7 +6,6 @@
 
 #include "cli.h"
 #include "from.h"
-#include "heap.h"
 #include "live.h"
 #include "measure/inputs.h"
 #include "measure/measure_options.h"
@@ -142,11 +141,6 @@ int main(int argc, char **argv)
 #endif
 	parse_options(&measure, &line);
 	measure_select(&measure, &selection);
-	if (selection.run_count > 1)
-		selection_add_note(&selection,
-				   heap_format("the events do not fit the counters, and "
-					       "are multiplexed in %u runs",
-					       selection.run_count));
 
 	char *error = target_open(&target, &measure.target);
 

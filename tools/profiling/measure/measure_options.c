@@ -132,6 +132,10 @@ void measure_select(const struct measure_options *options, struct selection *sel
 
 	char *error = selection_make(selection, &request);
 
+	if (!error && request.sampling && selection->run_count > 1)
+		selection_add_note(selection, heap_format("the events do not fit the counters, and "
+							  "are multiplexed in %u runs",
+							  selection->run_count));
 	if (!error)
 		return;
 	cli_message("%s", error);
