@@ -23,7 +23,7 @@ static const struct format {
 
 static struct {
 	struct load_options load;
-	struct cli_texts cpus;
+	struct strings cpus;
 	struct checked_sets sets;
 	const struct format *format;
 	const char *prefix;
@@ -125,11 +125,11 @@ int main(int argc, char **argv)
 	char **operands = cli_parse(&syntax, argc, argv);
 	const char *const *places = (const char *const *)operands;
 	size_t place_count = (size_t)(argv + argc - operands);
-	const char *installed = loading_installed_events();
+	const char *installed = place_count ? NULL : loading_installed_events();
 	struct map dependencies = { 0 };
 
 	check_settings(place_count);
-	if (!place_count && installed && access(installed, F_OK) == 0) {
+	if (installed && access(installed, F_OK) == 0) {
 		places = &installed;
 		place_count = 1;
 	}

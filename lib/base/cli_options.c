@@ -22,7 +22,7 @@ void cli_take_text(const struct cli_option *option, const char *argument)
 
 void cli_take_texts(const struct cli_option *option, const char *argument)
 {
-	*VECTOR_ADD(HEAP, ((struct cli_texts *)option->target)->list) = argument;
+	*VECTOR_ADD(HEAP, ((struct strings *)option->target)->list) = argument;
 }
 
 void cli_take_number(const struct cli_option *option, const char *argument)

@@ -23,13 +23,9 @@ struct cli_option {
 	uint64_t highest;
 };
 
-struct cli_texts {
-	VECTOR(const char *) list;
-};
-
 cli_take cli_take_flag;	  /* The target is a bool. */
 cli_take cli_take_text;	  /* A const char *. */
-cli_take cli_take_texts;  /* A struct cli_texts on the heap, for an option that is repeated. */
+cli_take cli_take_texts;  /* A struct strings on the heap, for an option that is repeated. */
 cli_take cli_take_number; /* A uint64_t. */
 
 /* Rows of a table. The conditionals make the compiler check the type of the target. */
@@ -42,7 +38,7 @@ cli_take cli_take_number; /* A uint64_t. */
 	CLI_OPTION(name, letter, argument, help, cli_take_text, 1 ? (target) : (const char **)0)
 #define CLI_TEXTS(name, letter, argument, help, target) \
 	CLI_OPTION(name, letter, argument, help, cli_take_texts, \
-		   1 ? (target) : (struct cli_texts *)0)
+		   1 ? (target) : (struct strings *)0)
 #define CLI_NUMBER(name, letter, argument, help, target, lowest, highest) \
 	{ name, letter, argument, help, cli_take_number, 1 ? (target) : (uint64_t *)0, \
 	  lowest, highest }

@@ -80,7 +80,7 @@ static void send_notes_and_metrics(struct link *link, const struct selection *se
 }
 
 void preamble_send(struct link *link, const struct sampler *sampler,
-		   const struct selection *selection, const struct cli_texts *inputs)
+		   const struct selection *selection, const struct strings *inputs)
 {
 	static const uint64_t opening[] = { WIRE_MAGIC, sizeof(opening[0]) * 2 };
 	const struct target_request *request = sampler->target->request;

@@ -8,7 +8,7 @@
 
 struct streaming_options {
 	const char *path;
-	struct cli_texts inputs; /* For metrics: NAME=VALUE. */
+	struct strings inputs; /* For metrics: NAME=VALUE. */
 	bool call_graph;
 	bool quiet;
 };

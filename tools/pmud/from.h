@@ -11,8 +11,8 @@
 struct from_options {
 	const char *path;
 	const char *sysroot;
-	struct cli_texts elves;
-	struct cli_texts metrics;
+	struct strings elves;
+	struct strings metrics;
 	struct database_choice database;
 	const volatile sig_atomic_t *interrupted; /* Or NULL. */
 };
@@ -47,7 +47,7 @@ struct importer {
 void from_name_events(struct importer *importer);
 
 /* Returns NULL, or a message to free. */
-char *from_choose_metrics(struct importer *importer, const struct cli_texts *inputs);
+char *from_choose_metrics(struct importer *importer, const struct strings *inputs);
 
 /* Returns NULL, or what is wrong with @record. */
 const char *from_take_record(struct importer *importer, struct stream_record *record);

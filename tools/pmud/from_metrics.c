@@ -31,7 +31,7 @@ static const char *find_event(struct importer *importer, const char *name, bool 
 }
 
 /* Sets *@name, or for a number only *@factor. False if the stream lacks it. */
-static bool bind_input(struct importer *importer, const char *input, const struct cli_texts *inputs,
+static bool bind_input(struct importer *importer, const char *input, const struct strings *inputs,
 		       const char **name, double *factor)
 {
 	const size_t length = strlen(input + 1);
@@ -56,7 +56,7 @@ static bool bind_input(struct importer *importer, const char *input, const struc
 
 /* Returns NULL, or the operand that is missing. */
 static const char *add_metric(struct importer *importer, const struct pmudb_cpu *cpu,
-			      const struct pmudb_metric *metric, const struct cli_texts *inputs)
+			      const struct pmudb_metric *metric, const struct strings *inputs)
 {
 	struct arena *arena = &importer->arena;
 	const size_t count = metric->operand_count;
@@ -94,7 +94,7 @@ static const char *add_metric(struct importer *importer, const struct pmudb_cpu 
 }
 
 static char *add_named(struct importer *importer, const struct pmudb_cpu *cpu, const char *name,
-		       const struct cli_texts *inputs)
+		       const struct strings *inputs)
 {
 	struct metric_list list = { 0 };
 	char *error = metric_list_add(&list, cpu, name);
@@ -114,7 +114,7 @@ static char *add_named(struct importer *importer, const struct pmudb_cpu *cpu, c
 
 /* perf's generic events have metrics on any CPU. The CPU's own message is the one to show. */
 static char *add_from_either(struct importer *importer, const char *name,
-			     const struct cli_texts *inputs)
+			     const struct strings *inputs)
 {
 	char *error = add_named(importer, importer->cpu, name, inputs);
 
@@ -129,7 +129,7 @@ static char *add_from_either(struct importer *importer, const char *name,
 
 /* The writer leaves open the inputs that it cannot know, such as #seconds. */
 static void add_sent(struct importer *importer, struct store_metric sent,
-		     const struct cli_texts *inputs)
+		     const struct strings *inputs)
 {
 	struct load_result loaded = { 0 };
 
@@ -156,7 +156,7 @@ static void add_sent(struct importer *importer, struct store_metric sent,
 }
 
 /* PAPI's names would only repeat the events. */
-static void add_all_that_fit(struct importer *importer, const struct cli_texts *inputs)
+static void add_all_that_fit(struct importer *importer, const struct strings *inputs)
 {
 	const struct pmudb_cpu *cpu = importer->cpu;
 	const struct pmudb_metric *metric;
@@ -166,7 +166,7 @@ static void add_all_that_fit(struct importer *importer, const struct cli_texts *
 			add_metric(importer, cpu, metric, inputs);
 }
 
-char *from_choose_metrics(struct importer *importer, const struct cli_texts *inputs)
+char *from_choose_metrics(struct importer *importer, const struct strings *inputs)
 {
 	const struct stream_header *header = &importer->stream.header;
 	char *error = NULL;

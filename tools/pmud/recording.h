@@ -9,7 +9,7 @@ struct recording_options {
 	const char *directory;
 	uint64_t max_size; /* 0 for no cap. */
 	uint64_t window_seconds;
-	struct cli_texts inputs; /* For metrics: NAME=VALUE. */
+	struct strings inputs; /* For metrics: NAME=VALUE. */
 	bool call_graph;
 	bool quiet;
 };

@@ -11,9 +11,9 @@ struct command_line {
 	struct pmudb_options options;
 	char **operands;
 	size_t operand_count;
-	struct cli_texts metrics;
-	struct cli_texts always;
-	struct cli_texts chains; /* "" stands for all events that can be chained. */
+	struct strings metrics;
+	struct strings always;
+	struct strings chains; /* "" stands for all events that can be chained. */
 	const char *cpuinfo;
 	const char *format;
 	bool json;

@@ -137,7 +137,7 @@ static void index_file(struct debug_search *search, const char *path)
 	progress_show("Looking for debug files:", path);
 
 	const char *id = pool_text(file.build_id);
-	struct cli_texts *paths = OBTAIN(struct cli_texts, &search->paths_by_build_id, id, NULL);
+	struct strings *paths = OBTAIN(struct strings, &search->paths_by_build_id, id, NULL);
 
 	*VECTOR_ADD(&pool, paths->list) = pool_text(path);
 	elf_file_close(&file);
@@ -162,8 +162,7 @@ static void try_scanned_files(struct file_hunt *hunt, struct debug_search *searc
 	search->scanned = true;
 
 	const char *id = pool_text(hunt->image->build_id);
-	const struct cli_texts *paths =
-		OBTAIN(struct cli_texts, &search->paths_by_build_id, id, NULL);
+	const struct strings *paths = OBTAIN(struct strings, &search->paths_by_build_id, id, NULL);
 
 	VECTOR_EACH(path, paths->list)
 		try_path(hunt, *path);

@@ -26,9 +26,9 @@ struct image {
 
 /* Where to look besides this system's own places. */
 struct debug_search {
-	struct cli_texts folders;
-	struct cli_texts sysroots;
-	struct cli_texts source_folders;
+	struct strings folders;
+	struct strings sysroots;
+	struct strings source_folders;
 	const char *objdump;
 	bool wants_code;
 	bool scanned;

@@ -67,7 +67,7 @@ static void gather(struct report *report, const struct options *options)
 static _Noreturn void fail_to_find(const struct profile *profile, const char *wanted)
 {
 	struct suggestions near = { .typed = wanted };
-	struct cli_texts notes = { 0 };
+	struct strings notes = { 0 };
 	struct map offered = { 0 };
 
 	places_explain_gaps(&profile->places, DETAIL_FUNCTION, &notes);

@@ -42,7 +42,7 @@ static struct options options = {
 };
 
 /* These only make sense once the whole command line is known. */
-static struct cli_texts stores, recordings, baselines, key_words;
+static struct strings stores, recordings, baselines, key_words;
 
 static unsigned choose(const char *option, const struct keyword *keywords, const char *word)
 {

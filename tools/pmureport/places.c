@@ -270,7 +270,7 @@ static const char *explain_gap(const struct image *image, const char *missing)
 			   image->path, missing, image->build_id);
 }
 
-void places_explain_gaps(const struct places *places, enum detail detail, struct cli_texts *notes)
+void places_explain_gaps(const struct places *places, enum detail detail, struct strings *notes)
 {
 	struct map gaps = { 0 }; /* Samples, by image. */
 	uint64_t all = 0;

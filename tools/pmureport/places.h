@@ -76,6 +76,6 @@ bool places_have_inlined(struct places *places, const char *wanted);
 const char *places_caption(const struct image *image, const struct line *line);
 
 /* Add a note for each image that holds many samples for which @detail could not be had. */
-void places_explain_gaps(const struct places *places, enum detail detail, struct cli_texts *notes);
+void places_explain_gaps(const struct places *places, enum detail detail, struct strings *notes);
 
 #endif

@@ -71,10 +71,10 @@ struct sample {
 
 /* Each list holds words, of which one must match; an empty list lets all pass. */
 struct filter {
-	struct cli_texts events;
-	struct cli_texts processes;
-	struct cli_texts images;
-	struct cli_texts cgroups;
+	struct strings events;
+	struct strings processes;
+	struct strings images;
+	struct strings cgroups;
 	struct time_bound since;
 	struct time_bound until;
 	bool whole_baseline; /* The times hold for the current side alone. */
@@ -95,7 +95,7 @@ struct profile {
 	struct map metrics_read;
 	VECTOR(const struct metric_column *) metrics;
 	bool has_regions;
-	struct cli_texts notes; /* Sentences on what the report could not show. */
+	struct strings notes; /* Sentences on what the report could not show. */
 };
 
 /* The sums over one side's events and recordings. */

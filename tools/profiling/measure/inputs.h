@@ -5,11 +5,11 @@
 #include "cli_options.h"
 
 struct metric_inputs {
-	struct cli_texts given; /* NAME=VALUE */
-	bool whole_cores;	/* Every thread of each core is measured. */
+	struct strings given; /* NAME=VALUE */
+	bool whole_cores;     /* Every thread of each core is measured. */
 };
 
-/* The target is a struct cli_texts. */
+/* The target is a struct strings. */
 cli_take metric_take_input;
 
 /* The value that the user gave for @name, or else this machine's, or else NaN. */

@@ -41,7 +41,7 @@ static struct jit *open_jit(void *owner, int pid)
 }
 
 char *recorded_machine_open(struct recorded_machine *recorded, const struct stream *stream,
-			    const char *sysroot, const struct cli_texts *elves)
+			    const char *sysroot, const struct strings *elves)
 {
 	struct stat status;
 

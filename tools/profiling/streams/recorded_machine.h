@@ -31,7 +31,7 @@ struct recorded_machine {
 
 /* Check the user's @sysroot, which may be NULL, and @elves. Returns NULL, or a message to free. */
 char *recorded_machine_open(struct recorded_machine *recorded, const struct stream *stream,
-			    const char *sysroot, const struct cli_texts *elves);
+			    const char *sysroot, const struct strings *elves);
 
 /* Once the stream's header is whole. */
 void recorded_machine_identify(struct recorded_machine *recorded);
