@@ -15,6 +15,7 @@ GUEST = Guest("mipsel", TRIPLET, "qemu-system-mipsel -M malta -cpu 74Kf -m 256",
 CALLS = Build(f"{TRIPLET}-gcc", "-O2")
 SPLIT = ["half", "three_tenths", "fifth"]
 
+# dd runs until the stream names vfs_read, since one run of it may get next to no samples.
 # The last run's reader never reads, so the agent has its longest backlog when it is measured.
 SCRIPT = until_sampled("pmud-agent -g -e CPU_CLOCK:2000000:0:0:1 -o calls -- /calls 5600 1000")
 SCRIPT += """
@@ -25,7 +26,10 @@ mkfifo /gate
 exec 3> /gate
 until grep ready /ready; do sleep 1; done
 pmud-agent -g -s -F 100 -- sh -c 'echo >&3; /workload split 1000; /workload vdso 1000
-  dd if=/dev/zero of=/dev/null bs=1 count=30000' | cat > system
+  for try in $(seq 40); do
+    dd if=/dev/zero of=/dev/null bs=1 count=30000
+    strings system | grep -qx "vfs_rea[d]" && break
+  done; true' | cat > system
 pmud-agent -g -s -- sh -c '/workload deep 2000; cat /proc/$PPID/smaps > smaps' 2> summary |
   { until [ -s smaps ]; do sleep 1; done; cat > /dev/null; }
 """
