@@ -12,6 +12,8 @@ struct namesakes {
 	VECTOR(size_t) rows;
 };
 
+struct arena draft_memory;
+
 void draft_fault(struct draft_event *event, const char *format, ...)
 {
 	char reason[1024];
@@ -37,7 +39,7 @@ struct draft_event *draft_add(struct draft *draft, struct file_line place)
 	if (draft->events.count == LOAD_MAX_EVENTS)
 		input_fail(place, "more than %d events", LOAD_MAX_EVENTS);
 
-	struct draft_event *event = VECTOR_ADD(KEPT, draft->events);
+	struct draft_event *event = VECTOR_ADD(&draft_memory, draft->events);
 
 	*event = (struct draft_event){ .place = place };
 	return event;
@@ -48,8 +50,8 @@ void draft_name(struct draft_event *event, const char *name, const char *descrip
 	if (!input_is_name(name))
 		draft_fault(event,
 			    "that cannot name an event: a name is one word, without ':' or ','");
-	event->name = kept_copy(name);
-	event->description = one_line(event, kept_copy(description));
+	event->name = arena_copy(&draft_memory, name, strlen(name));
+	event->description = one_line(event, arena_copy(&draft_memory, description, strlen(description)));
 }
 
 void draft_note(struct draft_event *event, const char *sentence, const char *detail)
@@ -116,7 +118,9 @@ void draft_drop_faulty(struct draft *draft)
 
 static struct namesakes *namesakes_of(struct draft *draft, const char *name)
 {
-	return map_obtain(KEPT, &draft->names, kept_lower(name), strlen(name),
+	size_t length = strlen(name);
+
+	return map_obtain(&draft_memory, &draft->names, arena_lower(&draft_memory, name, length), length,
 			  sizeof(struct namesakes), NULL);
 }
 
@@ -151,7 +155,7 @@ void draft_settle(struct draft *draft, bool is_lenient)
 		if (event->fault) {
 			leave_out(draft, event, is_lenient);
 		} else {
-			*VECTOR_ADD(KEPT, namesakes->rows) = kept;
+			*VECTOR_ADD(&draft_memory, namesakes->rows) = kept;
 			draft->events.items[kept++] = *event;
 		}
 	}
@@ -174,7 +178,7 @@ const struct draft_event *draft_add_derived(struct draft *draft, const struct dr
 {
 	struct namesakes *namesakes = namesakes_of(draft, event->name);
 
-	*VECTOR_ADD(KEPT, namesakes->rows) = draft->events.count;
+	*VECTOR_ADD(&draft_memory, namesakes->rows) = draft->events.count;
 	return memcpy(draft_add(draft, event->place), event, sizeof(*event));
 }
 

@@ -7,6 +7,9 @@
 
 #define MAX_EXTRA_REGISTERS 4
 
+/* The bulk of every draft. Clear it when they are written, for the next model to use. */
+extern struct arena draft_memory;
+
 struct draft_event {
 	struct file_line place;
 	const char *name;

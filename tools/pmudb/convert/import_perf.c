@@ -84,7 +84,7 @@ static void read_entry(json_object *entry, struct file_line place, void *context
 		import->causes[CAUSE_OTHER_PMU] += is_metric;
 		import->uncore_count += name != NULL;
 		if (name)
-			map_add_text(KEPT, &import->uncore, kept_lower(name));
+			map_add_text(&draft_memory, &import->uncore, arena_lower(&draft_memory, name, strlen(name)));
 	} else {
 		if (is_metric)
 			perf_metrics_add(draft, entry, standard);
@@ -252,6 +252,7 @@ void import_perf(const struct import_settings *settings, FILE *report)
 			map_obtain(KEPT, &standards, model->arch_directory,
 				   strlen(model->arch_directory), sizeof(struct map), NULL);
 		written += import_model(&import, report);
+		arena_clear(&draft_memory);
 	}
 	linux_source_close();
 	if (!written && settings->host)

@@ -1,5 +1,6 @@
 #include "json_entries.h"
 
+#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -137,6 +138,9 @@ json_object *json_entries_read(const char *path, json_entry_reader *reader, void
 		text, text + strlen(text), { path, 1 }, heap_check(json_tokener_new())
 	};
 	json_object *rest = NULL;
+	/* For each value, json-c copies the locale, unless it is glibc's own object for "C". */
+	locale_t plain = heap_check(newlocale(LC_ALL_MASK, "C", NULL));
+	locale_t before = uselocale(plain);
 
 	if (take(&cursor, '['))
 		read_list(&cursor, reader, context);
@@ -146,6 +150,8 @@ json_object *json_entries_read(const char *path, json_entry_reader *reader, void
 		input_fail(cursor.place, "perf's JSON is a list of events, which starts with '['");
 	if (!take(&cursor, '\0'))
 		input_fail(cursor.place, "there is more text after the list");
+	uselocale(before);
+	freelocale(plain);
 	json_tokener_free(cursor.tokener);
 	free(text);
 	return rest;
