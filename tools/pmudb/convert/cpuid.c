@@ -85,19 +85,20 @@ static bool parse_family(const char *pattern, struct x86_family *family)
 	return family->length;
 }
 
-/* Set @matched for each number below @count whose hexadecimal digits match @part. */
+/* Set @matched for each number below @count, at most 256, whose digits match @part. */
 static void expand_part(const struct mapfile_row *row, const char *part, unsigned count,
 			bool *matched)
 {
-	char digits[9];
+	static const char hex[] = "0123456789ABCDEF";
 	regex_t regex;
 
 	memset(matched, 0, count);
 	if (!compile(&regex, row, part, (size_t)(cpuid_outside(part, "-") - part)))
 		return;
 	for (unsigned number = 0; number < count; number++) {
-		snprintf(digits, sizeof(digits), "%X", number);
-		matched[number] = matches(&regex, digits);
+		const char digits[] = { hex[number >> 4], hex[number & 0xf], '\0' };
+
+		matched[number] = matches(&regex, digits + (number < 0x10));
 	}
 	regfree(&regex);
 }

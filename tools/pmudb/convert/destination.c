@@ -53,9 +53,12 @@ static struct output_file **add_path(const char *directory, const char *name)
 
 FILE *destination_open(const char *directory, const char *name)
 {
+	static const char *made; /* A directory's files come one after another. */
 	struct output_file **file = add_path(directory, name);
 
-	leftover_make_directories(map_key(file));
+	if (!made || strcmp(made, directory) != 0)
+		leftover_make_directories(map_key(file));
+	made = directory;
 	*file = output_file_open(map_key(file));
 	return (*file)->stream;
 }

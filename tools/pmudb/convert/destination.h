@@ -11,7 +11,7 @@
 #define DESTINATION_MARK \
 	"# Written by pmudb. Delete this line to keep an import or export from replacing the file.\n"
 
-/* Start DIRECTORY/NAME, making the directories. */
+/* Start DIRECTORY/NAME, making the directories. @directory is kept. */
 FILE *destination_open(const char *directory, const char *name);
 
 /* The same for a file that starts with the mark; so must any file that it replaces. */

@@ -51,7 +51,8 @@ void draft_name(struct draft_event *event, const char *name, const char *descrip
 		draft_fault(event,
 			    "that cannot name an event: a name is one word, without ':' or ','");
 	event->name = arena_copy(&draft_memory, name, strlen(name));
-	event->description = one_line(event, arena_copy(&draft_memory, description, strlen(description)));
+	event->description =
+		one_line(event, arena_copy(&draft_memory, description, strlen(description)));
 }
 
 void draft_note(struct draft_event *event, const char *sentence, const char *detail)
@@ -120,8 +121,8 @@ static struct namesakes *namesakes_of(struct draft *draft, const char *name)
 {
 	size_t length = strlen(name);
 
-	return map_obtain(&draft_memory, &draft->names, arena_lower(&draft_memory, name, length), length,
-			  sizeof(struct namesakes), NULL);
+	return map_obtain(&draft_memory, &draft->names, arena_lower(&draft_memory, name, length),
+			  length, sizeof(struct namesakes), NULL);
 }
 
 /* One name may stand for different codes only on different counters. */
@@ -183,11 +184,29 @@ const struct draft_event *draft_add_derived(struct draft *draft, const struct dr
 }
 
 /* A unit mask and its flags become a table of one entry, which equal events share. */
-static void write_event(struct cpu_files *files, const struct draft_event *event)
+static const char *table_for(struct cpu_files *files, struct map *tables,
+			     const struct draft_event *event)
 {
+	const uint32_t key[] = { event->unit_mask, event->extra };
 	const struct pmudb_mask mask = { .type = PMUDB_MASK_MANDATORY,
 					 .default_value = event->unit_mask };
-	char table[sizeof("mask_ffffffff_ffffffff")];
+	const size_t size = sizeof("mask_ffffffff_ffff");
+	bool is_new;
+	char *name = map_obtain(&draft_memory, tables, key, sizeof(key), size, &is_new);
+
+	if (!is_new)
+		return name;
+	snprintf(name, size, "mask_%02" PRIx32 "_%" PRIx32, event->unit_mask, event->extra >> 16);
+	cpu_files_add_table(files, name, &mask, NULL);
+	cpu_files_add_entry(files, &(struct entry_line){ event->unit_mask, event->extra,
+							 event->extra ? "default" : NULL,
+							 "Part of the event's definition" });
+	return name;
+}
+
+static void write_event(struct cpu_files *files, struct map *tables,
+			const struct draft_event *event)
+{
 	struct event_lines lines = { .name = event->name,
 				     .description = event->description,
 				     .note = event->note,
@@ -195,26 +214,19 @@ static void write_event(struct cpu_files *files, const struct draft_event *event
 				     .traits = event->traits,
 				     .words = event->registers };
 
-	if (event->unit_mask || event->extra) {
-		snprintf(table, sizeof(table), "mask_%02" PRIx32 "_%" PRIx32, event->unit_mask,
-			 event->extra >> 16);
-		lines.table = table;
-		if (cpu_files_add_table(files, table, &mask, NULL))
-			cpu_files_add_entry(
-				files, &(struct entry_line){ event->unit_mask, event->extra,
-							     event->extra ? "default" : NULL,
-							     "Part of the event's definition" });
-	}
+	if (event->unit_mask || event->extra)
+		lines.table = table_for(files, tables, event);
 	cpu_files_add_event(files, &lines);
 }
 
 void draft_write(const struct draft *draft, const char *directory)
 {
 	struct cpu_files files;
+	struct map tables = { 0 };
 
 	cpu_files_open(&files, directory, &draft->identity);
 	VECTOR_EACH(event, draft->events)
-		write_event(&files, event);
+		write_event(&files, &tables, event);
 	VECTOR_EACH(alias, draft->aliases)
 		cpu_files_add_alias(&files, alias);
 	VECTOR_EACH(metric, draft->metrics)

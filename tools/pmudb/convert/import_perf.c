@@ -48,7 +48,7 @@ static size_t find_unit(const char *name)
 /* The draft for what has the Unit @pmu, or NULL for one outside the core. */
 static struct draft *draft_for(struct perf_import *import, const char *pmu)
 {
-	bool is_plain = !pmu || !*pmu || strcasecmp(pmu, "cpu") == 0;
+	bool is_plain = !pmu || strcasecmp(pmu, "cpu") == 0;
 	size_t unit = is_plain ? import->own_unit : find_unit(pmu);
 
 	if (unit < LENGTH(units)) {
@@ -62,36 +62,50 @@ static struct draft *draft_for(struct perf_import *import, const char *pmu)
 	return import->drafts;
 }
 
-static void read_entry(json_object *entry, struct file_line place, void *context)
+/* Fill in @entry from what its ArchStdEvent names. Returns false, with a warning, if nothing. */
+static bool take_standard(const struct perf_import *import, struct perf_entry *entry,
+			  struct file_line place)
 {
-	struct perf_import *import = context;
-	const char *standard_name = json_text(entry, "ArchStdEvent");
-	json_object *standard =
-		standard_name ? perf_tree_standard(import->standards, import->model, standard_name)
-			      : NULL;
-	const char *name = perf_value(entry, standard, "EventName");
-	bool is_metric = perf_value(entry, standard, "MetricExpr");
-	struct draft *draft = perf_value(entry, standard, "Compat")
-				      ? NULL
-				      : draft_for(import, perf_value(entry, standard, "Unit"));
+	const char *name = entry->values[KEY_STANDARD];
 
-	if (standard_name && !standard) {
+	entry->standard = perf_tree_standard(import->standards, import->model, name);
+	if (entry->standard)
+		perf_keys_take(entry, entry->standard);
+	else
 		input_warn(
 			place,
 			"this entry is left out: no JSON file in %s defines the ArchStdEvent '%.80s'",
-			import->model->arch_directory, standard_name);
-	} else if (!draft) {
+			import->model->arch_directory, name);
+	return entry->standard;
+}
+
+static void read_entry(json_object *object, struct file_line place, void *context)
+{
+	struct perf_import *import = context;
+	struct perf_entry entry = { .object = object };
+
+	perf_keys_take(&entry, object);
+	if (entry.values[KEY_STANDARD] && !take_standard(import, &entry, place))
+		return;
+
+	const char *name = entry.values[KEY_NAME];
+	bool is_metric = entry.values[KEY_FORMULA];
+	struct draft *draft =
+		entry.values[KEY_COMPAT] ? NULL : draft_for(import, entry.values[KEY_UNIT]);
+
+	if (!draft) {
 		import->causes[CAUSE_OTHER_PMU] += is_metric;
 		import->uncore_count += name != NULL;
 		if (name)
-			map_add_text(&draft_memory, &import->uncore, arena_lower(&draft_memory, name, strlen(name)));
-	} else {
-		if (is_metric)
-			perf_metrics_add(draft, entry, standard);
-		/* counter.json says how many counters there are, as the events do too. */
-		if (name || (!is_metric && !json_text(entry, "CountersNumGeneric")))
-			perf_entry_add(draft, entry, standard, place);
+			map_add_text(&draft_memory, &import->uncore,
+				     arena_lower(&draft_memory, name, strlen(name)));
+		return;
 	}
+	if (is_metric)
+		perf_metrics_add(draft, &entry);
+	/* counter.json says how many counters there are, as the events do too. */
+	if (name || (!is_metric && !json_text(object, "CountersNumGeneric")))
+		perf_entry_add(draft, &entry, place);
 }
 
 static void read_file(struct perf_import *import, const char *path)

@@ -57,8 +57,16 @@ unsigned input_count_lines(const char *start, const char *end)
 {
 	unsigned count = 0;
 
-	for (; (start = memchr(start, '\n', (size_t)(end - start))); start++)
-		count++;
+	/* Compilers make vector instructions of a loop with a fixed length. */
+	for (; end - start >= 32; start += 32) {
+		unsigned char found = 0;
+
+		for (size_t i = 0; i < 32; i++)
+			found += start[i] == '\n';
+		count += found;
+	}
+	for (; start < end; start++)
+		count += *start == '\n';
 	return count;
 }
 
@@ -92,7 +100,10 @@ char *input_trim(char *text)
 char *input_one_line(char *text)
 {
 	char *end = text = input_trim(text);
+	size_t length = strlen(text);
 
+	if (printable_ascii_span(text, length) == length && !strstr(text, "  "))
+		return text;
 	for (const char *next = text; *next; next++) {
 		if ((unsigned char)*next > ' ')
 			*end++ = *next;

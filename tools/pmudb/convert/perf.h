@@ -19,10 +19,13 @@ enum perf_key {
 	KEY_PERIOD,
 	KEY_ERRATA,
 	KEY_DEPRECATED,
+	KEY_UNIT,
+	KEY_FORMULA,
 	/* Those from here on say what to count. */
 	KEY_CODE,
 	KEY_CONFIG,
 	KEY_COUNTER,
+	KEY_COMPAT,
 	/* Only x86 has those from here on. */
 	KEY_UMASK,
 	KEY_UMASK_EXT,
@@ -40,26 +43,23 @@ enum perf_key {
 };
 
 struct perf_entry {
-	struct draft_event *event;     /* It takes the faults. */
-	const char *values[KEY_COUNT]; /* NULL for a key that is absent. */
+	json_object *object;
+	json_object *standard;	       /* What its ArchStdEvent names, or NULL. */
+	const char *values[KEY_COUNT]; /* NULL for a key that is absent or empty in both. */
+	bool is_odd;		       /* A key is unknown, or has a value of another type. */
+	struct draft_event *event;     /* Once it is added. It takes the faults. */
 };
 
 extern const char *const perf_keys[];
 
-/* Take the values of @object, and judge the keys that we do not know. */
+/* Take the values of @object for the keys that have none yet. */
 void perf_keys_take(struct perf_entry *entry, json_object *object);
 
-/* The text under @key in @object, or else in @standard; or NULL. */
-static inline const char *perf_value(json_object *object, json_object *standard, const char *key)
-{
-	const char *text = json_text(object, key);
+/* Give @event a fault or a warning for each odd key of @object. */
+void perf_keys_judge(struct draft_event *event, json_object *object);
 
-	return text ? text : json_text(standard, key);
-}
-
-/* Add a core event to @draft. @standard, which may be NULL, is what its ArchStdEvent names. */
-void perf_entry_add(struct draft *draft, json_object *object, json_object *standard,
-		    struct file_line place);
+/* Add a core event to @draft. */
+void perf_entry_add(struct draft *draft, struct perf_entry *entry, struct file_line place);
 
 /* The number under @key, or item @index of its list, or the last if that is short; 0 if absent. */
 uint64_t perf_entry_item(const struct perf_entry *entry, enum perf_key key, size_t index,
@@ -74,9 +74,10 @@ void perf_x86_read(const struct perf_entry *entry);
 /* Whether @event has anything that only x86 can encode. */
 bool perf_x86_is_needed(const struct draft_event *event);
 
-/* In both, @counters is the user's count of general-purpose ones, or 0. The second settles @draft.
- */
+/* @counters is the user's count of general-purpose ones, or 0. */
 void perf_x86_finish(struct draft *draft, unsigned counters);
+
+/* The same for any architecture; it also settles @draft. */
 void perf_arch_finish(struct draft *draft, const char *arch, unsigned counters);
 
 bool perf_is_x86(const struct draft *draft);

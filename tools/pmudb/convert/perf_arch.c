@@ -12,7 +12,7 @@
 #define ODD_COUNTERS		0xaaaaaaaaaaaaaaaaU
 #define FEWEST_COUNTERS		2
 #define RISCV_FIRMWARE		0x8000000000000000U
-#define RISCV_FIRMWARE_COUNTERS 16
+#define RISCV_FIRMWARE_COUNTERS 16 /* OpenSBI's SBI_PMU_FW_CTR_MAX. */
 #define DEFAULT_PERIOD		1000000
 
 /* The user's count, or what the events list, or @usual. */

@@ -7,7 +7,10 @@
 uint64_t perf_entry_item(const struct perf_entry *entry, enum perf_key key, size_t index,
 			 uint64_t highest)
 {
-	struct text list = entry->values[key] ? text_of(entry->values[key]) : (struct text){ 0 };
+	if (!entry->values[key])
+		return 0;
+
+	struct text list = text_of(entry->values[key]);
 	struct text item;
 	uint64_t chosen = 0;
 
@@ -64,21 +67,18 @@ static void read_counters(struct draft_event *event, const char *list)
 		draft_fault(event, "Counter is '%.80s', not a list such as 0,1,2,3", list);
 }
 
-void perf_entry_add(struct draft *draft, json_object *object, json_object *standard,
-		    struct file_line place)
+void perf_entry_add(struct draft *draft, struct perf_entry *entry, struct file_line place)
 {
-	struct draft_event *event = draft_add(draft, place);
-	struct perf_entry entry = { .event = event };
-	const char **values = entry.values;
+	struct draft_event *event = entry->event = draft_add(draft, place);
+	const char *standard_code = json_text(entry->standard, perf_keys[KEY_CODE]);
+	const char **values = entry->values;
 
-	if (standard)
-		perf_keys_take(&entry, standard);
-
-	const char *standard_code = values[KEY_CODE];
-
-	perf_keys_take(&entry, object);
+	if (entry->is_odd && entry->standard)
+		perf_keys_judge(event, entry->standard);
+	if (entry->is_odd)
+		perf_keys_judge(event, entry->object);
 	/* As in perf, an entry may rename or describe a standard event but not renumber it. */
-	if (standard_code)
+	if (standard_code && *standard_code)
 		values[KEY_CODE] = standard_code;
 	if (!values[KEY_NAME])
 		draft_fault(event, "it has no EventName, ArchStdEvent or MetricExpr");
@@ -88,9 +88,9 @@ void perf_entry_add(struct draft *draft, json_object *object, json_object *stand
 	draft_name(event, values[KEY_NAME] ? spellable(values[KEY_NAME]) : "",
 		   description ? description : "");
 	event->code =
-		perf_entry_item(&entry, values[KEY_CONFIG] ? KEY_CONFIG : KEY_CODE, 0, UINT64_MAX);
+		perf_entry_item(entry, values[KEY_CONFIG] ? KEY_CONFIG : KEY_CODE, 0, UINT64_MAX);
 	event->period = (uint32_t)advice(values[KEY_PERIOD]);
-	perf_x86_read(&entry);
+	perf_x86_read(entry);
 	if (!values[KEY_CODE] && !values[KEY_CONFIG] && !event->is_fixed)
 		draft_fault(event, "it has no EventCode");
 	read_counters(event, values[KEY_COUNTER]);

@@ -12,9 +12,12 @@ const char *const perf_keys[] = { [KEY_NAME] = "EventName",
 				  [KEY_PERIOD] = "SampleAfterValue",
 				  [KEY_ERRATA] = "Errata",
 				  [KEY_DEPRECATED] = "Deprecated",
+				  [KEY_UNIT] = "Unit",
+				  [KEY_FORMULA] = "MetricExpr",
 				  [KEY_CODE] = "EventCode",
 				  [KEY_CONFIG] = "ConfigCode",
 				  [KEY_COUNTER] = "Counter",
+				  [KEY_COMPAT] = "Compat",
 				  [KEY_UMASK] = "UMask",
 				  [KEY_UMASK_EXT] = "UMaskExt",
 				  [KEY_EXT_SEL] = "ExtSel",
@@ -28,7 +31,6 @@ const char *const perf_keys[] = { [KEY_NAME] = "EventName",
 				  [KEY_PEBS] = "PEBS",
 				  [KEY_ALONE] = "TakenAlone",
 				  /* The rest change nothing about what is counted. */
-				  "Unit",
 				  "CounterHTOff",
 				  "Offcore",
 				  "Offmodule",
@@ -49,9 +51,9 @@ const char *const perf_keys[] = { [KEY_NAME] = "EventName",
 				  "RetirementLatencyMin",
 				  "RetirementLatencyMax",
 				  "MetricName",
-				  "MetricExpr",
 				  "MetricGroup" };
 
+/* LENGTH(perf_keys) for an unknown one. */
 static size_t find_key(const char *name)
 {
 	size_t key = 0;
@@ -60,6 +62,11 @@ static size_t find_key(const char *name)
 	       (*perf_keys[key] != *name || strcmp(perf_keys[key], name) != 0))
 		key++;
 	return key;
+}
+
+static bool selects(size_t key)
+{
+	return key >= KEY_CODE && key < KEY_COUNT;
 }
 
 static bool is_among(const char *text, const char *const *words, bool whole)
@@ -88,7 +95,7 @@ static bool may_select(const char *key, json_object *value)
 	       strchr(text, '=') || is_among(text, switches, true) || is_among(key, fields, false);
 }
 
-static void take_unknown(struct perf_entry *entry, const char *key, json_object *value)
+static void judge_unknown(struct draft_event *event, const char *key, json_object *value)
 {
 	static struct map warned;
 	struct suggestions near = { .typed = key };
@@ -99,15 +106,22 @@ static void take_unknown(struct perf_entry *entry, const char *key, json_object 
 	/* A slip of one letter in a harmless key is harmless. */
 	size_t meant = near.count && near.distances[0] < 2 ? find_key(near.names[0]) : KEY_CODE;
 
-	if (meant >= KEY_CODE && meant < KEY_COUNT && may_select(key, value)) {
-		draft_fault(entry->event, "its unknown key '%.80s' may change what is counted%s",
-			    key, suggestions_text(&near));
+	if (selects(meant) && may_select(key, value)) {
+		draft_fault(event, "its unknown key '%.80s' may change what is counted%s", key,
+			    suggestions_text(&near));
 		return;
 	}
 	if (map_add_text(KEPT, &warned, key))
-		input_warn(entry->event->place,
-			   "the unknown key '%.80s' is skipped, here and below%s", key,
-			   suggestions_text(&near));
+		input_warn(event->place, "the unknown key '%.80s' is skipped, here and below%s",
+			   key, suggestions_text(&near));
+}
+
+/* Whether @value is text without a NUL, or a whole number. */
+static bool is_plain(json_object *value)
+{
+	if (!json_object_is_type(value, json_type_string))
+		return json_object_is_type(value, json_type_int);
+	return strlen(json_object_get_string(value)) == (size_t)json_object_get_string_len(value);
 }
 
 void perf_keys_take(struct perf_entry *entry, json_object *object)
@@ -118,20 +132,30 @@ void perf_keys_take(struct perf_entry *entry, json_object *object)
 	{
 		size_t key = find_key(field.key);
 
-		if (key == LENGTH(perf_keys))
-			take_unknown(entry, field.key, field.val);
+		entry->is_odd |= key == LENGTH(perf_keys);
 		if (key >= KEY_COUNT || !field.val)
 			continue;
 
 		const char *value = json_object_get_string(field.val);
-		bool is_sound = json_object_is_type(field.val, json_type_int) ||
-				(json_object_is_type(field.val, json_type_string) &&
-				 strlen(value) == (size_t)json_object_get_string_len(field.val));
 
-		/* A flaw in a description is not worth the event. */
-		if (!is_sound && (key == KEY_NAME || key >= KEY_CODE))
-			draft_fault(entry->event, "%s must be text or a whole number", field.key);
-		else if (*value)
+		entry->is_odd |= !is_plain(field.val);
+		if (*value && !entry->values[key])
 			entry->values[key] = value;
+	}
+}
+
+void perf_keys_judge(struct draft_event *event, json_object *object)
+{
+	json_object_iter field;
+
+	json_object_object_foreachC(object, field)
+	{
+		size_t key = find_key(field.key);
+
+		if (key == LENGTH(perf_keys))
+			judge_unknown(event, field.key, field.val);
+		/* A flaw in a description is not worth the event. */
+		else if ((key == KEY_NAME || selects(key)) && field.val && !is_plain(field.val))
+			draft_fault(event, "%s must be text or a whole number", field.key);
 	}
 }

@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "formula_text.h"
-#include "perf.h"
 #include "phrase.h"
 
 /* With the description, this stays below LOAD_MAX_LINE_BYTES. */
@@ -52,30 +51,32 @@ static const char *group_list(const char *groups)
 	return list;
 }
 
-static const char *text_or_empty(json_object *entry, json_object *standard, const char *key)
+static const char *text_or_empty(const struct perf_entry *entry, const char *key)
 {
-	const char *text = perf_value(entry, standard, key);
+	const char *text = json_text(entry->object, key);
 
+	if (!text)
+		text = json_text(entry->standard, key);
 	return text ? text : "";
 }
 
-void perf_metrics_add(struct draft *draft, json_object *entry, json_object *standard)
+void perf_metrics_add(struct draft *draft, const struct perf_entry *entry)
 {
-	const char *scaled = text_or_empty(entry, standard, "ScaleUnit");
-	const char *brief = text_or_empty(entry, standard, "BriefDescription");
+	const char *scaled = text_or_empty(entry, "ScaleUnit");
+	const char *brief = text_or_empty(entry, "BriefDescription");
 	char *unit;
 	double scale = strtod(scaled, &unit);
 
 	*VECTOR_ADD(KEPT, draft->metrics) = (struct metric_line){
 		.name = spellable(kept_format("%.*s", MAX_NAME_BYTES + 1,
-					      text_or_empty(entry, standard, "MetricName"))),
-		.groups = group_list(text_or_empty(entry, standard, "MetricGroup")),
+					      text_or_empty(entry, "MetricName"))),
+		.groups = group_list(text_or_empty(entry, "MetricGroup")),
 		.unit = input_one_line(kept_format("%.*s", MAX_FIELD_BYTES, unit)),
 		.scale = unit == scaled ? 1 : scale,
-		.formula = kept_copy(text_or_empty(entry, standard, "MetricExpr")),
-		.description = input_one_line(kept_format(
-			"%.*s", MAX_DESCRIPTION_BYTES,
-			*brief ? brief : text_or_empty(entry, standard, "PublicDescription"))),
+		.formula = kept_copy(entry->values[KEY_FORMULA]),
+		.description = input_one_line(
+			kept_format("%.*s", MAX_DESCRIPTION_BYTES,
+				    *brief ? brief : text_or_empty(entry, "PublicDescription"))),
 	};
 }
 

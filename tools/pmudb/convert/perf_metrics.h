@@ -2,8 +2,7 @@
 #ifndef CONVERT_PERF_METRICS_H
 #define CONVERT_PERF_METRICS_H
 
-#include "draft.h"
-#include "json_entries.h"
+#include "perf.h"
 
 /* Why a metric is left out. */
 enum metric_cause {
@@ -16,8 +15,8 @@ enum metric_cause {
 	CAUSE_COUNT
 };
 
-/* Add a metric to @draft as perf has it. @standard, or NULL, is what its ArchStdEvent names. */
-void perf_metrics_add(struct draft *draft, json_object *entry, json_object *standard);
+/* Add a metric to @draft as perf has it. */
+void perf_metrics_add(struct draft *draft, const struct perf_entry *entry);
 
 /*
  * Rewrite the formulas over the settled events of @draft, and add the events that they spell out.

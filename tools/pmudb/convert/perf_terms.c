@@ -1,7 +1,6 @@
 /* The events in perf's formulas: NAME, NAME:k, PMU@NAME,TERM=N@u and the kernel's own names. */
 #include <inttypes.h>
 
-#include "perf.h"
 #include "perf_metrics.h"
 
 #define SLOTS	      "TOPDOWN.SLOTS"
