@@ -19,7 +19,6 @@ struct image {
 	const char *kernel_release; /* Of the machine that it ran on. */
 	bool has_namesake;	    /* Another image has the same name. */
 	bool was_read;	  /* By pmud, for stubs and stripped code too, in every recording. */
-	uint64_t samples; /* Those that fell in it. */
 	VECTOR(uint64_t) addresses; /* Of its frames, if they are kept. */
 	struct debug_info *debug;
 };

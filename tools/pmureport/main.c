@@ -176,6 +176,8 @@ static void leave_quietly(int signal_number)
 
 int main(int argc, char **argv)
 {
+	pool_prepare();
+
 	struct options *options = options_parse(argc, argv);
 	struct report *report = NEW(struct report);
 
@@ -186,6 +188,7 @@ int main(int argc, char **argv)
 	signal(SIGPIPE, leave_quietly);
 	if (options->live_seconds)
 		live_repeat((unsigned)options->live_seconds);
+	cli_buffer_output();
 	gather(report, options);
 	find_function(report, options, &options->layout.callers_of);
 	find_function(report, options, &options->layout.callees_of);

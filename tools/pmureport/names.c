@@ -16,13 +16,13 @@ enum { NARROWEST_NAME = 16 };
 const char *name_demangle(const char *symbol)
 {
 	if (strncmp(symbol, "_Z", 2) != 0 && strncmp(symbol, "_R", 2) != 0)
-		return pool_text(symbol);
+		return symbol;
 
 	/* A version or "@plt" is no part of the mangled name. */
 	const char *suffix = strchrnul(symbol, '@');
 	char *mangled = heap_check(strndup(symbol, (size_t)(suffix - symbol)));
 	char *plain = cplus_demangle(mangled, DMGL_AUTO | DMGL_PARAMS | DMGL_ANSI | DMGL_RET_DROP);
-	const char *name = plain ? pool_format("%s%s", plain, suffix) : pool_text(symbol);
+	const char *name = !plain ? symbol : *suffix ? pool_format("%s%s", plain, suffix) : pool_text(plain);
 
 	free(plain);
 	free(mangled);
@@ -158,8 +158,7 @@ const char *name_shorten(const char *name, size_t width)
 	if (strlen(name) <= width)
 		return name;
 
-	/* The end says most. Cuts fall between characters.
-	 */
+	/* The end says most. Cuts fall between characters. */
 	const char *end = name + strlen(name) - width * 2 / 3;
 	size_t start = width - strlen("…") - width * 2 / 3;
 

@@ -7,7 +7,7 @@
 
 #define UNKNOWN_NAME "[unknown]"
 
-/* @symbol, demangled if it is a C++ or Rust name, from pool_text(). */
+/* A C++ or Rust @symbol demangled, from pool_text(); any other as it is. */
 const char *name_demangle(const char *symbol);
 
 /*

@@ -59,8 +59,8 @@ static const char *name_of(const struct places *places, const char *symbol)
 	return places->keep_mangled ? symbol : name_demangle(symbol);
 }
 
-static const struct function *function_for(struct places *places, const struct image *image,
-					   struct store_symbol stored)
+const struct function *places_function(struct places *places, const struct image *image,
+				       struct store_symbol stored)
 {
 	bool by_address = stored.name && !*stored.name;
 	const char *symbol = by_address ? pool_format("%s+0x%" PRIx64, image->name, stored.start)
@@ -76,12 +76,14 @@ static const struct function *function_for(struct places *places, const struct i
 	return function;
 }
 
-const struct function *places_function(struct places *places, struct image *image,
-				       struct store_symbol symbol, uint64_t address)
+const struct function *places_debug_function(struct places *places, struct image *image,
+					     uint64_t address)
 {
-	if (!*symbol.name)
-		debug_info_symbol(&places->search, image, address & image->address_mask, &symbol);
-	return function_for(places, image, symbol);
+	struct store_symbol symbol;
+
+	return debug_info_symbol(&places->search, image, address & image->address_mask, &symbol)
+		       ? places_function(places, image, symbol)
+		       : NULL;
 }
 
 /* The outermost function goes by its symbol, so that every report calls it the same. */
@@ -117,7 +119,7 @@ static const struct function *find_function(struct places *places, struct image 
 	else if (places->detail >= DETAIL_FUNCTION &&
 		 !debug_info_symbol(&places->search, image, address, &symbol) && !image->was_read)
 		debug_info_own_symbol(&places->search, image, address, &symbol);
-	return function_for(places, image, symbol);
+	return places_function(places, image, symbol);
 }
 
 struct location *places_location(struct places *places, struct image *image,
@@ -159,7 +161,7 @@ static struct location *unfold_line(struct places *places, const struct location
 
 	*frame = (struct location){
 		.image = location->image,
-		.function = line->caller ? function_for(places, location->image, inlined)
+		.function = line->caller ? places_function(places, location->image, inlined)
 					 : location->function,
 		.address = location->address,
 		.line = line,

@@ -5,6 +5,7 @@
 #ifndef PMUREPORT_PLACES_H
 #define PMUREPORT_PLACES_H
 
+#include "amount.h"
 #include "debug_files.h"
 
 struct function {
@@ -31,6 +32,8 @@ struct location {
 	uint64_t address;
 	const struct line *line;   /* The innermost; never NULL. */
 	uint64_t samples;	   /* Those that fell here and not in a callee. */
+	struct amount held; /* Those of them, of one event, that the report has yet to get. */
+	const struct event *held_event;
 	struct location *unfolded; /* See places_unfold(). */
 	struct location *inlined_in;
 	size_t id; /* From 1, in the order of places.locations. */
@@ -55,9 +58,13 @@ struct places {
 struct image *places_image(struct places *places, const struct store_image *stored,
 			   const struct store_recording *recording);
 
-/* For a @symbol whose name is empty, @address is looked up in the debug files. */
-const struct function *places_function(struct places *places, struct image *image,
-				       struct store_symbol symbol, uint64_t address);
+/* One whose name is empty is called after its address. */
+const struct function *places_function(struct places *places, const struct image *image,
+				       struct store_symbol stored);
+
+/* The function that the image's debug files have at @address, or NULL. */
+const struct function *places_debug_function(struct places *places, struct image *image,
+					     uint64_t address);
 
 /* Where @function is NULL, it is looked up in the image's debug files. */
 struct location *places_location(struct places *places, struct image *image,

@@ -217,16 +217,21 @@ static Pprof__Sample *sample_message(struct pprof *pprof, const struct pprof_sta
 }
 
 /* The first mapping must be the main program; the busiest one stands for it. */
-static void add_main_mapping(struct pprof *pprof, const struct map *images)
+static void add_main_mapping(struct pprof *pprof, const struct map *locations)
 {
 	const struct image *busiest = NULL;
+	struct map images = { 0 }; /* Their samples. */
+	uint64_t most = 0;
 
-	VECTOR_EACH(each, images->values) {
-		const struct image *image = *each;
+	VECTOR_EACH(each, locations->values) {
+		const struct location *location = *each;
+		const struct image *image = location->image;
+		const uint64_t samples = *OBTAIN(uint64_t, &images, image, NULL) += location->samples;
 
-		if (image->path[0] == '/' && !strstr(image->name, ".so") &&
-		    (!busiest || image->samples > busiest->samples))
+		if (samples >= most && image->path[0] == '/' && !strstr(image->name, ".so")) {
 			busiest = image;
+			most = samples;
+		}
 	}
 	if (busiest)
 		mapping_of(pprof, busiest);
@@ -283,7 +288,7 @@ static Pprof__Profile profile_message(struct pprof *pprof, const struct profile 
 	string_index(pprof, "");
 	set_sample_types(&message, pprof, profile);
 	set_heading(&message, pprof, profile);
-	add_main_mapping(pprof, &profile->places.images);
+	add_main_mapping(pprof, &profile->places.locations);
 	MAKE_REPEATED(&message, sample, pprof->stacks.values.count);
 	for (size_t i = 0; i < message.n_sample; i++)
 		message.sample[i] =

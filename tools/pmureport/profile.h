@@ -12,11 +12,6 @@
 /* A comparison has two sides; any other report has the first alone. */
 enum side { SIDE_CURRENT, SIDE_BASELINE, SIDES };
 
-struct amount {
-	uint64_t samples;
-	uint64_t weight; /* The sum of their periods, by which shares are reckoned. */
-};
-
 struct event_tally {
 	struct amount selected; /* What passed the filters. */
 	uint64_t unattributed;	/* Of those. */
@@ -62,8 +57,7 @@ struct sample {
 	const struct event *event;
 	const struct store_thread *thread;
 	uint32_t cpu;
-	const char
-		*region; /* With one, the amount is its entries and count, and there is no stack. */
+	const char *region; /* With one, the amount is its entries and count, without a stack. */
 	struct amount amount;
 	struct location *const *stack; /* Innermost first. */
 	size_t depth;		       /* 1 unless profile.wants_stacks. */
@@ -83,6 +77,7 @@ struct filter {
 struct profile {
 	struct filter filter;
 	bool wants_stacks;
+	bool wants_only_places; /* No threads, CPUs or callers: a location's samples come as one. */
 	bool unfolds_inlined; /* Inlined calls come as frames of their own. */
 	void (*take)(void *report, const struct sample *sample); /* Either may be NULL. */
 	void (*take_region)(void *report, const struct sample *sample);
@@ -134,17 +129,6 @@ bool filter_passes_image(const struct filter *filter, const struct image *image)
 static inline bool filter_has_times(const struct filter *filter)
 {
 	return filter->since.time != INT64_MIN || filter->until.time != INT64_MAX;
-}
-
-static inline void amount_add(struct amount *sum, struct amount more)
-{
-	sum->samples += more.samples;
-	sum->weight += more.weight;
-}
-
-static inline bool amount_is_empty(struct amount amount)
-{
-	return !amount.samples && !amount.weight;
 }
 
 static inline double percent_of(uint64_t part, uint64_t whole)

@@ -22,14 +22,16 @@ struct known_image {
 };
 
 struct known_symbol {
-	struct store_symbol nameless; /* Its size is 0 if the symbol has a name. */
+	struct image *image;
 	const struct function *function;
 	struct location *location; /* The last one found in it. */
+	bool is_nameless;
 };
 
 struct known_frame {
 	struct location *location; /* NULL until a sample needs it. */
-	enum store_image_kind root;
+	bool is_truncated;	   /* Its stack has no root. */
+	bool is_unattributed;
 };
 
 struct store_reading {
@@ -39,8 +41,9 @@ struct store_reading {
 	const char *file;
 	const struct store_view *view;
 	struct shown_recording *recording;
-	struct map images; /* These two hold what was read, by id in the store. */
-	struct map symbols;
+	struct map images; /* What was read, by id in the store. */
+	struct index symbols_by_id;
+	VECTOR(struct known_symbol) symbols;
 
 	int64_t window;
 	VECTOR(struct known_thread) threads;
@@ -64,6 +67,34 @@ static struct known_image *image_of(struct store_reading *reading, uint32_t id)
 	return known;
 }
 
+static bool hash_suffices(const void *key, uint32_t row)
+{
+	(void)key, (void)row;
+	return true;
+}
+
+static struct known_symbol *symbol_of(struct store_reading *reading,
+				      const struct store_frame *frame)
+{
+	/* Times an odd number, no two ids are equal. A map would take several times as long. */
+	uint32_t *row = index_put(&reading->symbols_by_id, &pool, frame->symbol * 0x9e3779b1U,
+				  hash_suffices, NULL);
+
+	if (*row == NO_ROW) {
+		struct image *image = image_of(reading, frame->image)->image;
+		const struct store_symbol stored =
+			store_read_symbol(reading->reader, frame->symbol);
+
+		*row = (uint32_t)reading->symbols.count;
+		*VECTOR_ADD(&pool, reading->symbols) = (struct known_symbol){
+			.image = image,
+			.function = places_function(&reading->profile->places, image, stored),
+			.is_nameless = !*stored.name,
+		};
+	}
+	return &reading->symbols.items[*row];
+}
+
 static struct location *locate(struct store_reading *reading, const struct store_frame *frame)
 {
 	struct places *places = &reading->profile->places;
@@ -79,27 +110,19 @@ static struct location *locate(struct store_reading *reading, const struct store
 		return places_location(places, image_of(reading, frame->image)->image, NULL,
 				       frame->address);
 
-	struct known_symbol *known =
-		OBTAIN(struct known_symbol, &reading->symbols, frame->symbol, NULL);
+	struct known_symbol *known = symbol_of(reading, frame);
 
-	if (known->location && !known->nameless.size &&
-	    (places->detail != DETAIL_LINE || known->location->address == frame->address))
-		return known->location;
+	/* A debug file may have several functions in one nameless range. */
+	const struct function *named =
+		known->is_nameless ? places_debug_function(places, known->image, frame->address)
+				   : NULL;
 
-	struct image *image = image_of(reading, frame->image)->image;
-
-	/* A debug file may have several functions in one range. */
-	if (known->nameless.size) {
-		known->function = places_function(places, image, known->nameless, frame->address);
-	} else if (!known->function) {
-		const struct store_symbol symbol =
-			store_read_symbol(reading->reader, frame->symbol);
-
-		if (!*symbol.name)
-			known->nameless = (struct store_symbol){ symbol.start, symbol.size, "" };
-		known->function = places_function(places, image, symbol, frame->address);
-	}
-	known->location = places_location(places, image, known->function, frame->address);
+	if (named)
+		return places_location(places, known->image, named, frame->address);
+	if (!known->location ||
+	    (places->detail == DETAIL_LINE && known->location->address != frame->address))
+		known->location =
+			places_location(places, known->image, known->function, frame->address);
 	return known->location;
 }
 
@@ -130,11 +153,12 @@ static void unwind(struct store_reading *reading, uint32_t number)
 }
 
 static void tally_sample(struct store_reading *reading, struct event_tally *tally,
-			 struct amount amount, enum store_image_kind root)
+			 struct amount amount, const struct known_frame *frame)
 {
 	const struct store_recording *recording = &reading->view->recording;
 
 	amount_add(&tally->selected, amount);
+	tally->unattributed += frame->is_unattributed ? amount.samples : 0;
 	if (!amount.samples) {
 		tally->unsampled += amount.weight;
 		return;
@@ -147,41 +171,68 @@ static void tally_sample(struct store_reading *reading, struct event_tally *tall
 	/* Format 1 did not mark the stacks that were cut short. */
 	if (recording->call_graph && recording->format >= 2) {
 		tally->stacks += amount.samples;
-		tally->truncated += root == STORE_IMAGE_TRUNCATED ? amount.samples : 0;
+		tally->truncated += frame->is_truncated ? amount.samples : 0;
 	}
+}
+
+static void pass_held(const struct store_reading *reading, struct location *location)
+{
+	static const struct store_thread anyone;
+	const struct sample sample = { .side = reading->choice->side,
+				       .event = location->held_event,
+				       .thread = &anyone,
+				       .amount = location->held,
+				       .stack = &location,
+				       .depth = 1 };
+
+	if (sample.event)
+		reading->profile->take(reading->profile->report, &sample);
+	location->held_event = NULL;
+	location->held = (struct amount){ 0 };
+}
+
+static bool is_wanted(struct store_reading *reading, const struct store_count *count)
+{
+	const struct store_frame *frame = &reading->view->frames.items[count->frame - 1];
+
+	return reading->threads.items[count->thread - 1].wanted &&
+	       (!reading->profile->filter.images.list.count ||
+		image_of(reading, frame->image)->wanted);
 }
 
 static void pass_count(struct store_reading *reading, const struct store_count *count)
 {
 	struct profile *profile = reading->profile;
 	struct event *event = reading->recording->events.items[count->event];
-	const struct known_thread *thread = &reading->threads.items[count->thread - 1];
-	uint32_t image = reading->view->frames.items[count->frame - 1].image;
 
-	if (!event || !thread->wanted ||
-	    (profile->filter.images.list.count && !image_of(reading, image)->wanted))
+	if (!event || !is_wanted(reading, count))
 		return;
 	unwind(reading, count->frame);
 
-	uint64_t period = reading->view->events.items[count->event].period;
-	struct event_tally *tally = &event->tallies[reading->choice->side];
-	const struct sample sample = {
-		.side = reading->choice->side,
-		.event = event,
-		.thread = &thread->thread,
-		.cpu = count->cpu,
-		.amount = { count->samples,
-			    count->weight ? count->weight : count->samples * period },
-		.stack = reading->stack.items,
-		.depth = reading->stack.count,
-	};
+	const uint64_t period = reading->view->events.items[count->event].period;
+	const struct amount amount = { count->samples,
+				       count->weight ? count->weight : count->samples * period };
+	const struct known_frame *frame = &reading->frames.items[count->frame - 1];
+	struct location *location = reading->stack.items[0];
 
-	sample.stack[0]->samples += count->samples;
-	sample.stack[0]->image->samples += count->samples;
-	tally_sample(reading, tally, sample.amount, reading->frames.items[count->frame - 1].root);
-	tally->unattributed += image ? 0 : count->samples;
-	if (profile->take)
-		profile->take(profile->report, &sample);
+	location->samples += count->samples;
+	tally_sample(reading, &event->tallies[reading->choice->side], amount, frame);
+	if (profile->wants_only_places) {
+		if (location->held_event != event)
+			pass_held(reading, location);
+		location->held_event = event;
+		amount_add(&location->held, amount);
+	} else if (profile->take) {
+		profile->take(profile->report,
+			      &(struct sample){
+				      .side = reading->choice->side,
+				      .event = event,
+				      .thread = &reading->threads.items[count->thread - 1].thread,
+				      .cpu = count->cpu,
+				      .amount = amount,
+				      .stack = reading->stack.items,
+				      .depth = reading->stack.count });
+	}
 }
 
 static void pass_region(struct store_reading *reading, const struct store_region *region)
@@ -219,14 +270,15 @@ static void enter_window(struct store_reading *reading)
 
 static void add_frame(struct store_reading *reading, const struct store_frame *frame)
 {
-	enum store_image_kind root = 0;
+	struct known_frame known = { .is_unattributed = !frame->image };
 
 	/* Markers are at address 0, which spares looking up the image of every other root. */
 	if (frame->caller)
-		root = reading->frames.items[frame->caller - 1].root;
+		known.is_truncated = reading->frames.items[frame->caller - 1].is_truncated;
 	else if (!frame->address && frame->image)
-		root = image_of(reading, frame->image)->image->kind;
-	*VECTOR_ADD(&pool, reading->frames) = (struct known_frame){ NULL, root };
+		known.is_truncated =
+			image_of(reading, frame->image)->image->kind == STORE_IMAGE_TRUNCATED;
+	*VECTOR_ADD(&pool, reading->frames) = known;
 }
 
 static void take_batch(struct store_reading *reading)
@@ -308,6 +360,8 @@ bool read_store(struct profile *profile, const struct store_choice *choice, bool
 	/* An empty report still needs a heading. */
 	if (by_time && !reading.recording)
 		take_recordings(&reading, STORE_NEWEST_RECORDING, true);
+	VECTOR_EACH(location, profile->places.locations.values)
+		pass_held(&reading, *location);
 	progress_clear();
 
 	const char *error = pool_text(store_reader_error(reader));

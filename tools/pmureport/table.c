@@ -5,6 +5,8 @@
 #include "metrics.h"
 #include "names.h"
 
+#define FIELDS_OF_TASK (FIELD_CPU | FIELD_CGROUP | FIELD_PROCESS)
+
 struct row_key {
 	uint64_t address;
 	const void *image;
@@ -150,7 +152,7 @@ static void count_frame(struct table *table, const struct sample *sample, size_t
 		return;
 
 	/* Mostly a location has one row, or the same as last time. */
-	if (layout->fields & (FIELD_CPU | FIELD_CGROUP | FIELD_PROCESS) &&
+	if (layout->fields & FIELDS_OF_TASK &&
 	    ((layout->fields & FIELD_CPU && seen->cpu != sample->cpu) ||
 	     memcmp(&seen->thread, sample->thread, sizeof(seen->thread)) != 0)) {
 		memset(seen->rows, 0, sizeof(seen->rows));
@@ -223,6 +225,7 @@ void table_attach(struct table *table, struct profile *profile)
 		profile->take = take_sample;
 	profile->report = table;
 	profile->wants_stacks = layout->totals;
+	profile->wants_only_places = profile->take && !layout->totals && !(layout->fields & FIELDS_OF_TASK);
 	profile->unfolds_inlined =
 		layout->inlined && layout->fields & FIELD_SYMBOL && !layout->annotated;
 	profile->places.detail = layout->fields & FIELD_LINE || profile->unfolds_inlined

@@ -41,28 +41,28 @@ struct cell {
 
 /* Only what the layout's fields call for is the same in all of a row's samples. */
 struct table_row {
+	struct cell *cells; /* By event, then side. */
+	size_t cell_count;
+	uint64_t last_sample; /* Recursion meets a row twice, and must count once. */
+	enum role role;	      /* Rows are sorted by this, their ranks and their order. */
+	uint32_t cpu;
+	double rank[3]; /* Highest first. */
+	size_t order;
 	const struct location *location;
 	const struct line *line;
 	struct store_thread thread;
-	uint32_t cpu;
 	const char *region;
-	uint64_t processes; /* How many pids it has, if it is told apart by process. */
-	enum role role;
-	struct cell *cells; /* By event, then side. */
-	size_t cell_count;
-	uint64_t last_sample;	 /* Recursion meets a row twice, and must count once. */
+	uint64_t processes;	 /* How many pids it has, if it is told apart by process. */
 	const char *instruction; /* These two are for assembly; the second sums its function. */
 	const struct table_row *function;
-	size_t order;
-	double rank[3]; /* Rows are sorted by these in turn, highest first. */
 };
 
 struct seen_location {
-	struct table_row
-		*rows[ROLE_CALLEE + 1]; /* Those of the thread and CPU that it last came with. */
+	/* Those of the thread and CPU that it last came with. */
+	struct table_row *rows[ROLE_CALLEE + 1];
 	struct store_thread thread;
 	uint32_t cpu;
-	bool known; /* These are set. */
+	bool known; /* The rest is set. */
 	bool wants_callers;
 	bool wants_callees;
 	const struct line *line; /* The one that its rows show; NULL if it has none. */

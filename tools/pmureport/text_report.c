@@ -9,6 +9,7 @@
 #include "metrics.h"
 #include "names.h"
 #include "printable.h"
+#include "text_value.h"
 
 enum { SHORT_BUILD_ID = 8 };
 
@@ -58,14 +59,16 @@ size_t text_room(const struct text_table *text, FILE *stream)
 	return !width ? SIZE_MAX : width > used ? width - used : 0;
 }
 
-/* In whole numbers, which print several times as fast. */
+/* printf() would take longer than all the rest of a row. */
 void text_add_share(struct text_table *text, double share)
 {
-	unsigned hundredths = (unsigned)(share < 100 ? share * 100 + 0.5 : 100 * 100);
-	char cell[16];
+	const unsigned hundredths = (unsigned)(share < 100 ? share * 100 + 0.5 : 100 * 100);
+	char cell[] = "100.00%";
+	char *point = strchr(cell, '.');
 
-	snprintf(cell, sizeof(cell), "%u.%02u%%", hundredths / 100, hundredths % 100);
-	table_text(text, cell);
+	point[1] = (char)('0' + hundredths / 10 % 10);
+	point[2] = (char)('0' + hundredths % 10);
+	table_text(text, text_from_number(point, hundredths / 100, 10).start);
 }
 
 static void add_cell(struct text_table *text, const struct table *table,
