@@ -4,4 +4,6 @@ pmucount_dep = declare_dependency(
     'results.c', 'tally.c', dependencies: pmucount_needs),
   dependencies: pmucount_needs,
 )
-pmucount = executable('pmucount', 'main.c', dependencies: pmucount_dep, install: true)
+# Bound lazily, each forked command would look up its last few calls again.
+pmucount = executable('pmucount', 'main.c', dependencies: pmucount_dep, link_args: '-Wl,-z,now',
+  install: true)

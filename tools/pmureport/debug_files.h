@@ -18,7 +18,7 @@ struct image {
 	uint64_t address_mask;
 	const char *kernel_release; /* Of the machine that it ran on. */
 	bool has_namesake;	    /* Another image has the same name. */
-	bool was_read;	  /* By pmud, for stubs and stripped code too, in every recording. */
+	bool was_read; /* By pmud, for stubs and stripped code too, in every recording. */
 	VECTOR(uint64_t) addresses; /* Of its frames, if they are kept. */
 	struct debug_info *debug;
 };

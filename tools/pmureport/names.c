@@ -22,7 +22,9 @@ const char *name_demangle(const char *symbol)
 	const char *suffix = strchrnul(symbol, '@');
 	char *mangled = heap_check(strndup(symbol, (size_t)(suffix - symbol)));
 	char *plain = cplus_demangle(mangled, DMGL_AUTO | DMGL_PARAMS | DMGL_ANSI | DMGL_RET_DROP);
-	const char *name = !plain ? symbol : *suffix ? pool_format("%s%s", plain, suffix) : pool_text(plain);
+	const char *name = !plain    ? symbol
+			   : *suffix ? pool_format("%s%s", plain, suffix)
+				     : pool_text(plain);
 
 	free(plain);
 	free(mangled);

@@ -30,9 +30,9 @@ struct location {
 	struct image *image;
 	const struct function *function;
 	uint64_t address;
-	const struct line *line;   /* The innermost; never NULL. */
-	uint64_t samples;	   /* Those that fell here and not in a callee. */
-	struct amount held; /* Those of them, of one event, that the report has yet to get. */
+	const struct line *line; /* The innermost; never NULL. */
+	uint64_t samples;	 /* Those that fell here and not in a callee. */
+	struct amount held;	 /* Those of them, of one event, that the report has yet to get. */
 	const struct event *held_event;
 	struct location *unfolded; /* See places_unfold(). */
 	struct location *inlined_in;

@@ -226,7 +226,8 @@ static void add_main_mapping(struct pprof *pprof, const struct map *locations)
 	VECTOR_EACH(each, locations->values) {
 		const struct location *location = *each;
 		const struct image *image = location->image;
-		const uint64_t samples = *OBTAIN(uint64_t, &images, image, NULL) += location->samples;
+		const uint64_t samples = *OBTAIN(uint64_t, &images, image, NULL) +=
+			location->samples;
 
 		if (samples >= most && image->path[0] == '/' && !strstr(image->name, ".so")) {
 			busiest = image;

@@ -78,7 +78,7 @@ struct profile {
 	struct filter filter;
 	bool wants_stacks;
 	bool wants_only_places; /* No threads, CPUs or callers: a location's samples come as one. */
-	bool unfolds_inlined; /* Inlined calls come as frames of their own. */
+	bool unfolds_inlined;	/* Inlined calls come as frames of their own. */
 	void (*take)(void *report, const struct sample *sample); /* Either may be NULL. */
 	void (*take_region)(void *report, const struct sample *sample);
 	void *report;

@@ -225,7 +225,8 @@ void table_attach(struct table *table, struct profile *profile)
 		profile->take = take_sample;
 	profile->report = table;
 	profile->wants_stacks = layout->totals;
-	profile->wants_only_places = profile->take && !layout->totals && !(layout->fields & FIELDS_OF_TASK);
+	profile->wants_only_places =
+		profile->take && !layout->totals && !(layout->fields & FIELDS_OF_TASK);
 	profile->unfolds_inlined =
 		layout->inlined && layout->fields & FIELD_SYMBOL && !layout->annotated;
 	profile->places.detail = layout->fields & FIELD_LINE || profile->unfolds_inlined
