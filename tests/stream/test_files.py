@@ -106,6 +106,26 @@ class Files(StreamCase):
         self.assertIn("another address", self.in_kernel(Board(), at=KERNEL_BASE + 0x1080))
         self.assertEqual(self.named(), {})
 
+    def test_each_address_gets_its_name_from_a_copy_of_kallsyms(self) -> None:
+        lines = ["80001000 T _text", "80001100 T _stext", "80001100 T same_as_stext"]
+        for n in range(1, 40):
+            at = 0x80001100 + 0x100 * n
+            lines += [f"{at:x} r table{n}", f"{at:x} t f{n}{n * '_'}", f"{at:x} T alias{n}",
+                      f"{at + 0x40:x} t $x", f"{at + 0x80:x} d data{n}"][:2 + n % 4]
+        expected = {f"f{n}{n * '_'}": 3 for n in range(1, 40)} | {"_stext": 3}
+        board = Board()
+        stream = board.file(board.mmap(-1, "[kernel.kallsyms]_text", 0, 0x80001000, 1 << 16,
+                                       0x80001000),
+                            *(board.sample(0x80001100 + 0x100 * n + offset, mode=KERNEL)
+                              for n in range(39, -1, -1) for offset in (0xff, 0, 0x90)),
+                            board.sample(0x80003900, mode=KERNEL))
+        # Without _etext it is read from its start, as the running kernel's is.
+        for last in "_etext", "last":
+            self.write("root/proc/kallsyms", "\n".join(
+                [*lines, f"80003900 T {last}", "70000000 t in_module\t[module]"]))
+            self.load(stream)
+            self.assertEqual(self.named(), expected)
+
 
 if __name__ == "__main__":
     main()

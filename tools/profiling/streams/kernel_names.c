@@ -30,6 +30,13 @@ static bool take_kallsyms(struct recorded_kernel *kernel, const char *path, bool
 
 	if (!landmark || (!same_build && landmark != kernel->landmark_address))
 		return false;
+	if (kallsyms_copy_open(&kernel->copy, path)) {
+		const uint64_t shift = kernel->landmark_address - landmark;
+
+		kernel->core.range = (struct address_range){ kernel->copy.start + shift,
+							     kernel->copy.end + shift - 1 };
+		return true;
+	}
 	kallsyms_open(&kernel->kallsyms, path);
 	if (!kernel->kallsyms.base)
 		return false;
@@ -38,7 +45,7 @@ static bool take_kallsyms(struct recorded_kernel *kernel, const char *path, bool
 	return true;
 }
 
-/* perf's copy is read first, as the kernel takes three times as long to print its own. */
+/* perf's copy is read first, as the kernel is slow to print its own. */
 static bool take_ours(struct recorded_machine *recorded)
 {
 	static const char running[] = "/proc/kallsyms";
@@ -144,11 +151,12 @@ void recorded_kernel_seek_names(struct recorded_machine *recorded)
 	struct recorded_kernel *kernel = &recorded->kernel;
 	const bool here = recorded->place == RECORDED_HERE;
 
-	if (!kernel->landmark || kernel->core.image.symbols || kernel->core.image.kallsyms ||
+	if (!kernel->landmark || kernel->is_named ||
 	    (kernel->sought && kernel->sought_here == here))
 		return;
 	kernel->sought = true;
 	kernel->sought_here = here;
-	if (take_any(recorded))
+	kernel->is_named = take_any(recorded);
+	if (kernel->is_named)
 		code_image_renew(&kernel->core.image);
 }

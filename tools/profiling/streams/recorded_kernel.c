@@ -133,12 +133,34 @@ static struct code_place place_in(struct kernel_part *part, uint64_t address)
 	return (struct code_place){ &part->image, address - part->range.start };
 }
 
+static bool copy_holds(const struct recorded_kernel *kernel, uint64_t address)
+{
+	return kernel->copy.text && address >= kernel->core.range.start &&
+	       address <= kernel->core.range.last;
+}
+
+/* NULL if the copy is out of order there. */
+static struct streamed_function *take_from_copy(struct recorded_kernel *kernel, uint64_t address)
+{
+	const uint64_t shift = kernel->core.range.start - kernel->copy.start;
+	struct listed_function listed;
+
+	kallsyms_copy_find(&kernel->copy, address - shift, &listed);
+	if (listed.start >= kernel->copy.start && listed.start < listed.end)
+		recorded_kernel_set_function(kernel, listed.start + shift,
+					     (uint32_t)(listed.end - listed.start), listed.name);
+	return range_tree_find(&kernel->functions, address);
+}
+
 static struct code_place place_in_function(struct recorded_kernel *kernel,
 					   struct streamed_function *function, uint64_t address)
 {
 	if (!function->sampled) {
 		const struct address_range range = function->range;
-		const struct kernel_part *part = range_tree_find(&kernel->parts, range.start);
+		const struct kernel_part *part =
+			copy_holds(kernel, range.start)
+				? &kernel->core
+				: range_tree_find(&kernel->parts, range.start);
 		const struct code_image *like = part ? &part->image : &kernel->other;
 		struct kernel_part *own = function->sampled = heap_zeroed(1, sizeof(*own));
 
@@ -184,7 +206,7 @@ static bool core_holds(struct recorded_kernel *kernel, uint64_t address)
 		return kallsyms_covers(&kernel->kallsyms,
 				       kernel->kallsyms.base + (address - core->range.start));
 	return address <= core->range.last &&
-	       (core->image.symbols || strcmp(kernel->landmark, "_stext") == 0);
+	       (kernel->is_named || strcmp(kernel->landmark, "_stext") == 0);
 }
 
 struct code_place recorded_kernel_place(void *owner, uint64_t address)
@@ -193,9 +215,12 @@ struct code_place recorded_kernel_place(void *owner, uint64_t address)
 	struct recorded_kernel *kernel = &recorded->kernel;
 	struct streamed_function *function = range_tree_find(&kernel->functions, address);
 
+	if (!function)
+		recorded_kernel_seek_names(recorded);
+	if (!function && copy_holds(kernel, address))
+		function = take_from_copy(kernel, address);
 	if (function)
 		return place_in_function(kernel, function, address);
-	recorded_kernel_seek_names(recorded);
 
 	struct kernel_part *part = range_tree_find(&kernel->parts, address);
 
@@ -214,6 +239,7 @@ void recorded_kernel_free(struct recorded_kernel *kernel)
 	range_tree_free(&kernel->functions);
 	clear_part(&kernel->core);
 	kallsyms_close(&kernel->kallsyms);
+	kallsyms_copy_close(&kernel->copy);
 	modules_free(&kernel->modules);
 	free(kernel->other.path);
 }

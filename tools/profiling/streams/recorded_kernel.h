@@ -5,6 +5,7 @@
 #ifndef STREAMS_RECORDED_KERNEL_H
 #define STREAMS_RECORDED_KERNEL_H
 
+#include "kallsyms_copy.h"
 #include "names/modules.h"
 #include "range_tree.h"
 #include "records/decoder.h"
@@ -30,7 +31,9 @@ struct recorded_kernel {
 	bool sought;	  /* Names for the core. */
 	bool sought_here; /* Among ours, which a cut stream shows only later to be allowed. */
 	bool is_running;  /* It is the running kernel, at the same address. */
+	bool is_named;
 	struct kallsyms kallsyms;
+	struct kallsyms_copy copy;
 	struct modules modules; /* Ours. */
 	bool modules_read;
 };

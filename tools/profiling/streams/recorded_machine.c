@@ -127,7 +127,6 @@ void recorded_note(struct recorded_machine *recorded, const char *format, ...)
 void recorded_machine_sum_up(struct recorded_machine *recorded)
 {
 	const size_t missing = recorded->missing.values.count;
-	const struct code_image *core = &recorded->kernel.core.image;
 
 	if (missing)
 		recorded_note(recorded, "no names for %s%s: %s",
@@ -138,7 +137,7 @@ void recorded_machine_sum_up(struct recorded_machine *recorded)
 			      recorded->machine.sysroot
 				      ? "not in the sysroot"
 				      : "give the files that ran with --sysroot or --elf");
-	if (recorded->kernel.sought && !core->symbols && !core->kallsyms)
+	if (recorded->kernel.sought && !recorded->kernel.is_named)
 		recorded_note(recorded, "no names for the kernel: give its vmlinux with --elf, or "
 					"a copy of its /proc/kallsyms in the sysroot");
 	VECTOR_EACH(file, recorded->given)
