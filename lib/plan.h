@@ -81,7 +81,7 @@ static inline uint32_t plan_open_run(struct planner *planner)
 	return planner->run_count++;
 }
 
-/* Sort planner->order by @keys, which are by item, the highest first. */
+/* Fill planner->order by @keys, which are by item, the highest first. It spoils planner->first. */
 void pmudb__plan_sort(struct planner *planner, const uint32_t *keys);
 
 /* While the items are requests: fill the order and the needs, and give a number of runs that no

@@ -4,6 +4,8 @@
 #define ALL_SUBSETS_UP_TO 12
 #define MAX_REGISTER_SETS 16
 #define MAX_CLASSES	  1024
+#define DIGIT_BITS	  4
+#define DIGIT_MASK	  ((1U << DIGIT_BITS) - 1)
 
 /* The counters that an item might get, and how many it keeps from others. */
 static unsigned claim_of(const struct planner *planner, const struct pmudb_request *item,
@@ -33,37 +35,27 @@ static uint32_t hardness(const struct pmudb_cpu *cpu, const struct pmudb_request
 	       ((counters ^ counters >> 11) & 0x7ff) << 12 | (family & 0xfff);
 }
 
-static bool goes_later(const uint32_t *keys, uint32_t a, uint32_t b)
-{
-	return keys[a] != keys[b] ? keys[a] < keys[b] : a > b;
-}
-
-/* Heapsort, because it needs no memory. */
+/* A radix sort, which is linear and reads memory in order. Its passes end in planner->order. */
 void pmudb__plan_sort(struct planner *planner, const uint32_t *keys)
 {
-	uint32_t *order = planner->order;
+	uint32_t *from = planner->order;
+	uint32_t *to = planner->first;
 	uint32_t count = planner->count;
 
-	for (uint32_t start = count / 2; count > 1;) {
-		uint32_t moved;
+	for (uint32_t i = 0; i < count; i++)
+		from[i] = i;
+	for (unsigned shift = 0; shift < 32; shift += DIGIT_BITS) {
+		uint32_t *sorted = to;
+		uint32_t starts[DIGIT_MASK + 2] = { 0 };
 
-		if (start) {
-			moved = order[--start];
-		} else {
-			moved = order[--count];
-			order[count] = order[0];
-		}
-
-		uint32_t at = start;
-
-		for (uint32_t child; (child = 2 * at + 1) < count; at = child) {
-			child += child + 1 < count &&
-				 goes_later(keys, order[child + 1], order[child]);
-			if (!goes_later(keys, order[child], moved))
-				break;
-			order[at] = order[child];
-		}
-		order[at] = moved;
+		for (uint32_t i = 0; i < count; i++)
+			starts[(~keys[i] >> shift & DIGIT_MASK) + 1]++;
+		for (unsigned digit = 0; digit < DIGIT_MASK; digit++)
+			starts[digit + 1] += starts[digit];
+		for (uint32_t i = 0; i < count; i++)
+			sorted[starts[~keys[from[i]] >> shift & DIGIT_MASK]++] = from[i];
+		to = from;
+		from = sorted;
 	}
 }
 
@@ -91,7 +83,6 @@ static void number_values(struct planner *planner, uint32_t *families)
 						      1
 					    : 0;
 		families[i] = (uint32_t)planner->requests[planner->always + i].code >> 8;
-		planner->order[i] = i;
 		any |= keys[i];
 	}
 	if (!any)
@@ -153,7 +144,10 @@ static uint32_t bound_by_values(const struct planner *planner, const uint32_t *f
 	return most;
 }
 
-/* Fill the order and the needs. Returns a bound from what is not counters. */
+/*
+ * Fill the order and the needs, and leave the halves of each item's reach in planner->next and
+ * planner->shares. Returns a bound from what is not counters.
+ */
 static uint32_t order_items(struct planner *planner, uint32_t *whole)
 {
 	const struct pmu_set *set = &planner->set;
@@ -167,6 +161,8 @@ static uint32_t order_items(struct planner *planner, uint32_t *whole)
 		unsigned width = claim_of(planner, &items[i], &reach);
 
 		keys[i] = hardness(set->cpu, &items[i], reach, width, families[i]);
+		planner->next[i] = (uint32_t)reach;
+		planner->shares[i] = (uint32_t)(reach >> 32);
 		planner->needs[i] = reach & set->cpu->fixed_counters ? 0 : width;
 		*whole += planner->needs[i] && planner->needs[i] == planner->room;
 	}
@@ -225,12 +221,15 @@ uint32_t pmudb__plan_bound(struct planner *planner)
 	uint64_t all = 0;
 
 	for (uint32_t i = 0; i < planner->count; i++) {
-		uint64_t reach;
-		unsigned width = claim_of(
-			planner, &planner->requests[planner->always + planner->order[i]], &reach);
+		uint32_t item = planner->order[i];
+		uint64_t reach = (uint64_t)planner->shares[item] << 32 | planner->next[item];
+		unsigned width = planner->needs[item];
 
 		all |= reach;
-		if (planner->needs[planner->order[i]] && width == planner->room)
+		if (!width)
+			width = pmudb_request_width(planner->set.cpu,
+						    &planner->requests[planner->always + item]);
+		else if (width == planner->room)
 			continue;
 		if (!classes.count || reach != class_counters(&classes, classes.count - 1)) {
 			classes.low[classes.count] = (uint32_t)reach;

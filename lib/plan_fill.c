@@ -70,6 +70,16 @@ static bool displace(struct planner *planner, uint32_t item, uint32_t *reached)
 	return false;
 }
 
+/* A small target has no long lists. */
+#ifdef __OPTIMIZE_SIZE__
+#define PREFETCHES false
+#else
+#define PREFETCHES true
+#endif
+
+/* It may lie across two cache lines. */
+#define PREFETCH(row) (__builtin_prefetch(row), __builtin_prefetch((const char *)((row) + 1) - 1))
+
 /*
  * Runs fill in turn, and their items lie far apart, so a long list would mostly wait for memory.
  * Ask early for what the items after @place, and the runs after @run, will need.
@@ -78,14 +88,20 @@ static void fetch_ahead(const struct planner *planner, uint32_t place, uint32_t 
 {
 	const struct pmudb_request *items = planner->requests + planner->always;
 
-	if (planner->sets || place + 8 >= planner->count || run + 8 >= planner->run_count)
+	if (!PREFETCHES || planner->sets || place + 8 >= planner->count ||
+	    run + 8 >= planner->run_count)
 		return;
-	__builtin_prefetch(&items[planner->order[place + 8]]);
-	__builtin_prefetch(items[planner->order[place + 4]].event);
+
+	uint32_t coming = planner->order[place + 8];
+
+	PREFETCH(&items[coming]);
+	__builtin_prefetch(&planner->needs[coming]);
+	__builtin_prefetch(&planner->causes[coming]);
+	PREFETCH(items[planner->order[place + 4]].event);
 	for (uint32_t item = planner->first[run + 8]; item != NO_ITEM; item = planner->next[item])
-		__builtin_prefetch(&items[item]);
+		PREFETCH(&items[item]);
 	for (uint32_t item = planner->first[run + 4]; item != NO_ITEM; item = planner->next[item])
-		__builtin_prefetch(items[item].event);
+		PREFETCH(items[item].event);
 }
 
 /* Returns the run from which to look for the next item's place. */

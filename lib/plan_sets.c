@@ -124,7 +124,6 @@ uint32_t pmudb__plan_take_sets(struct planner *planner, const struct pmudb_sets 
 			planner->needs[item] += uses[request] > 1 ? 0 : needs[request];
 		}
 		keys[item] |= size << SIZE_SHIFT;
-		planner->order[item] = item;
 	}
 	pmudb__plan_sort(planner, keys);
 	return put_rivals_first(planner);
