@@ -13,9 +13,18 @@ struct plan_job {
 	const struct command_line *line;
 	const struct pmudb_cpu *cpu;
 	struct plan_input input;
-	struct spec_list pending; /* What the latest spec, glob or braces stand for. */
-	size_t simulated;	  /* Events that globs passed over. */
+	struct spec_reader reader;
+	struct spec_list braced; /* What the open braces have so far. */
+	size_t simulated;	 /* Events that globs passed over. */
 };
+
+static void add_request(struct plan_job *job, const struct pmudb_request *request)
+{
+	if (job->reader.in_braces)
+		spec_list_append(&job->braced, request);
+	else
+		plan_input_add(&job->input, request);
+}
 
 static bool add_spec(struct plan_job *job, const char *spec, size_t length)
 {
@@ -23,7 +32,26 @@ static bool add_spec(struct plan_job *job, const char *spec, size_t length)
 	bool valid = verdict_parse_spec(job->line, job->cpu, spec, length, &request);
 
 	if (valid)
-		spec_list_append(&job->pending, &request);
+		add_request(job, &request);
+	return valid;
+}
+
+/* A later row of a name may stand for an earlier one. Any other is spared the look-up. */
+static bool add_row(struct plan_job *job, const struct pmudb_event *event, bool is_repeat,
+		    const char *settings)
+{
+	struct pmudb_request request;
+
+	if (!is_repeat && !*settings &&
+	    pmudb_request_event(job->cpu, event, &request) == PMUDB_OK) {
+		add_request(job, &request);
+		return true;
+	}
+
+	char *spec = heap_format("%s%s", spec_name(job->cpu, event), settings);
+	bool valid = add_spec(job, spec, strlen(spec));
+
+	free(spec);
 	return valid;
 }
 
@@ -32,6 +60,7 @@ static bool add_rows(struct plan_job *job, const char *glob, const char *setting
 		     size_t count, size_t *matches)
 {
 	const struct pmudb_cpu *cpu = job->cpu;
+	bool *is_repeat = heap_zeroed(cpu->event_count + cpu->member_count, sizeof(bool));
 	bool valid = true;
 
 	for (size_t i = first; valid && i < first + count; i++) {
@@ -40,18 +69,15 @@ static bool add_rows(struct plan_job *job, const char *glob, const char *setting
 		if (strcmp(glob, "*") != 0 && !pattern_matches(glob, pmudb_text(cpu, event->name)))
 			continue;
 		++*matches;
+		if (event->link)
+			is_repeat[i + (size_t)event->link] = true;
 		if (pmudb_traits_of(cpu, event)->flags & PMUDB_EVENT_SIMULATOR &&
-		    !job->line->options.simulator) {
+		    !job->line->options.simulator)
 			job->simulated++;
-			continue;
-		}
-
-		const char *name = spec_name(cpu, event);
-		char *spec = *settings ? heap_format("%s%s", name, settings) : NULL;
-
-		valid = add_spec(job, spec ? spec : name, strlen(name) + strlen(settings));
-		free(spec);
+		else
+			valid = add_row(job, event, is_repeat[i], settings);
 	}
+	free(is_repeat);
 	return valid;
 }
 
@@ -81,22 +107,19 @@ static bool add_glob(struct plan_job *job, const char *spec, size_t length)
 static bool add_texts(struct plan_job *job, const char *const *texts, size_t count)
 {
 	char *text = verdict_join(texts, count);
-	struct spec_reader reader = { .text = text };
-	struct spec_list *pending = &job->pending;
+	struct spec_reader *reader = &job->reader;
 	bool valid = true;
 
-	while (spec_read(&reader) && (valid = add_glob(job, reader.spec, reader.length))) {
-		if (reader.ends_braces)
-			plan_input_add_set(&job->input, pending->requests, pending->count);
-		else if (reader.in_braces)
+	*reader = (struct spec_reader){ .text = text };
+	while (spec_read(reader) && (valid = add_glob(job, reader->spec, reader->length))) {
+		if (!reader->ends_braces)
 			continue;
-		for (size_t i = 0; i < pending->count; i++)
-			plan_input_add(&job->input, &pending->requests[i]);
-		pending->count = 0;
+		plan_input_add_set(&job->input, job->braced.requests, job->braced.count);
+		job->braced.count = 0;
 	}
 	free(text);
-	if (reader.problem)
-		cli_fail(CLI_TROUBLE, "%s", reader.problem);
+	if (reader->problem)
+		cli_fail(CLI_TROUBLE, "%s", reader->problem);
 	return valid;
 }
 
@@ -193,6 +216,9 @@ static void print_plan(const struct plan_job *job, const struct run_plan *plan)
 		note_spread_metrics(job, plan, line->perf ? stderr : stdout);
 	for (size_t i = 0; i < plan->summary.run_count; i++) {
 		run_plan_members(plan, i, &members);
+		/* In a long list they lie far apart, so wait for all of them at once. */
+		for (size_t j = 0; j < members.count; j++)
+			__builtin_prefetch(pmudb_event_name(job->cpu, members.requests[j].event));
 		if (pmudb_check(verdict.cpu, members.requests, members.count, &line->options,
 				&verdict.run, NULL) != PMUDB_OK)
 			cli_fail(CLI_TROUBLE, "internal error: run %zu does not fit", i + 1);
@@ -259,7 +285,7 @@ int command_plan(const struct command_line *line)
 	struct plan_job job = { .line = line, .cpu = cpu, .input = { .cpu = cpu } };
 	int status = make_plan(&job);
 
-	spec_list_free(&job.pending);
+	spec_list_free(&job.braced);
 	plan_input_free(&job.input);
 	return status;
 }
