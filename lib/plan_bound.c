@@ -83,6 +83,7 @@ static void number_values(struct planner *planner, uint32_t *families)
 						      1
 					    : 0;
 		families[i] = (uint32_t)planner->requests[planner->always + i].code >> 8;
+		planner->order[i] = i;
 		any |= keys[i];
 	}
 	if (!any)
