@@ -89,7 +89,7 @@ static uint64_t code_at(const struct decoder *decoder, const struct pmudb_event 
 {
 	const struct pmudb_traits *traits = pmudb_traits_of(decoder->cpu, event);
 
-	if (index > (size_t)traits->alternative_count + traits->other_code_count)
+	if (index > code_word_count(traits))
 		return 0;
 	*code = index ? pmudb_words_of(decoder->cpu, traits)[index - 1] : event->code;
 	return index && decoder->kind.counters ? decoder->kind.counters(*code) : traits->counters;

@@ -1,5 +1,5 @@
 lib_include = include_directories('include')
-# The packer hashes names, and the linter knows event fields, with the library's own code.
+# Our own programs hash names and find their way in rows with the library's own code.
 lib_private_include = include_directories('.')
 
 lib_sources = files(

@@ -8,6 +8,7 @@
 
 #include "bits.h"
 #include "rows.h"
+#include "trait_words.h"
 
 struct pmu_set;
 
@@ -137,9 +138,7 @@ static inline uint64_t pmu_general_counters(const struct pmu_set *set)
 static inline uint64_t pmu_extra_registers(const struct pmudb_cpu *cpu,
 					   const struct pmudb_traits *traits)
 {
-	const uint64_t *numbers = pmudb_words_of(cpu, traits) + traits->alternative_count +
-				  traits->other_code_count +
-				  (size_t)traits->part_count * PMUDB_PART_WORDS;
+	const uint64_t *numbers = pmudb_words_of(cpu, traits) + first_register_word(traits);
 	uint64_t registers = 0;
 
 	for (size_t i = 0; i < traits->msr_count; i++)

@@ -4,7 +4,7 @@
 #define COUNTERS  8
 #define ABILITIES (PMUDB_HAS_RULES | PMUDB_HAS_PARTS)
 
-enum part_word { SIGNAL, SOURCE, SOURCE_MASK, OPERATION };
+enum { SIGNAL, SOURCE, SOURCE_MASK, OPERATION };
 
 static void set_field(struct pmu_field *field, const char *name, unsigned number, uint32_t value,
 		      uint32_t in_use)
@@ -23,8 +23,7 @@ static size_t nvidia_fields(const struct pmu_slot *slot, struct pmu_field *field
 	if (slot->part >= traits->part_count || counter >= COUNTERS)
 		return 0;
 
-	const uint64_t *part = pmudb_words_of(slot->cpu, traits) + traits->alternative_count +
-			       traits->other_code_count + slot->part * PMUDB_PART_WORDS;
+	const uint64_t *part = pmudb_words_of(slot->cpu, traits) + part_word(traits, slot->part);
 	uint32_t signal = (uint32_t)part[SIGNAL];
 	uint32_t source = (uint32_t)part[SOURCE];
 	uint32_t operation = (uint32_t)part[OPERATION];

@@ -34,6 +34,6 @@ if host_machine.system() == 'linux'
   endforeach
 endif
 
-pmudb_exe = executable('pmudb', pmudb_sources, include_directories: '../profiling',
-  dependencies: [database_dep, json_out_dep],
-  install: true)
+pmudb_exe = executable('pmudb', pmudb_sources,
+  include_directories: [lib_private_include, '../profiling'],
+  dependencies: [database_dep, json_out_dep], install: true)

@@ -8,6 +8,7 @@
 #include "destination.h"
 #include "input.h"
 #include "load.h"
+#include "trait_words.h"
 #include "traits.h"
 
 static bool is_given(const char *text)
@@ -145,8 +146,7 @@ static void put_parts(FILE *stream, const struct event_lines *event)
 	const struct pmudb_traits *traits = &event->traits;
 
 	for (size_t i = 0; i < traits->part_count; i++) {
-		const uint64_t *part = event->words + traits->alternative_count +
-				       traits->other_code_count + i * PMUDB_PART_WORDS;
+		const uint64_t *part = event->words + part_word(traits, i);
 
 		fprintf(stream,
 			"part name:%s signal:0x%" PRIx64 " source:0x%" PRIx64

@@ -10,6 +10,7 @@
 #include "export_perf.h"
 #include "perf.h"
 #include "specs.h"
+#include "trait_words.h"
 
 /* JSON has no comments, so the name marks the file as ours. */
 #define FILE_NAME "pmudb.json"
@@ -44,9 +45,7 @@ static void set_x86(json_object *object, const struct pmudb_cpu *cpu,
 	if (!traits->msr_count)
 		return;
 
-	const uint64_t *registers = pmudb_words_of(cpu, traits) + traits->alternative_count +
-				    traits->other_code_count +
-				    (size_t)traits->part_count * PMUDB_PART_WORDS;
+	const uint64_t *registers = pmudb_words_of(cpu, traits) + first_register_word(traits);
 	const char *list = "";
 
 	for (size_t i = 0; i < traits->msr_count; i++)
