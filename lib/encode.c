@@ -109,8 +109,7 @@ enum pmudb_status pmudb_encode_perf(const struct pmudb_cpu *cpu,
 		perf->config = group->codes[lowest_bit(traits->counters)];
 
 	pmudb__kind_of(cpu, &kind);
-	/* Without a rule for raw configs, the code is the config; the kind may still choose the
-	 * type. */
+	/* Without a rule for raw configs, the code is the config; the kind gives only the type. */
 	if (!request->event->name && !pmu_judges_raw(&kind)) {
 		kind.perf(cpu, request, perf);
 		perf->config = request->code;

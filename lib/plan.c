@@ -53,8 +53,7 @@ static size_t first_refused_set(struct planner *planner, const struct pmudb_sets
 	return item;
 }
 
-/* Take @size words of @workspace for each array, and plan what needs no sets: the order and a
- * bound. */
+/* Take @size words of @workspace for each array. Orders the requests, and returns a bound. */
 static uint32_t prepare(struct planner *planner, uint32_t *workspace, size_t size, size_t requests)
 {
 	planner->count = (uint32_t)requests - planner->always;
@@ -75,8 +74,7 @@ static void make_plan(struct planner *planner, struct pmudb_plan *plan)
 {
 	struct pmu_set *set = &planner->set;
 
-	/* Doubtful sets are avoided where that costs no run. A set of the user's may itself be one.
-	 */
+	/* Doubtful sets are avoided where that costs no run, but the user's own may be one. */
 	set->cautious = set->kind.has_doubts && !planner->sets;
 	pmudb__plan_fill(planner, plan->lower_bound);
 	plan->run_count = renumber(planner);

@@ -38,8 +38,7 @@ struct planner {
 	uint32_t *shares; /* By set: whether another has one of its requests. */
 };
 
-/* Make planner->set the requests of @run, or of none for NO_ITEM, without @leaving and with @item.
- */
+/* Make planner->set the requests of @run, which may be NO_ITEM, less @leaving, plus @item. */
 bool pmudb__plan_gather(struct planner *planner, uint32_t run, uint32_t item, uint32_t leaving);
 
 /* Whether @item fits into @run once @leaving, or NO_ITEM, has left it. */
@@ -84,8 +83,7 @@ static inline uint32_t plan_open_run(struct planner *planner)
 /* Fill planner->order by @keys, which are by item, the highest first. It spoils planner->first. */
 void pmudb__plan_sort(struct planner *planner, const uint32_t *keys);
 
-/* While the items are requests: fill the order and the needs, and give a number of runs that no
- * plan can beat. */
+/* While the items are requests: fill the order and the needs. Returns a lower bound on runs. */
 uint32_t pmudb__plan_bound(struct planner *planner);
 
 /* After that, make @sets the items. Returns another such bound. */

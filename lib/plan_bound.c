@@ -21,8 +21,7 @@ static unsigned claim_of(const struct planner *planner, const struct pmudb_reque
 	return planner->room;
 }
 
-/* Wide and choosy items sort first. Those of one @family, which tend to fit together, stay
- * adjacent. */
+/* Wide and choosy items sort first. Those of one @family tend to fit, so they stay adjacent. */
 static uint32_t hardness(const struct pmudb_cpu *cpu, const struct pmudb_request *item,
 			 uint64_t reach, unsigned width, uint32_t family)
 {
@@ -180,8 +179,7 @@ struct classes {
 	uint32_t *high;
 	uint32_t *demand;
 	uint32_t count;
-	uint32_t whole; /* Items that leave no general-purpose counter to others. They are in no
-			   class. */
+	uint32_t whole; /* Items that take every general-purpose counter, and have no class. */
 };
 
 static uint64_t class_counters(const struct classes *classes, uint32_t index)

@@ -133,8 +133,7 @@ static inline uint64_t pmu_general_counters(const struct pmu_set *set)
 	return set->cpu->counters & ~set->cpu->fixed_counters & ~set->options.avoid;
 }
 
-/* A bit for each extra register that can hold config1. Those that exist differ in their low six
- * bits. */
+/* A bit for each extra register that can hold config1: their numbers' low six bits differ. */
 static inline uint64_t pmu_extra_registers(const struct pmudb_cpu *cpu,
 					   const struct pmudb_traits *traits)
 {

@@ -44,8 +44,7 @@ struct power6_claims {
 	uint8_t programmable;
 	uint8_t subunit;
 	uint8_t units[4];
-	uint8_t either_byte; /* Bit n: request n has a selector that is the same for bytes 2 and 3.
-			      */
+	uint8_t either_byte; /* Bit n: request n's selector is the same for bytes 2 and 3. */
 };
 
 struct power6_search {

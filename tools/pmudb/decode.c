@@ -8,6 +8,7 @@
 #include "counter_text.h"
 #include "describe.h"
 #include "heap.h"
+#include "length.h"
 #include "other_tools.h"
 #include "specs.h"
 #include "text_table.h"
@@ -110,7 +111,7 @@ static void add_register(struct decoding *decoding, const char *name, const char
 	struct pmudb_register *added = &decoding->registers[decoding->register_count];
 
 	if (strlen(name) >= sizeof(added->name) ||
-	    decoding->register_count == sizeof(decoding->registers) / sizeof(*added))
+	    decoding->register_count == LENGTH(decoding->registers))
 		cli_fail(CLI_NO, "%s has no register '%s'", decoding->id, name);
 	for (const struct pmudb_register *other = decoding->registers; other < added; other++)
 		if (strcasecmp(other->name, name) == 0)

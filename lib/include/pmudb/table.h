@@ -145,8 +145,7 @@ enum pmudb_accuracy {
 	PMUDB_ASSUMED,	   /**< No source confirms its formula. */
 };
 
-/** A formula; see pmudb/metric.h. Its operands are its events, then its inputs; each stands once.
- */
+/** A formula; see pmudb/metric.h. Its operands are its events, then its inputs, each once. */
 struct pmudb_metric {
 	uint64_t scale;	      /**< The bits of a double that multiplies the formula's value. */
 	uint32_t name;	      /**< Text. */

@@ -112,8 +112,7 @@ struct arm_core arm_json_read(json_object *document, const char *path, json_entr
 		json_object *event = json_object_array_get_idx(list, i);
 		const char *name = json_text(event, "name");
 
-		/* Those with no code are signals for tracing. Some manuals give an event no name.
-		 */
+		/* One with no code is a signal for tracing. Some manuals give no names. */
 		if (json_text(event, "code"))
 			pass_event(&file,
 				   name ? name

@@ -28,8 +28,7 @@ struct columns {
 	const char *doubt; /* Why the headings cannot be taken, or NULL. */
 };
 
-/* Find the header in @text, or take @given, the argument of --columns. Fails where it is unclear.
- */
+/* Find the header in @text, or take @given, the argument of --columns. Fails if unclear. */
 void columns_find(struct columns *columns, const char *text, const char *given);
 
 /* Say that the columns are unclear because of @why, and how to name them. */

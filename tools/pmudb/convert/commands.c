@@ -94,8 +94,7 @@ static void choose_installation(void)
 	if (!settings.user && geteuid() && access(directory, W_OK) != 0)
 		cli_fail(CLI_TROUBLE, "only root can install in %s; --user installs for you alone",
 			 directory);
-	/* Everyone may read what is for everyone, and root trusts only what nobody else can write.
-	 */
+	/* Everyone may read the system's CPUs, and root trusts only what others cannot write. */
 	umask(S_IWGRP | S_IWOTH | (settings.user ? umask(0) : 0));
 	settings.output = is_table ? kept_format("%s/%s", directory, settings.cpu) : directory;
 }

@@ -27,8 +27,8 @@ struct import_settings {
 /* Whether installing the CPU @id would be in vain, since a built-in one hides it. */
 bool import_is_hidden(const struct import_settings *given, const char *id);
 
-void import_perf(const struct import_settings *options, FILE *report);
-void import_table(const struct import_settings *options, FILE *report);
+void import_perf(const struct import_settings *settings, FILE *report);
+void import_table(const struct import_settings *settings, FILE *report);
 
 /* These return whether the format could express any of the @count @cpus. */
 bool export_oprofile(const struct pmudb_cpu *const *cpus, size_t count, const char *root,

@@ -16,7 +16,7 @@ static bool is_given(const char *text)
 	return text && *text;
 }
 
-/* Without fprintf(), which took a sixth of an import's time. */
+/* Each event has several, and fprintf() is slow. */
 static void put_tag(FILE *stream, const char *tag, const char *value)
 {
 	if (!is_given(value))

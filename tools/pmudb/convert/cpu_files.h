@@ -72,8 +72,7 @@ void cpu_files_open(struct cpu_files *files, const char *directory,
 		    const struct identity_lines *identity);
 void cpu_files_add_event(struct cpu_files *files, const struct event_lines *event);
 
-/* Start a table, whose entries must follow. Returns false, doing nothing, if it is there already.
- */
+/* Start a table, whose entries must follow. Returns false if it was written before. */
 bool cpu_files_add_table(struct cpu_files *files, const char *name, const struct pmudb_mask *mask,
 			 const char *default_name);
 void cpu_files_add_entry(struct cpu_files *files, const struct entry_line *entry);

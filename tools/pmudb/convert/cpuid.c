@@ -147,8 +147,7 @@ static void put_x86_rules(FILE *stream, const struct x86_family *family, uint16_
 	}
 }
 
-/* perf takes the first row that matches, and our CPUs have no order: so earlier rows are cut out.
- */
+/* perf takes the first row that matches, but our CPUs have no order: cut out earlier rows. */
 static void add_x86(FILE *stream, struct mapfile_row *rows, struct mapfile_row *row,
 		    const struct x86_family *family, bool is_hybrid)
 {

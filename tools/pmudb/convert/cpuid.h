@@ -24,8 +24,7 @@ struct mapfile {
 	VECTOR(struct mapfile_row) rows;
 };
 
-/* The mapfile in @directory, which is read only once; only the rows for cores, and none if there is
- * none. */
+/* The rows for cores in the mapfile of @directory, if it has one. It is read only once. */
 struct mapfile *mapfile_read(const char *directory);
 
 /* "x86" or "arm64" where the ids of @mapfile can be no other's; else NULL. */

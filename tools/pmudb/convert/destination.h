@@ -23,8 +23,7 @@ void destination_close(FILE *stream);
 /* DIRECTORY/NAME would be read with the new files: remove it if it has the mark, else fail. */
 void destination_drop(const char *directory, const char *name);
 
-/* Fail if a file in @directory matches @pattern, unless it is called @allowed, which may be NULL.
- */
+/* Fail if a file in @directory matches @pattern and is not called @allowed, which may be NULL. */
 void destination_forbid(const char *directory, const char *pattern, const char *allowed);
 
 void destination_commit(void);

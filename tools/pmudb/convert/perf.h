@@ -7,6 +7,7 @@
 
 #define X86_HIGHEST_CODE  0xfff
 #define X86_HIGHEST_UMASK 0xffff
+#define X86_SLOTS	  "TOPDOWN.SLOTS"
 #define S390_UNIT	  "CPU-M-CF"
 #define S390_DEVICE	  "cpum_cf"
 

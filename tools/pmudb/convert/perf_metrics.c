@@ -167,9 +167,9 @@ static enum metric_cause put_operand(struct rewriter *rewriter, size_t user, con
 
 	/* perf adds the leader that these need by itself. */
 	bool needs_slots = text_starts_with(text_of(spec), "topdown-") &&
-			   draft_find(rewriter->draft, "TOPDOWN.SLOTS");
+			   draft_find(rewriter->draft, X86_SLOTS);
 
-	fputs(needs_slots ? "(0 * TOPDOWN.SLOTS + " : "", stream);
+	fputs(needs_slots ? "(0 * " X86_SLOTS " + " : "", stream);
 	put_name(stream, spec);
 	/* Said in full, it cannot be taken for a metric of the same name. */
 	used = map_find(&rewriter->by_name, spec, strlen(spec));

@@ -29,7 +29,7 @@ void perf_metrics_finish(struct draft *draft, const struct map *uncore, size_t c
 const char *perf_metrics_cause_text(enum metric_cause cause);
 
 /* Our spec for an event as a formula of perf's names it; or NULL, and the *@cause. */
-const char *perf_terms_resolve(struct draft *draft, const struct map *uncore, const char *name,
+const char *perf_terms_resolve(struct draft *draft, const struct map *uncore, const char *text,
 			       enum metric_cause *cause);
 
 #endif

@@ -3,7 +3,6 @@
 
 #include "perf_metrics.h"
 
-#define SLOTS	      "TOPDOWN.SLOTS"
 #define TOPDOWN_UMASK 0x80
 
 /* Linux's names for the fields of PERF_METRICS, in order. */
@@ -16,7 +15,7 @@ static const char *const topdown_names[] = { "topdown-retiring",  "topdown-bad-s
 static const struct draft_event *add_topdown(struct draft *draft, size_t field)
 {
 	struct pmudb_cpu *cpu = &draft->identity.numbers;
-	const struct draft_event *slots = draft_find(draft, SLOTS);
+	const struct draft_event *slots = draft_find(draft, X86_SLOTS);
 
 	if (!slots || cpu->counter_count == PMUDB_MAX_COUNTERS)
 		return NULL;
@@ -25,7 +24,7 @@ static const struct draft_event *add_topdown(struct draft *draft, size_t field)
 		.place = slots->place,
 		.name = topdown_names[field],
 		.description = "The slots of one top-down category, as Linux works them out",
-		.note = "Linux counts it only in a group that " SLOTS " leads.",
+		.note = "Linux counts it only in a group that " X86_SLOTS " leads.",
 		.unit_mask = TOPDOWN_UMASK + (uint32_t)field,
 		.traits.counters = (uint64_t)1 << cpu->counter_count++,
 	};
@@ -41,7 +40,7 @@ static const struct draft_event *find_event(struct draft *draft, const char *nam
 	if (!event && (strcmp(name, "cycles") == 0 || strcmp(name, "cpu-cycles") == 0))
 		event = perf_cycles(draft);
 	if (!event)
-		event = strcmp(name, "slots") == 0 ? draft_find(draft, SLOTS)
+		event = strcmp(name, "slots") == 0 ? draft_find(draft, X86_SLOTS)
 						   : perf_generic_find(draft, name);
 	for (size_t i = 0; !event && i < LENGTH(topdown_names); i++)
 		if (strcmp(name, topdown_names[i]) == 0)

@@ -124,8 +124,10 @@ static bool is_vendors(const char *path)
 	return start[strcspn(start, "[{")] == '{';
 }
 
-/* Intel's are called MODEL_core.json or MODEL_CORE_core.json. Returns false for one that its
- * mapfile has for no core. */
+/*
+ * Intel's are called MODEL_core.json or MODEL_CORE_core.json. Returns false for one that its
+ * mapfile has for no core.
+ */
 static bool add_file(struct perf_models *models, const char *path)
 {
 	struct strings file = { 0 };

@@ -26,7 +26,7 @@ static const struct fixed_event {
 	{ "INST_RETIRED.ANY", 0, INSTRUCTIONS },  { "INST_RETIRED.PREC_DIST", 0, 0 },
 	{ "CPU_CLK_UNHALTED.THREAD", 1, CYCLES }, { "CPU_CLK_UNHALTED.THREAD_ANY", 1, CYCLES },
 	{ "CPU_CLK_UNHALTED.CORE", 1, CYCLES },	  { "CPU_CLK_UNHALTED.REF", 2, 0 },
-	{ "CPU_CLK_UNHALTED.REF_TSC", 2, 0 },	  { "TOPDOWN.SLOTS", 3, 0 },
+	{ "CPU_CLK_UNHALTED.REF_TSC", 2, 0 },	  { X86_SLOTS, 3, 0 },
 };
 
 static const struct fixed_event *find_fixed(const char *name)

@@ -23,8 +23,7 @@ size_t counts_event_column(struct count_table *counts, const struct pmudb_reques
 	const struct pmudb_event *first = pmudb_find_event(cpu, pmudb_event_name(cpu, native));
 	struct pmudb_request plain = *request;
 
-	/* A name with a code for each set of counters is one event, but one that is hidden is not.
-	 */
+	/* A name with a code for each set of counters is one event; a hidden row is another. */
 	if (!first ||
 	    pmudb_traits_of(cpu, first)->counters & pmudb_traits_of(cpu, native)->counters ||
 	    pmudb_mask_of(cpu, first) != pmudb_mask_of(cpu, native))

@@ -58,8 +58,7 @@ static inline const struct count *tally_find(const struct run_tally *tally, size
 /* What multiplies the reading of a counter that counts @event. */
 double counts_scale(const struct pmudb_cpu *cpu, const struct pmudb_event *event);
 
-/* The column of the input that one of perf's times, such as duration_time, stands for; or
- * NO_COLUMN. */
+/* The column of the input for one of perf's times, such as duration_time; or NO_COLUMN. */
 size_t counts_time_column(struct count_table *counts, const char *name);
 
 #endif

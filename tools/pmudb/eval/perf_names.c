@@ -73,8 +73,7 @@ void perf_name_requests(const struct pmudb_cpu *cpu, const char *name, struct sp
 			modifiers = terms;
 			strsep(&modifiers, ":");
 		}
-		/* Another PMU gives the same numbers other meanings. Arm names its cores' after the
-		 * model. */
+		/* Other PMUs give the numbers other meanings. Arm's are named by model. */
 		if (*device ? strcmp(pmu, device) == 0
 			    : strcmp(pmu, "cpu") == 0 || strncmp(pmu, "armv", 4) == 0)
 			add_terms(cpu, terms, requests);

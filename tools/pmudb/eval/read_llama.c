@@ -138,8 +138,7 @@ void read_llama_log(struct count_table *counts, struct count_file *file)
 		if (operation) {
 			read_operation(&log, operation + strlen(MARK));
 		} else if (list && strchr(list, ',')) {
-			/* llama.cpp prints this as it starts, so logs that were joined stay apart.
-			 */
+			/* llama.cpp prints this as it starts, so joined logs stay apart. */
 			counts->run++;
 			choose_events(&log, list + strlen(LIST_MARK));
 		}

@@ -1,8 +1,7 @@
 /*
  * What perf stat prints, plain or with -x or -j.
  *
- * A line is [TIME] [CPU] COUNT [UNIT] EVENT and more, and any other line is the
- * command's.
+ * A line is [TIME] [CPU] COUNT [UNIT] EVENT and more, and any other line is the command's.
  */
 #include <ctype.h>
 #include <json.h>
@@ -272,8 +271,7 @@ static void read_json(struct perf_stat *stat, const char *line)
 	json_object_put(row);
 }
 
-/* What -x was given: a character that stands twice outside an event's terms, and not in a number.
- */
+/* What -x was given: it stands twice outside an event's terms, and not only in numbers. */
 static char find_separator(const char *line)
 {
 	size_t length = strcspn(line, "/#");
@@ -292,8 +290,7 @@ static char find_separator(const char *line)
 	return 0;
 }
 
-/* A spreadsheet's #N/A would pass for a comment, and its slash for the start of an event's terms.
- */
+/* A spreadsheet's #N/A would pass for a comment, and its slash would open an event's terms. */
 static void hide_not_available(char *line)
 {
 	char *mark = strstr(line, "N/A");

@@ -30,8 +30,7 @@ static bool lacks_timing(const char *text)
 	       (strstr(text, ":COMMITTED_INSTS:0") && !strstr(text, ":COMMITTED_PKT_ANY:0"));
 }
 
-/* Without its timing model the simulator prints 0 for nearly all; it was seen to count only these.
- */
+/* Without its timing model, the simulator is known to count only these, and prints 0 for most. */
 static bool is_always_modelled(const char *name)
 {
 	static const char *const patterns[] = { "COMMITTED_PKT_ANY", "COMMITTED_PKT_T[0-9]",
