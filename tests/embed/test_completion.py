@@ -43,6 +43,7 @@ class Completion(Case):
             "pmudb check -c nowhere ": [],
             "pmudb-ophelp --cpu-type power6 -e PM_BRU": ["PM_BRU_FIN"],
             "pmud-agent -c linux/generic -e CPU_CL": ["CPU_CLOCK"],
+            "pmureport --by cg": ["cgroup"],
             "pmud-agent --callg": ["--callgraph"],
             "pmud -c linux/generic -e CPU_CL": ["CPU_CLOCK"],
         }.items():

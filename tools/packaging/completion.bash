@@ -80,7 +80,7 @@ _pmudb_offer_value() {
 	pmudb:--from) _pmudb_offer_words perf-json table ;;
 	pmudb-gen:--format) _pmudb_offer_words c header papi-map ;;
 	pmureport:-f | pmureport:--format) _pmudb_offer_words text json folded pprof html ;;
-	pmureport:-b | pmureport:--by) _pmudb_offer_words symbol image process thread cpu line address ;;
+	pmureport:-b | pmureport:--by) _pmudb_offer_words symbol image process pid thread cgroup cpu line address region ;;
 	pmudb:--format)
 		[[ $command == export ]] && _pmudb_offer_words oprofile perf-json
 		[[ $command == matrix ]] && _pmudb_offer_words text markdown json
