@@ -180,6 +180,14 @@ class Encodings(ImportCase):
                          [[0, 1, 2, 3], [2], [5], [0]])
         self.assertEqual(events["PM_0xE00000001C040"]["perf_config"], "0xe00000001c040")
 
+    def test_counters_that_are_given_make_a_cpu_that_loads(self) -> None:
+        entry = {"EventName": "E", "EventCode": "0x1"}
+        self.run_import(self.write_json("powerpc/chip/a.json", entry).parent, "--counters", 2)
+        self.assertEqual(self.events(self.out)["E"]["counters"], [0, 1])
+        octeon = self.write_json("mips/octeon/a.json", entry).parent
+        self.assertIn("at most 4 counters", self.run_import(octeon, "--counters", 5, status=1))
+        self.assertEqual(self.events(self.out)["E"]["counters"], [0, 1])
+
     def test_hybrid(self) -> None:
         source = self.write_json("x86/both/a.json", intel("E", "0x24", "0x1", Unit="cpu_core"),
                                  intel("E", "0x34", "0x2", Unit="cpu_atom")).parent

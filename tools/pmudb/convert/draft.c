@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 
+#include "cli.h"
 #include "load.h"
 
 /* With the rest of its line, this stays below LOAD_MAX_LINE_BYTES. */
@@ -87,6 +88,15 @@ void draft_limit_counters(struct draft *draft, unsigned general)
 				    general);
 	}
 	draft->identity.numbers.counter_count = (uint8_t)general;
+}
+
+void draft_require_kind(const struct draft *draft, const struct pmudb_kind_info *kind)
+{
+	unsigned count = draft->identity.numbers.counter_count;
+
+	if (kind->most_counters && count > kind->most_counters)
+		cli_fail(CLI_NO, "a PMU of kind %s has at most %u counters, not %u; see --counters",
+			 kind->name, kind->most_counters, count);
 }
 
 static bool same_meaning(const struct draft_event *a, const struct draft_event *b)

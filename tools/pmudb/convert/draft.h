@@ -57,6 +57,9 @@ unsigned draft_counters_needed(uint64_t counters);
 /* Keep events within the first @general counters; to be left with none is a fault. */
 void draft_limit_counters(struct draft *draft, unsigned general);
 
+/* Fail if a PMU of @kind cannot have the draft's counters: no program would load such a CPU. */
+void draft_require_kind(const struct draft *draft, const struct pmudb_kind_info *kind);
+
 /* Remove the events that have a fault, each with a warning. */
 void draft_drop_faulty(struct draft *draft);
 

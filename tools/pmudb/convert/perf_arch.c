@@ -7,6 +7,7 @@
 #define ARM_COUNTERS		6
 #define ARM_CYCLES		0x11
 #define POWER_GENERAL		4
+#define POWER_GENERAL_COUNTERS	((1U << POWER_GENERAL) - 1)
 #define POWER_COUNTERS		6
 #define POWER_PMC_SHIFT		16
 #define ODD_COUNTERS		0xaaaaaaaaaaaaaaaaU
@@ -95,11 +96,11 @@ static void finish_power(struct draft *draft, unsigned counters)
 		unsigned pmc = event->code >> POWER_PMC_SHIFT & 0xf;
 
 		if (!event->traits.counters)
-			event->traits.counters = pmc ? 1U << (pmc - 1) : (1U << POWER_GENERAL) - 1;
+			event->traits.counters = pmc ? 1U << (pmc - 1) : POWER_GENERAL_COUNTERS;
 	}
-	draft_limit_counters(draft,
-			     counters && counters < POWER_GENERAL ? counters : POWER_COUNTERS);
-	draft->identity.numbers.fixed_counters = (1U << POWER_COUNTERS) - (1U << POWER_GENERAL);
+	counters = counters && counters < POWER_GENERAL ? counters : POWER_COUNTERS;
+	draft_limit_counters(draft, counters);
+	draft->identity.numbers.fixed_counters = ((1U << counters) - 1) & ~POWER_GENERAL_COUNTERS;
 	draft->identity.note =
 		"Only each code's PMC is checked. Linux also has rules for cache, marked and threshold events, and knows alternative codes.";
 }
@@ -230,6 +231,7 @@ void perf_arch_finish(struct draft *draft, const char *name, unsigned counters)
 				    "it has keys that only x86 can encode, but is read as %s",
 				    name);
 	arch->finish(draft, counters);
+	draft_require_kind(draft, kind_called(draft->identity.kind));
 	draft_settle(draft, true);
 	perf_generic_add_aliases(draft);
 	draft->identity.default_spec = default_spec(draft);
