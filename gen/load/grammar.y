@@ -141,7 +141,7 @@ fields:
 ;
 
 spaced_field:
-	BARE_TAG WORD	{ parser_field(parser, (struct record_field){ { $1.start, $1.length - 1 }, $2 }); }
+	BARE_TAG WORD	{ parser_field(parser, (struct text){ $1.start, $1.length - 1 }, $2); }
 ;
 
 text:

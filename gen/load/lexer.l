@@ -20,16 +20,64 @@
  * Take the rest of the line into a match whose next byte is known not to end it. Most bytes are
  * prose, which the C library skips much faster than the automaton would.
  */
-#define TAKE_LINE() yyless(yyleng + 1 + (int)strcspn(yytext + yyleng + 1, "\r\n"))
+#define TAKE_LINE() yyless((int)(line_end(yytext + yyleng + 1) - yytext))
 /* A run of fields is one token, which spares the grammar most of its steps. */
 #define TAKE_FIELD(tag, value) do { \
-	parser_field(parser, (struct record_field){ tag, value }); \
+	parser_field(parser, tag, value); \
 	yylval->text = (tag); \
 	if (parser->token_kind != TOKEN_FIELD_RUN) \
 		return TOKEN_FIELD_RUN; \
 } while (0)
+/*
+ * In "name:A: text" the last colon starts the description. The space that usually follows a field
+ * is taken along, to save a token.
+ */
+#define TAKE_PLAIN_FIELD(tag_length, field_length, spaced) do { \
+	struct text tag = { yytext, tag_length }; \
+	struct text value = text_after((struct text){ yytext, field_length }, tag.length + 1); \
+	bool has_colon = value.length > 1 && value.start[value.length - 1] == ':'; \
+	value.length -= has_colon; \
+	yyless((int)(tag.length + 1 + value.length + (!has_colon && (spaced)))); \
+	TAKE_FIELD(tag, value); \
+} while (0)
 #define FIELDS_OF(syntax) ((syntax) == SYNTAX_METRICS ? METRIC : FIELDS)
 #define TOKEN(kind, offset) do { yylval->text = TEXT_FROM(offset); return (kind); } while (0)
+
+/* A source ends in a newline, and has carriage returns only before one. */
+static const char *line_end(const char *next)
+{
+	const char *end = strchr(next, '\n');
+
+	while (end > next && end[-1] == '\r')
+		end--;
+	return end;
+}
+
+static bool is_space(char letter)
+{
+	return letter == ' ' || (letter >= '\t' && letter <= '\r');
+}
+
+/*
+ * A value is a run of LETTERs, with blanks only between a comma and a digit, as in "0, 1". It is
+ * skipped here because the automaton must finish with each byte before it can start on the next.
+ */
+static const char *value_end(const char *next)
+{
+	for (;; next++) {
+		while ((signed char)*next > ' ')
+			next++;
+
+		size_t blanks = next[-1] == ',' ? strspn(next, " \t") : 0;
+
+		if (blanks && next[blanks] >= '0' && next[blanks] <= '9')
+			next += blanks;
+		else if (*next == '\xc2' && next[1] != '\xa0' && !is_space(next[1]))
+			next++;
+		else if (*next == '\xc2' || is_space(*next))
+			return next;
+	}
+}
 %}
 
 /* A no-break space, as pasted from a web page, is a blank too. */
@@ -37,9 +85,8 @@ BLANK		[ \t\f\v]|\xc2\xa0
 NEWLINE		\r*\n
 MORE		[^\r\n]
 LETTER		[^ \t\f\v\r\n\xc2]|\xc2[^ \t\f\v\r\n\xa0]
-TAG		[A-Za-z_][A-Za-z0-9_]*:
-WORD		[^ \t\f\v\r\n:#\xc2]{LETTER}*|\xc2([^ \t\f\v\r\n\xa0]{LETTER}*)?
-VALUE		({LETTER}|,[ \t]+[0-9])+
+TAG_NAME	[A-Za-z_][A-Za-z0-9_]*
+TAG		{TAG_NAME}:
 
 /* In a metrics file, where '=' starts the formula. */
 METRIC_LETTER	[^ \t\f\v\r\n=\xc2]|\xc2[^ \t\f\v\r\n=\xa0]
@@ -51,7 +98,7 @@ SYMBOL		[A-Za-z0-9_.@?]|\\{MORE}
 NAME		{SYMBOL}(:*{SYMBOL})*
 
 /* PREAMBLE and LINE are at a line's start: above the first record, and from there on. */
-%x PREAMBLE TITLE LINE FIELDS ENTRY ENTRY_NAME ENTRY_TEXT METRIC FORMULA
+%x PREAMBLE TITLE LINE FIELDS FIELD_WORD ENTRY ENTRY_NAME ENTRY_TEXT METRIC FORMULA
 
 %%
 	struct parser *parser = yyextra;
@@ -112,6 +159,13 @@ NAME		{SYMBOL}(:*{SYMBOL})*
 
 		TAKE_FIELD(tag, ((struct text){ value, strcspn(value, "\"") }));
 	}
+	{TAG}{METRIC_VALUE}" "?	{
+		bool spaced = yytext[yyleng - 1] == ' ';
+
+		TAKE_PLAIN_FIELD(strcspn(yytext, ":"), (size_t)yyleng - spaced, spaced);
+	}
+	{TAG}	TOKEN(TOKEN_BARE_TAG, 0);
+	[^ \t\f\v\r\n:#=\xc2]{METRIC_LETTER}*|\xc2	TOKEN(TOKEN_WORD, 0);
 	=	{ BEGIN(FORMULA); TOKEN(TOKEN_EQUALS, 0); }
 }
 
@@ -131,29 +185,20 @@ NAME		{SYMBOL}(:*{SYMBOL})*
 	:		TOKEN(TOKEN_TEXT, 1);
 }
 
-<FIELDS,METRIC>{
-	{TAG}		TOKEN(TOKEN_BARE_TAG, 0);
-	#{MORE}*	;
-}
+<FIELDS,METRIC>#{MORE}*	;
 
-<METRIC>{TAG}{METRIC_VALUE}" "?	|
-<FIELDS>{TAG}{VALUE}" "?	{
-	/* The space that usually follows is taken along, to save a token. */
-	struct text field = { yytext, (size_t)yyleng - (yytext[yyleng - 1] == ' ') };
-	size_t tag = 1;
+	/* The colon is left out, since flex writes a NUL over the byte after a match. */
+<FIELDS>{TAG_NAME}/:	{
+	const char *end = value_end(yytext + yyleng + 1);
 
-	while (yytext[tag] != ':')
-		tag++;
-	/* In "name:A: text" the last colon starts the description. */
-	if (yytext[field.length - 1] == ':' && field.length > tag + 2) {
-		field.length--;
-		yyless((int)field.length);
+	if (end == yytext + yyleng + 1) {
+		yyless(yyleng + 1);
+		TOKEN(TOKEN_BARE_TAG, 0);
 	}
-	TAKE_FIELD(((struct text){ yytext, tag }), text_after(field, tag + 1));
+	TAKE_PLAIN_FIELD((size_t)yyleng, (size_t)(end - yytext), *end == ' ');
 }
-
-<METRIC>[^ \t\f\v\r\n:#=\xc2]{METRIC_LETTER}*|\xc2	|
-<FIELDS>{WORD}	TOKEN(TOKEN_WORD, 0);
+<FIELDS>[^ \t\f\v\r\n:#]	{ yyless(0); BEGIN(FIELD_WORD); }
+<FIELD_WORD>{LETTER}+|\xc2	{ BEGIN(FIELDS); TOKEN(TOKEN_WORD, 0); }
 
 <ENTRY>(?i:extra:){LETTER}*	{ BEGIN(ENTRY_NAME); TOKEN(TOKEN_EXTRA, strlen("extra:")); }
 <ENTRY>[^ \t\f\v\r\n]		{ yyless(0); BEGIN(ENTRY_TEXT); }
@@ -168,7 +213,8 @@ NAME		{SYMBOL}(:*{SYMBOL})*
 
 	/* No input gets here, but flex cannot know that. */
 <INITIAL>.		|
-<INITIAL,TITLE>[\r\n]	;
+<FIELD_WORD>[ \t\f\v]	|
+<INITIAL,TITLE,FIELD_WORD>[\r\n]	;
 
 %%
 

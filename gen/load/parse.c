@@ -46,15 +46,15 @@ void parser_line_number(struct parser *parser, const char *at)
 	parser->has_line_numbers = true;
 }
 
-void parser_field(struct parser *parser, struct record_field field)
+void parser_field(struct parser *parser, struct text tag, struct text value)
 {
 	struct record *record = &parser->record;
 
 	if (record->count < RECORD_MAX_FIELDS)
-		record->fields[record->count] = field;
+		record->fields[record->count] = (struct record_field){ tag, value };
 	else if (record->count == RECORD_MAX_FIELDS)
-		diagnose(parser->loader, field.tag.start, DIAG_LIMIT,
-			 "more than %d fields on a line", RECORD_MAX_FIELDS);
+		diagnose(parser->loader, tag.start, DIAG_LIMIT, "more than %d fields on a line",
+			 RECORD_MAX_FIELDS);
 	record->count++;
 }
 

@@ -71,7 +71,7 @@ void lexer_run(struct parser *parser, struct source *source);
 bool parser_is_title(const struct parser *parser, struct text line);
 void parser_title(struct parser *parser, struct text line);
 void parser_line_number(struct parser *parser, const char *at);
-void parser_field(struct parser *parser, struct record_field field);
+void parser_field(struct parser *parser, struct text tag, struct text value);
 void parser_record(struct parser *parser, struct text keyword, struct text text);
 void parser_entry(struct parser *parser, const struct mask_line *entry);
 void parser_include(struct parser *parser, struct text name);
