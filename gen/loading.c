@@ -7,13 +7,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "heap.h"
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
 #include "arena.h"
 #include "cli.h"
+#include "heap.h"
 #include "printable.h"
 #include "suggest.h"
 
@@ -207,16 +203,6 @@ static void report(void *context, const struct load_diagnostic *diagnostic)
 		loading_print_diagnostic(stderr, diagnostic);
 }
 
-/* Fresh pages cost more than parsing does, so the packed block should reuse the model's. */
-static void keep_freed_memory(void)
-{
-#ifdef __GLIBC__
-	mallopt(M_MMAP_THRESHOLD, 2 << 20);
-	mallopt(M_TRIM_THRESHOLD, 16 << 20);
-	mallopt(M_TOP_PAD, 1 << 20);
-#endif
-}
-
 struct load_result loading_load(const char *const *places, size_t count,
 				const struct load_options *options, bool werror)
 {
@@ -224,7 +210,6 @@ struct load_result loading_load(const char *const *places, size_t count,
 	const char *installed = loading_installed_events();
 	struct load_result result;
 
-	keep_freed_memory();
 	reporting.include_roots = &installed;
 	reporting.include_root_count = installed != NULL;
 	reporting.report = report;

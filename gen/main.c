@@ -7,6 +7,7 @@
 #include "cli_options.h"
 #include "dependencies.h"
 #include "emit.h"
+#include "heap.h"
 #include "length.h"
 #include "loading.h"
 #include "output_file.h"
@@ -129,6 +130,8 @@ int main(int argc, char **argv)
 	struct map dependencies = { 0 };
 
 	check_settings(place_count);
+	cli_buffer_output();
+	heap_tune_for_speed();
 	if (installed && access(installed, F_OK) == 0) {
 		places = &installed;
 		place_count = 1;

@@ -1,6 +1,7 @@
 /* Joining the packer's arrays into one block. */
 #include <stdlib.h>
 
+#include "heap.h"
 #include "pack.h"
 
 #define SECTION(vector, offset)                                                  \
@@ -46,6 +47,7 @@ static bool join(const struct packer *packer, struct arena *arena, struct load_r
 
 	if (!block)
 		return false;
+	heap_ask_for_huge_pages(block, (size_t)size);
 	memcpy(block, &header, sizeof(header));
 	for (size_t i = 0; i < count; i++)
 		if (sections[i].size)

@@ -7,8 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "heap.h"
 
@@ -20,26 +18,12 @@
 #define ASAN_UNPOISON_MEMORY_REGION(start, size)
 #endif
 
-#define HUGE_PAGE_BYTES	   (2 << 20)
 #define SHARED_BLOCK_BYTES (64 << 10)
 
 struct arena_block {
 	alignas(max_align_t) struct arena_block *next;
 	struct arena_block **link; /* What points here, since realloc() may move the block. */
 };
-
-/* Large tables are read in no order, which small pages make slow. */
-static void ask_for_huge_pages(char *start, size_t size)
-{
-#ifdef MADV_HUGEPAGE
-	size_t lead = (uintptr_t)start % (size_t)sysconf(_SC_PAGESIZE);
-
-	madvise(start - lead, size + lead, MADV_HUGEPAGE);
-#else
-	(void)start;
-	(void)size;
-#endif
-}
 
 static void *checked(const struct arena *arena, void *allocation)
 {
@@ -58,8 +42,7 @@ void *arena_resize(struct arena *arena, void *old, size_t count, size_t size)
 	struct arena_block *before = old ? (struct arena_block *)old - 1 : NULL;
 	struct arena_block *block = checked(arena, realloc(before, sizeof(*block) + size));
 
-	if (size >= HUGE_PAGE_BYTES)
-		ask_for_huge_pages((char *)block, size);
+	heap_ask_for_huge_pages(block, size);
 	if (!old)
 		*block = (struct arena_block){ arena->blocks, &arena->blocks };
 	*block->link = block;

@@ -1,11 +1,22 @@
 #include "heap.h"
 
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "cli.h"
+
+#define HUGE_PAGE_BYTES (2 << 20)
+#define TUNED_BYTES	(30 << 20)
+/* A program that needs no more than this is better off without a huge page. */
+#define MODEST_BYTES (64 << 10)
 
 void *heap_check(void *allocation)
 {
@@ -35,4 +46,36 @@ char *heap_format(const char *format, ...)
 	int length = vasprintf(&text, format, args);
 	va_end(args);
 	return heap_check(length < 0 ? NULL : text);
+}
+
+void heap_ask_for_huge_pages(void *start, size_t size)
+{
+	if (size < HUGE_PAGE_BYTES)
+		return;
+#ifdef MADV_HUGEPAGE
+	size_t lead = (uintptr_t)start % (size_t)sysconf(_SC_PAGESIZE);
+
+	madvise((char *)start - lead, size + lead, MADV_HUGEPAGE);
+#else
+	(void)start;
+#endif
+}
+
+void heap_tune_for_speed(void)
+{
+#ifdef __GLIBC__
+	static char *volatile filler; /* Stays reachable, for leak checkers. */
+
+	mallopt(M_MMAP_THRESHOLD, TUNED_BYTES + HUGE_PAGE_BYTES);
+	mallopt(M_TRIM_THRESHOLD, 2 * TUNED_BYTES);
+	filler = malloc(TUNED_BYTES);
+	if (!filler)
+		return;
+
+	/* What stays is never touched. It makes the heap go on just below its first huge page. */
+	size_t kept = HUGE_PAGE_BYTES - ((uintptr_t)filler + MODEST_BYTES) % HUGE_PAGE_BYTES;
+
+	heap_ask_for_huge_pages(filler + kept, TUNED_BYTES - kept);
+	filler = realloc(filler, kept);
+#endif
 }

@@ -11,4 +11,13 @@ __attribute__((returns_nonnull)) void *heap_zeroed(size_t count, size_t size);
 __attribute__((returns_nonnull)) char *heap_copy(const char *text);
 __attribute__((format(printf, 1, 2), returns_nonnull)) char *heap_format(const char *format, ...);
 
+/* Large tables are read in no order, which small pages make slow. Does nothing for a small one. */
+void heap_ask_for_huge_pages(void *start, size_t size);
+
+/*
+ * For a short run: keep freed pages and take huge ones, since fresh pages cost more than parsing
+ * does. It adds some megabytes to the peak. Call it once, early.
+ */
+void heap_tune_for_speed(void);
+
 #endif

@@ -6,6 +6,7 @@
 #include "cli.h"
 #include "cli_options.h"
 #include "database.h"
+#include "heap.h"
 #include "ophelp.h"
 #include "printable.h"
 
@@ -82,6 +83,7 @@ static void answer(enum job job, char **operands, size_t count)
 	const struct load_options options = { .no_mappings = job != LIST || !count,
 					      .no_descriptions = job != LIST || count,
 					      .no_metrics = true,
+					      .no_name_index = true,
 					      .oprofile_blanks = true };
 	const struct pmudb_cpu *cpu = database_open_cpu_with(&settings.database, &options);
 
@@ -110,6 +112,7 @@ int main(int argc, char **argv)
 
 	cli_use_one_failure_status();
 	cli_buffer_output();
+	heap_tune_for_speed();
 	/* getopt cannot tell -? from a mistake. */
 	for (char **word = argv; *word; word++)
 		if (strcmp(*word, "-?") == 0 || strcmp(*word, "--usage") == 0)
