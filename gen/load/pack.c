@@ -39,6 +39,11 @@ static uint32_t pack_string(struct packer *packer, struct text text)
 	return offset;
 }
 
+static void expect_string(const struct packer *packer, struct text text)
+{
+	index_prefetch(&packer->string_index, text.start, text.length);
+}
+
 static uint32_t pack_prose(struct packer *packer, struct text text)
 {
 	return packer->options->no_descriptions ? 0 : pack_string(packer, text);
@@ -127,6 +132,15 @@ static void index_name(struct packer *packer, const struct pmudb_cpu *cpu, struc
 	slots[at & cpu->slot_mask] = (uint32_t)row + 1;
 }
 
+static void expect_name(const struct packer *packer, const struct pmudb_cpu *cpu, struct text name)
+{
+	const uint32_t *slots = packer->slots.items + cpu->first_slot;
+
+	expect_string(packer, name);
+	if (cpu->slot_mask >= INDEX_CACHED_BYTES / sizeof(*slots))
+		__builtin_prefetch(&slots[pmu_name_hash(name.start, name.length) & cpu->slot_mask]);
+}
+
 /* At most half of the slots are in use, which keeps searches short and makes each one end. */
 static void add_slots(struct packer *packer, struct pmudb_cpu *cpu, size_t names)
 {
@@ -159,6 +173,8 @@ static void pack_events(struct packer *packer, struct model *model, struct pmudb
 	for (size_t i = 0; i < count; i++) {
 		const struct event_decl *event = &model->events.items[i];
 
+		if (i + INDEX_LOOKAHEAD < count)
+			expect_name(packer, cpu, event[INDEX_LOOKAHEAD].name);
 		rows[i] = (struct pmudb_event){
 			.code = event->code,
 			.name = pack_string(packer, event->name),
@@ -179,8 +195,12 @@ static void pack_events(struct packer *packer, struct model *model, struct pmudb
 		index_name(packer, cpu, alias->name, count + i);
 	}
 	for (size_t i = 0; i < count; i++) {
-		rows[i].description = pack_prose(packer, model->events.items[i].description);
-		rows[i].traits = pack_traits(packer, model, &model->events.items[i]);
+		const struct event_decl *event = &model->events.items[i];
+
+		if (i + INDEX_LOOKAHEAD < count)
+			expect_string(packer, event[INDEX_LOOKAHEAD].description);
+		rows[i].description = pack_prose(packer, event->description);
+		rows[i].traits = pack_traits(packer, model, event);
 	}
 }
 

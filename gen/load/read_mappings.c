@@ -63,6 +63,7 @@ void read_mappings(struct loader *loader)
 	while (!model_has(model, PMUDB_HAS_MAPPINGS))
 		identity->kind++;
 	identity->has_kind = true;
+	index_reserve(&groups.index, &loader->arena, model->events.count);
 	parse_source(loader, source, &reader);
 	VECTOR_EACH(event, model->events) {
 		const uint32_t *group = map_find(&groups, &event->code, sizeof(event->code));

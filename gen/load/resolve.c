@@ -44,6 +44,9 @@ void resolve_names(struct loader *loader)
 		struct event_decl *event = &model->events.items[i];
 		uint32_t *first = model_event_slot(model, &loader->arena, event->name);
 
+		if (i >= INDEX_LOOKAHEAD)
+			index_prefetch(&model->event_names, event[-INDEX_LOOKAHEAD].name.start,
+				       event[-INDEX_LOOKAHEAD].name.length);
 		event->next = *first;
 		if (*first != NO_ROW)
 			model->events.items[*first].is_repeat = true;

@@ -77,17 +77,33 @@ static uint64_t mix(uint64_t hash, uint64_t word)
 	return hash ^ hash >> 32;
 }
 
+static uint64_t word_at(const unsigned char *bytes)
+{
+	uint64_t word;
+
+	memcpy(&word, bytes, sizeof(word));
+	return word;
+}
+
+/* Two words at a time, so that their multiplications overlap. So may the last words. */
 uint32_t index_hash(const void *bytes, size_t length)
 {
 	const unsigned char *next = bytes;
-	uint64_t hash = length;
-	uint64_t word = 0;
+	uint64_t even = length;
+	uint64_t odd = 0;
 
-	for (; length >= sizeof(word); next += sizeof(word), length -= sizeof(word)) {
-		memcpy(&word, next, sizeof(word));
-		hash = mix(hash, word);
+	if (length < 8) {
+		while (length)
+			odd = odd << 8 | next[--length];
+	} else {
+		const unsigned char *last = next + length - 8;
+
+		for (; last - next > 8; next += 16) {
+			even = mix(even, word_at(next));
+			odd = mix(odd, word_at(next + 8));
+		}
+		even = mix(even, word_at(next < last ? next : last));
+		odd = mix(odd, word_at(last));
 	}
-	while (length)
-		word = word << 8 | next[--length];
-	return (uint32_t)mix(mix(hash, word), 0);
+	return (uint32_t)mix(mix(even, 0), odd);
 }

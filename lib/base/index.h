@@ -41,4 +41,15 @@ uint32_t index_remove(struct index *index, uint32_t hash, index_equal *equal, co
 
 uint32_t index_hash(const void *bytes, size_t length);
 
+/* A loop that says which key it will want so many turns later does not wait for memory. */
+#define INDEX_LOOKAHEAD 8
+/* That takes a second hash, which pays only where the slots outgrow this. */
+#define INDEX_CACHED_BYTES (1 << 20)
+
+static inline void index_prefetch(const struct index *index, const void *bytes, size_t length)
+{
+	if (index->mask >= INDEX_CACHED_BYTES / sizeof(*index->slots))
+		__builtin_prefetch(&index->slots[index_hash(bytes, length) & index->mask]);
+}
+
 #endif

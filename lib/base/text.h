@@ -71,11 +71,12 @@ static inline bool text_next_item(struct text *list, struct text *item)
 	if (!list->start)
 		return false;
 
-	const char *comma = memchr(list->start, ',', list->length);
-	size_t length = comma ? (size_t)(comma - list->start) : list->length;
+	size_t length = 0;
 
+	while (length < list->length && list->start[length] != ',')
+		length++;
 	*item = text_trim((struct text){ list->start, length });
-	*list = comma ? text_after(*list, length + 1) : (struct text){ 0 };
+	*list = length < list->length ? text_after(*list, length + 1) : (struct text){ 0 };
 	return true;
 }
 
