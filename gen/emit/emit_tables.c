@@ -6,6 +6,7 @@
 #include "emit.h"
 #include "length.h"
 #include "sized_number.h"
+#include "text_value.h"
 
 #define NUMBERS_PER_LINE 12
 
@@ -51,59 +52,65 @@ struct array {
 			LENGTH(type##_columns), label                               \
 	}
 
-/* Room for any row or line of numbers. */
+/*
+ * Room for any row or line of numbers. printf() would take most of the generator's time, and so
+ * would a call of stdio for each piece. A line is built from its end, as digits are.
+ */
 #define LINE_BYTES 1024
 
-/* printf() would take most of the generator's time, and so would a call of stdio for each piece. */
-static char *spell_number(char *next, uint64_t value, enum style style)
+static inline char *prepend(char *start, const char *text)
 {
-	if (style == SIGNED && (int32_t)value < 0) {
-		*next++ = '-';
-		value = (uint32_t)-value;
-	}
-	if (style == HEX) {
-		next = mempcpy(next, "0x", 2);
-		for (int shift = (63 - __builtin_clzll(value | 1)) & ~3; shift >= 0; shift -= 4)
-			*next++ = "0123456789abcdef"[value >> shift & 0xf];
-		return next;
-	}
+	size_t length = strlen(text);
 
-	char *end = next + 1;
-
-	for (uint64_t limit = 10; limit <= (uint32_t)value; limit *= 10)
-		end++;
-	for (char *digit = end; digit > next; value = (uint32_t)value / 10)
-		*--digit = (char)('0' + (uint32_t)value % 10);
-	return end;
+	return memcpy(start - length, text, length); /* NOLINT(*-not-null-terminated-result) */
 }
 
-static void put_line(FILE *stream, const char *line, const char *end)
+static inline char *prepend_number(char *start, uint64_t value, enum style style)
 {
-	fwrite_unlocked(line, 1, (size_t)(end - line), stream);
+	if (style == HEX)
+		return start - text_from_number(start, value, 16).length;
+
+	bool is_negative = style == SIGNED && (int32_t)value < 0;
+
+	start -= text_from_number(start, (uint32_t)(is_negative ? -value : value), 10).length;
+	return is_negative ? prepend(start, "-") : start;
+}
+
+static void put_line(FILE *stream, const char *start, const char line[LINE_BYTES])
+{
+	fwrite_unlocked(start, 1, (size_t)(line + LINE_BYTES - start), stream);
+}
+
+/* "1, 2, 3" */
+static inline char *prepend_numbers(char *start, const char *first, size_t size, size_t count,
+				    enum style style)
+{
+	for (;; start = prepend(start, ", ")) {
+		start = prepend_number(start, sized_number(first + --count * size, size), style);
+		if (!count)
+			return start;
+	}
 }
 
 static void put_row(const struct emission *emission, const struct array *array, const char *row)
 {
 	uint64_t label = array->label ? sized_number(row + array->label, sizeof(uint32_t)) : 0;
 	char line[LINE_BYTES];
-	char *next = mempcpy(line, "\t\t{", 3);
+	char *start =
+		label ? prepend(line + LINE_BYTES, " }, ") : prepend(line + LINE_BYTES, " },\n");
 
-	for (const struct column *column = array->columns;
-	     column < array->columns + array->column_count; column++) {
+	for (size_t i = array->column_count; i--;) {
+		const struct column *column = &array->columns[i];
+
 		if (column->count > 1)
-			next = mempcpy(next, " {", 2);
-		for (size_t i = 0; i < column->count; i++) {
-			*next++ = ' ';
-			next = spell_number(
-				next,
-				sized_number(row + column->offset + i * column->size, column->size),
-				column->style);
-			*next++ = ',';
-		}
+			start = prepend(start, " }");
+		start = prepend_numbers(start, row + column->offset, column->size, column->count,
+					column->style);
 		if (column->count > 1)
-			next = mempcpy(next - 1, " },", 3);
+			start = prepend(start, "{ ");
+		start = prepend(start, ", ");
 	}
-	put_line(emission->stream, line, mempcpy(next - 1, label ? " }, " : " },\n", 4));
+	put_line(emission->stream, prepend(start + 1, "\t\t{"), line);
 	if (label)
 		c_text_comment_line(emission->stream,
 				    (const char *)emission->db + emission->db->strings + label);
@@ -112,14 +119,10 @@ static void put_row(const struct emission *emission, const struct array *array, 
 static void put_numbers(FILE *stream, const char *first, size_t size, size_t count)
 {
 	char line[LINE_BYTES];
-	char *next = mempcpy(line, "\t\t", 2);
+	char *start = prepend_numbers(prepend(line + LINE_BYTES, ",\n"), first, size, count,
+				      size == sizeof(uint64_t) ? HEX : DECIMAL);
 
-	for (size_t i = 0; i < count; i++) {
-		next = spell_number(next, sized_number(first + i * size, size),
-				    size == sizeof(uint64_t) ? HEX : DECIMAL);
-		next = mempcpy(next, i + 1 < count ? ", " : ",\n", 2);
-	}
-	put_line(stream, line, next);
+	put_line(stream, prepend(start, "\t\t"), line);
 }
 
 static void put_array(const struct emission *emission, const struct array *array, size_t count)
@@ -148,9 +151,9 @@ static void put_strings(const struct emission *emission)
 	fputs("\t/* strings, by offset */\n", stream);
 	for (size_t offset = 0; offset < size; offset += strlen(pool + offset) + 1) {
 		char line[LINE_BYTES];
-		char *next = spell_number(mempcpy(line, "\t/* ", 4), offset, DECIMAL);
+		char *start = prepend_number(prepend(line + LINE_BYTES, " */ \""), offset, DECIMAL);
 
-		put_line(stream, line, mempcpy(next, " */ \"", 5));
+		put_line(stream, prepend(start, "\t/* "), line);
 		c_text_literal(stream, pool + offset);
 		fputs_unlocked("\\0\"\n", stream);
 	}

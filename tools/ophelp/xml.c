@@ -1,20 +1,36 @@
 /* The XML listing. */
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "load.h"
 #include "ophelp.h"
 #include "printable.h"
+#include "text_value.h"
+
+static void start_attribute(const char *name)
+{
+	putchar_unlocked(' ');
+	while (*name)
+		putchar_unlocked(*name++);
+	putchar_unlocked('=');
+	putchar_unlocked('"');
+}
+
+static void put_number(const char *name, int64_t value)
+{
+	start_attribute(name);
+	if (value < 0)
+		putchar_unlocked('-');
+	text_put_number(stdout, value < 0 ? -(uint64_t)value : (uint64_t)value, 10);
+	putchar_unlocked('"');
+}
 
 static void put_attribute(const char *name, const char *text)
 {
 	static const char special[] = "&<>\"\n";
 	static const char written[][7] = { "&amp;", "&lt;", "&gt;", "&quot;", "\n" };
 
-	putchar_unlocked(' ');
-	fputs_unlocked(name, stdout);
-	fputs_unlocked("=\"", stdout);
+	start_attribute(name);
 	while (*text) {
 		size_t plain = strcspn(text, special);
 
@@ -31,13 +47,15 @@ static void put_masks(const struct pmudb_cpu *cpu, const struct pmudb_mask *mask
 {
 	const struct pmudb_mask_entry *entry = pmudb_entries_of(cpu, mask);
 
-	printf("<unit_masks  default=\"%" PRId32 "\" category=\"%s\">\n",
-	       (int32_t)mask->default_value, load_mask_type_name(mask->type));
+	fputs_unlocked("<unit_masks ", stdout);
+	put_number("default", (int32_t)mask->default_value);
+	put_attribute("category", load_mask_type_name(mask->type));
+	fputs_unlocked(">\n", stdout);
 	for (size_t left = mask->entry_count; left; left--, entry++) {
 		fputs_unlocked("<unit_mask ", stdout);
 		if (entry->name)
 			put_attribute("name", pmudb_text(cpu, entry->name));
-		printf(" mask=\"%" PRId32 "\"", (int32_t)entry->value);
+		put_number("mask", (int32_t)entry->value);
 		put_attribute("desc", pmudb_text(cpu, entry->description));
 		fputs_unlocked("/>\n", stdout);
 	}
@@ -52,11 +70,11 @@ static void put_event(const struct pmudb_cpu *cpu, const struct pmudb_event *eve
 	fputs_unlocked("<event ", stdout);
 	put_attribute("event_name", pmudb_text(cpu, event->name));
 	put_attribute("desc", view_description(cpu, event));
-	printf(" counter_mask=\"%" PRId64 "\"",
-	       counters >> 32 ? (int64_t)counters : (int32_t)counters);
+	put_number("counter_mask", counters >> 32 ? (int64_t)counters : (int32_t)counters);
 	if (traits->ext)
 		put_attribute("ext", pmudb_text(cpu, traits->ext));
-	printf(" min_count=\"%" PRIu32 "\"%s>\n", event->minimum, traits->mask ? "" : "/");
+	put_number("min_count", event->minimum);
+	fputs_unlocked(traits->mask ? ">\n" : "/>\n", stdout);
 	if (traits->mask) {
 		put_masks(cpu, pmudb_mask_of(cpu, event));
 		fputs_unlocked("</event>\n", stdout);
