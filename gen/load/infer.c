@@ -12,7 +12,7 @@
 #define DEFAULT_PERIOD	   100000
 
 /* MIPS and POWER get none: their codes are often labels, with which Linux counts another event. */
-static unsigned kind_of_architecture(const char *id)
+unsigned load_default_kind(const char *id)
 {
 	const struct pmudb_kind_info *info;
 
@@ -62,7 +62,7 @@ void infer_identity(struct loader *loader)
 	struct identity *identity = &model->identity;
 
 	if (!identity->has_kind) {
-		identity->kind = kind_of_architecture(model->id);
+		identity->kind = load_default_kind(model->id);
 		identity->event_bits = model_kind(model)->event_bits;
 	}
 	identity->mask_bits = model_kind(model)->mask_bits;

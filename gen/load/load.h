@@ -72,6 +72,9 @@ enum load_status load_database(const char *const *places, size_t count,
 /* Write the id of oprofile's CPU type @number. Returns false if there is none. */
 bool load_type_id(uint64_t number, char id[LOAD_MAX_TYPE_ID]);
 
+/* The kind of PMU that the CPU @id, as ARCH/MODEL, has where its files name none. */
+unsigned load_default_kind(const char *id);
+
 /* The word that the files use for @type. */
 const char *load_mask_type_name(enum pmudb_mask_type type);
 
