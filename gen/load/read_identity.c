@@ -4,6 +4,7 @@
 
 #include "fields.h"
 #include "name.h"
+#include "path.h"
 
 /* Built from events/oprofile-types. */
 extern const char oprofile_types[];
@@ -161,7 +162,7 @@ const char *identity_full_id(struct loader *loader, const char *name)
 	char id[LOAD_MAX_TYPE_ID];
 
 	for (uint64_t number = 0; load_type_id(number, id); number++) {
-		if (pmudb__name_matches(strchr(name, '/') ? id : basename(id), name,
+		if (pmudb__name_matches(strchr(name, '/') ? id : path_name(id), name,
 					strlen(name))) {
 			found = arena_format(&loader->lasting, "%s", id);
 			matches++;

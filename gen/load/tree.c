@@ -5,6 +5,8 @@
 #include <limits.h>
 #include <sys/stat.h>
 
+#include "path.h"
+
 static bool has_events(struct loader *loader, const char *directory)
 {
 	struct stat status;
@@ -56,13 +58,11 @@ static void add_directory(struct loader *loader, struct cpu_locations *found, co
 /* A file called "events" stands for its directory; any other stands alone. */
 static void add_file(struct loader *loader, struct cpu_locations *found, const char *path)
 {
-	const char *slash = strrchr(path, '/');
+	size_t lead = (size_t)(path_name(path) - path);
 
-	if (strcmp(slash ? slash + 1 : path, "events") == 0) {
+	if (strcmp(path + lead, "events") == 0) {
 		add_directory(loader, found,
-			      slash ? arena_copy(&loader->lasting, path, (size_t)(slash - path))
-				    : ".",
-			      true);
+			      lead ? arena_copy(&loader->lasting, path, lead - 1) : ".", true);
 		return;
 	}
 

@@ -11,6 +11,7 @@
 #include "cli.h"
 #include "heap.h"
 #include "length.h"
+#include "path.h"
 
 #define TEMPORARY_NAME ".pmudb-XXXXXX"
 
@@ -88,12 +89,9 @@ void leftover_forget(struct leftover *leftover)
 
 struct leftover *leftover_make_file(const char *beside, int *fd)
 {
-	const char *slash = strrchr(beside, '/');
-
 	leftover_hold_signals(true);
 
-	struct leftover *file =
-		add(beside, slash ? (size_t)(slash + 1 - beside) : 0, TEMPORARY_NAME);
+	struct leftover *file = add(beside, (size_t)(path_name(beside) - beside), TEMPORARY_NAME);
 
 	*fd = mkostemp(file->path, O_CLOEXEC);
 	if (*fd < 0)

@@ -11,6 +11,7 @@
 #include "cli.h"
 #include "heap.h"
 #include "leftover.h"
+#include "path.h"
 #include "vector.h"
 
 /* With stdio's own buffer, system calls take a tenth of the generator's time. */
@@ -32,16 +33,9 @@ static bool is_file(const char *path, const struct stat *file)
 	       status.st_ino == file->st_ino;
 }
 
-static const char *last_name(const char *path)
-{
-	const char *slash = strrchr(path, '/');
-
-	return slash ? slash + 1 : path;
-}
-
 static bool stat_directory_of(const char *path, struct stat *status)
 {
-	char *directory = heap_format("%.*s.", (int)(last_name(path) - path), path);
+	char *directory = heap_format("%.*s.", (int)(path_name(path) - path), path);
 	bool found = stat(directory, status) == 0;
 
 	free(directory);
@@ -53,7 +47,7 @@ enum descriptor_owner { NO_DESCRIPTOR, OUR_DESCRIPTOR, OTHER_DESCRIPTOR };
 /* Whether @path names an open file, as /dev/fd/1 and /proc/1/fd/1 do. */
 static enum descriptor_owner descriptor_named(const char *path)
 {
-	const char *name = last_name(path);
+	const char *name = path_name(path);
 	struct stat directory;
 	struct stat ours;
 
@@ -75,7 +69,7 @@ static char *follow_links(const char *given)
 	     links++) {
 		char *link = path;
 
-		path = heap_format("%.*s%.*s", *target == '/' ? 0 : (int)(last_name(link) - link),
+		path = heap_format("%.*s%.*s", *target == '/' ? 0 : (int)(path_name(link) - link),
 				   link, (int)length, target);
 		free(link);
 	}
@@ -92,7 +86,7 @@ static bool same_entry(const char *a, const char *b)
 	struct stat first;
 	struct stat second;
 
-	return strcmp(last_name(a), last_name(b)) == 0 && stat_directory_of(a, &first) &&
+	return strcmp(path_name(a), path_name(b)) == 0 && stat_directory_of(a, &first) &&
 	       stat_directory_of(b, &second) && first.st_dev == second.st_dev &&
 	       first.st_ino == second.st_ino;
 }
@@ -145,7 +139,7 @@ static FILE *open_path(struct output_file *file)
 		return NULL;
 	refuse_inputs(file->path, exists ? &old : NULL);
 	if (descriptor == OUR_DESCRIPTOR)
-		return fdopen(fcntl(atoi(last_name(file->path)), F_DUPFD_CLOEXEC, 0), "w");
+		return fdopen(fcntl(atoi(path_name(file->path)), F_DUPFD_CLOEXEC, 0), "w");
 	if (!exists)
 		return open_beside(file, NULL);
 	if (descriptor || !S_ISREG(old.st_mode))
