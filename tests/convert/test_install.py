@@ -73,6 +73,8 @@ class Install(ConversionCase):
         words = ("import", "--install", "--from", "table", self.write("t.csv", "Code,Name\n1,A\n"))
         self.assertIn("--cpu ARCH/MODEL", self.run_here("pmudb", *words, status=2))
         self.assertIn("built in", self.run_here("pmudb", *words, "--cpu", "mips/74K", status=2))
+        self.assertIn("at most 8 counters", self.run_here(
+            "pmudb", *words, "--cpu", "hexagon/mine", "--counters", "9", status=1))
         self.run_here("pmudb", *words, "--cpu", "arm64/mine")
         self.assertIn("{r1}", self.run_here("pmudb", "check", "--perf", "-c", "mine", "A"))
 

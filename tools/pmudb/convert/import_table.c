@@ -1,11 +1,13 @@
 /* pmudb import --from table */
 #include <ctype.h>
+#include <libgen.h>
 #include <string.h>
 
 #include "cli.h"
 #include "columns.h"
 #include "convert.h"
 #include "draft.h"
+#include "load.h"
 
 #define MAX_LINES_SHOWN 10
 
@@ -121,6 +123,14 @@ static void report_skipped(const struct table_import *import, FILE *report)
 	fputs(import->skipped_count > MAX_LINES_SHOWN ? " and others\n" : "\n", report);
 }
 
+/* A table names no kind, so the ARCH of its directory, ARCH/MODEL, will decide. */
+static const struct pmudb_kind_info *kind_at(const char *directory)
+{
+	const char *arch = basename(dirname(kept_copy(directory)));
+
+	return pmudb_kind_info(load_default_kind(kept_format("%s/", arch)));
+}
+
 void import_table(const struct import_settings *settings, FILE *report)
 {
 	struct table_import import = { .columns = { .path = settings->source,
@@ -148,6 +158,7 @@ void import_table(const struct import_settings *settings, FILE *report)
 		cli_fail(CLI_NO, "%s has no row with a number and a name", settings->source);
 	if (settings->counters)
 		draft_limit_counters(&import.draft, (unsigned)settings->counters);
+	draft_require_kind(&import.draft, kind_at(settings->output));
 	draft_settle(&import.draft, false);
 	draft_write(&import.draft, settings->output);
 	fprintf(report, "%s: %zu events\n", settings->output, import.draft.events.count);

@@ -17,7 +17,7 @@ static const struct draft_event *add_topdown(struct draft *draft, size_t field)
 	struct pmudb_cpu *cpu = &draft->identity.numbers;
 	const struct draft_event *slots = draft_find(draft, X86_SLOTS);
 
-	if (!slots || cpu->counter_count == PMUDB_MAX_COUNTERS)
+	if (!slots || !perf_is_x86(draft) || cpu->counter_count == PMUDB_MAX_COUNTERS)
 		return NULL;
 
 	struct draft_event event = {
