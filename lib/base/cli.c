@@ -25,8 +25,8 @@ void cli_exit(int status)
 
 __attribute__((format(printf, 1, 0))) static void print_message(const char *format, va_list args)
 {
-	char *text;
-	char *rest = heap_check(vasprintf(&text, format, args) < 0 ? NULL : text);
+	char *text = heap_format_list(format, args);
+	char *rest = text;
 
 	fflush(stdout);
 	fprintf(stderr, "%s: ", program_invocation_short_name);

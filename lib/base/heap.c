@@ -1,6 +1,5 @@
 #include "heap.h"
 
-#include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -37,15 +36,21 @@ char *heap_copy(const char *text)
 	return heap_check(strdup(text));
 }
 
+char *heap_format_list(const char *format, va_list args)
+{
+	char *text;
+
+	return heap_check(vasprintf(&text, format, args) < 0 ? NULL : text);
+}
+
 char *heap_format(const char *format, ...)
 {
 	va_list args;
-	char *text;
 
 	va_start(args, format);
-	int length = vasprintf(&text, format, args);
+	char *text = heap_format_list(format, args);
 	va_end(args);
-	return heap_check(length < 0 ? NULL : text);
+	return text;
 }
 
 void heap_ask_for_huge_pages(void *start, size_t size)

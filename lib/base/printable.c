@@ -79,15 +79,14 @@ void printable_write(FILE *stream, const char *text, size_t length)
 void printable_print(FILE *stream, const char *format, ...)
 {
 	va_list args;
-	char *text;
 
 	va_start(args, format);
-	int length = vasprintf(&text, format, args);
+	char *text = heap_format_list(format, args);
 	va_end(args);
 
 	size_t ends_line = *format && format[strlen(format) - 1] == '\n';
 
-	printable_write(stream, heap_check(length < 0 ? NULL : text), (size_t)length - ends_line);
+	printable_write(stream, text, strlen(text) - ends_line);
 	if (ends_line)
 		putc_unlocked('\n', stream);
 	free(text);

@@ -57,13 +57,12 @@ void table_text(struct text_table *table, const char *text)
 void table_format(struct text_table *table, const char *format, ...)
 {
 	va_list args;
-	char *text;
 
 	va_start(args, format);
-	int length = vasprintf(&text, format, args);
+	char *text = heap_format_list(format, args);
 	va_end(args);
 
-	table_text(table, heap_check(length < 0 ? NULL : text));
+	table_text(table, text);
 	free(text);
 }
 
