@@ -22,8 +22,7 @@ struct checked_sets {
 	struct pmudb_options options;
 };
 
-/* Each takes its option's argument. Metrics go to the latest set, or to the next if there is none.
- */
+/* Each takes its option's argument. Metrics go to the latest set, or else to the next. */
 void sets_add(struct checked_sets *sets, const char *name_and_specs);
 void sets_add_metrics(struct checked_sets *sets, const char *names);
 

@@ -1,6 +1,7 @@
 /* Lint checks on events. Each reports and carries on, so that one run shows every finding. */
 #include <inttypes.h>
 
+#include "length.h"
 #include "loader.h"
 #include "pmu.h"
 
@@ -23,7 +24,7 @@ static void check_tag_in_description(struct loader *loader, const struct event_d
 	static const char tags[][10] = { "event:", "counters:", "um:", "minimum:", "name:" };
 	struct text text = event->description;
 
-	for (size_t i = 0; text.length && i < sizeof(tags) / sizeof(*tags); i++) {
+	for (size_t i = 0; text.length && i < LENGTH(tags); i++) {
 		size_t length = strlen(tags[i]);
 		const char *found = memmem(text.start, text.length - 1, tags[i], length);
 

@@ -26,6 +26,7 @@ char *formula_text_with(struct arena *arena, const struct pmudb_cpu *cpu,
  */
 enum load_status load_formula(const char *text, struct load_result *result);
 
+/* The factor that the value of @metric is shown with. */
 double metric_scale(const struct pmudb_metric *metric);
 
 #endif

@@ -63,6 +63,7 @@ void resolve_names(struct loader *loader);
 void resolve_masks(struct loader *loader);
 void resolve_counters(struct loader *loader);
 
+/* The first two find errors. The others are lint. */
 void check_counters(struct loader *loader);
 void check_default_spec(struct loader *loader, const struct pmudb_cpu *cpu);
 void check_events(struct loader *loader);

@@ -159,7 +159,6 @@ static void pack_events(struct packer *packer, struct model *model, struct pmudb
 	uint32_t group_base = (uint32_t)packer->groups.count - 1;
 	struct pmudb_event *rows =
 		VECTOR_EXTEND(packer->arena, packer->events, count + model->aliases.count);
-
 	size_t text_bytes = 0;
 
 	for (size_t i = 0; i < count; i++)

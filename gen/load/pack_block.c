@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "heap.h"
+#include "length.h"
 #include "pack.h"
 
 #define SECTION(vector, offset)                                                  \
@@ -33,10 +34,9 @@ static bool join(const struct packer *packer, struct arena *arena, struct load_r
 		SECTION(packer->steps, &header.steps),
 		SECTION(packer->strings, &header.strings),
 	};
-	size_t count = sizeof(sections) / sizeof(*sections);
 	uint64_t size = sizeof(header);
 
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = 0; i < LENGTH(sections); i++) {
 		*sections[i].offset = (uint32_t)size;
 		size += sections[i].size;
 	}
@@ -49,7 +49,7 @@ static bool join(const struct packer *packer, struct arena *arena, struct load_r
 		return false;
 	heap_ask_for_huge_pages(block, (size_t)size);
 	memcpy(block, &header, sizeof(header));
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; i < LENGTH(sections); i++)
 		if (sections[i].size)
 			memcpy(block + *sections[i].offset, sections[i].items, sections[i].size);
 	result->db = (struct pmudb *)(void *)block;

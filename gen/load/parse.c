@@ -1,4 +1,5 @@
 /* Running the grammar over a file: what is done with titles, line numbers and includes. */
+#include "length.h"
 #include "syntax.h"
 
 static const char known_tags[][10] = { "event:", "counters:", "um:",	  "minimum:", "name:",
@@ -16,7 +17,7 @@ bool parser_is_title(const struct parser *parser, struct text line)
 	for (size_t at = 0; at < line.length && evidence < 2; at++) {
 		if (at && (line.start[at - 1] | 0x20) >= 'a' && (line.start[at - 1] | 0x20) <= 'z')
 			continue;
-		for (size_t i = 0; i < sizeof(known_tags) / sizeof(*known_tags); i++) {
+		for (size_t i = 0; i < LENGTH(known_tags); i++) {
 			size_t end = at + strlen(known_tags[i]);
 
 			if (text_starts_with(text_after(line, at), known_tags[i]))

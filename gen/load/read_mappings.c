@@ -60,6 +60,7 @@ void read_mappings(struct loader *loader)
 	if (!source)
 		return;
 
+	/* Where no cpu file names the kind, this file shows it. */
 	while (!model_has(model, PMUDB_HAS_MAPPINGS))
 		identity->kind++;
 	identity->has_kind = true;

@@ -10,8 +10,7 @@ enum trait_type {
 	TRAIT_NUMBER,
 	TRAIT_HEX,
 	TRAIT_TEXT,
-	TRAIT_CODES, /* The field counts them, and they lie in the words in the order of the table.
-		      */
+	TRAIT_CODES, /* The field counts them. They lie in the words, in the table's order. */
 	TRAIT_PARTS, /* The same, from "part" lines. */
 };
 

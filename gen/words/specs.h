@@ -33,8 +33,7 @@ char *spec_label(const struct pmudb_cpu *cpu, const struct pmudb_request *reques
 /* Take the next spec of *@text. Returns its length, which is 0 after the last. */
 size_t spec_next(const char **text, const char **spec);
 
-/* Goes through specs of which some stand in braces, as in "A,{B,C}". Start it with only the text.
- */
+/* Goes through specs, some of them in braces, as in "A,{B,C}". Start it with only the text. */
 struct spec_reader {
 	const char *text;
 	const char *spec;

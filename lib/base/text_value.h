@@ -27,8 +27,7 @@ size_t text_plain_spaces(char *text, size_t length);
 /* "0x" and sixteen digits, or twenty. */
 #define TEXT_NUMBER_BYTES 20
 
-/* Write @value in base 10, or 16 after 0x, to end at @end. Unlike printf(), this suits long lists.
- */
+/* Write @value in base 10, or 16 after 0x, to end at @end. It is faster than printf(). */
 static inline struct text text_from_number(char *end, uint64_t value, unsigned base)
 {
 	char *start = end;

@@ -211,8 +211,7 @@ void database_advise_import(const struct database_choice *choice, const struct p
 	    strcmp(pmudb_cpu_id(cpu), GENERIC_CPU) != 0)
 		return;
 
-	/* Where Debian and its kin put Linux's source. The newest is the likeliest to know the CPU.
-	 */
+	/* Where Debian and its kin put Linux's source. The newest knows the most CPUs. */
 	const char *source = NULL;
 	size_t count = glob("/usr/src/linux-source-*.tar.*", 0, NULL, &found) ? 0 : found.gl_pathc;
 

@@ -71,7 +71,10 @@ static const uint32_t *item_members(const struct run_plan *plan, size_t item, si
 	return *count ? plan->members.items + start : NULL;
 }
 
-/* Each set is an item if it can be, and so is each request that is in none of those. */
+/*
+ * Each set is an item if it can be, and so is each request that is in none of those. Returns
+ * whether any set is.
+ */
 static bool list_items(struct run_plan *plan, const struct plan_input *input,
 		       const struct pmudb_options *options)
 {
