@@ -1,6 +1,5 @@
 #include "loading.h"
 
-#include <glob.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +9,7 @@
 #include "arena.h"
 #include "cli.h"
 #include "heap.h"
+#include "path.h"
 #include "printable.h"
 #include "suggest.h"
 
@@ -118,8 +118,7 @@ static bool only_root_changes(char *path, size_t length, bool may_be_sticky)
 static bool has_usable_cpus(const char *directory)
 {
 	glob_t found;
-	bool any = glob(arena_format(&lasting, "%s/*/*/events", directory), GLOB_NOSORT, NULL,
-			&found) == 0;
+	bool any = path_glob(directory, "*/*/events", GLOB_NOSORT, &found);
 	bool safe = !any || geteuid() || only_root_changes(found.gl_pathv[0], 0, true);
 
 	for (size_t i = 0; any && safe && !geteuid() && i < found.gl_pathc; i++)

@@ -9,6 +9,7 @@ base_sources = files(
   'leftover.c',
   'map.c',
   'output_file.c',
+  'path.c',
   'phrase.c',
   'printable.c',
   'suggest.c',

@@ -112,6 +112,19 @@ class Files(Case):
             self.assertEqual(self.listing(events=events, unit_masks=masks), clean, repr(events))
             self.assertEqual(self.tool("pmudb", "cpus", "--events-dir", self.scratch).stderr, "")
 
+    def test_a_value_keeps_its_other_bytes(self) -> None:
+        names = ["\u00b5OPS", "A\u00b5", "A#B", "A=B"]
+        events = "".join(f"event:0x1 name:{name}\u00a0counters:0,\t1: x\n" for name in names)
+        self.assertEqual([(event["name"], event["counters"], event["description"])
+                          for event in self.listing(events=events)],
+                         [(name, [0, 1], "x") for name in names])
+
+    def test_installed_cpus_are_found_whatever_their_path_holds(self) -> None:
+        home = "a [b] *?\\c"
+        self.write(f"{home}/pmudb/events/x86/mine/events", "event:0x7 name:A : x\n")
+        env = os.environ | {"XDG_DATA_HOME": str(self.scratch / home)}
+        self.assertEqual(self.tool("ophelp", "-c", "mine", "A", env=env).stdout, "7\n")
+
     def test_line_ends_do_not_move_a_finding(self) -> None:
         for end in ("\n", "\r", "\r\n", "\r\r\n"):
             self.make(events=(GOOD + "\n\nevent:zz name:B : x\n").replace("\n", end))
