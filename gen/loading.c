@@ -160,12 +160,7 @@ static void offer_cpus(struct suggestions *near, const struct pmudb *db)
 	}
 }
 
-void loading_fail_unknown_cpu(const struct pmudb *db, const char *name)
-{
-	loading_fail_unknown_among(db, NULL, name);
-}
-
-void loading_fail_unknown_among(const struct pmudb *db, const struct pmudb *more, const char *name)
+void loading_fail_unknown_cpu(const struct pmudb *db, const struct pmudb *more, const char *name)
 {
 	struct suggestions near = { .typed = name };
 
@@ -187,7 +182,7 @@ void loading_require_verdict(enum load_status status, const char *const *places,
 	if (status == LOAD_UNKNOWN_CPU) {
 		load_database(places, count, &(struct load_options){ .identities_only = true },
 			      &all);
-		loading_fail_unknown_cpu(all.db, result->unknown_cpu);
+		loading_fail_unknown_cpu(all.db, NULL, result->unknown_cpu);
 	}
 }
 

@@ -12,12 +12,9 @@ void loading_print_diagnostic(FILE *stream, const struct load_diagnostic *diagno
 /* Where pmudb's own event files are if this program is installed, for includes; or NULL. */
 const char *loading_installed_events(void);
 
-/* Say that @db has no CPU called @name and which come close, and exit. */
-_Noreturn void loading_fail_unknown_cpu(const struct pmudb *db, const char *name);
-
-/* The same for two databases, of which @more may be NULL. */
-_Noreturn void loading_fail_unknown_among(const struct pmudb *db, const struct pmudb *more,
-					  const char *name);
+/* Say that neither @db nor @more, which may be NULL, has a CPU @name; suggest some, and exit. */
+_Noreturn void loading_fail_unknown_cpu(const struct pmudb *db, const struct pmudb *more,
+					const char *name);
 
 /* Where 'pmudb import --install' adds CPUs for all users, or for this one: NULL with no home. */
 const char *loading_added_directory(bool for_user);

@@ -78,7 +78,7 @@ static const struct pmudb_cpu *open_named(const struct database_choice *choice,
 	const struct pmudb *added = load_identities(NULL);
 
 	if (!added || !(cpu = pmudb_find_cpu(added, choice->cpu)))
-		loading_fail_unknown_among(pmudb_tables(), added, choice->cpu);
+		loading_fail_unknown_cpu(pmudb_tables(), added, choice->cpu);
 	/* By its whole id, the front end need not look at the others again. */
 	return load_cpu(NULL, pmudb_cpu_id(cpu), *options);
 }
@@ -155,7 +155,7 @@ static struct cpu_choice open_chosen(const struct database_choice *choice,
 	if (chosen.cpus.count)
 		return chosen;
 	if (!pmudb_find_cpu(pmudb_tables(), GENERIC_CPU))
-		loading_fail_unknown_cpu(pmudb_tables(), GENERIC_CPU);
+		loading_fail_unknown_cpu(pmudb_tables(), NULL, GENERIC_CPU);
 	cli_message("no CPU in %s is this machine's, so %s is used; --cpu names another", directory,
 		    GENERIC_CPU);
 	*VECTOR_ADD(&lasting, chosen.cpus) = pmudb_find_cpu(pmudb_tables(), GENERIC_CPU);

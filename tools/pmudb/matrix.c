@@ -56,7 +56,7 @@ static void add_cpus(struct matrix *matrix, const char *operand)
 		loading_fail_unknown_cpu(matrix->known.cpus.count
 						 ? pmudb_of(matrix->known.cpus.items[0])
 						 : pmudb_tables(),
-					 operand);
+					 NULL, operand);
 }
 
 static int compare_rows(const void *a, const void *b)
