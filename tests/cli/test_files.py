@@ -165,7 +165,7 @@ class Files(Case):
             self.make_with(files)
             self.assertEqual(self.findings(is_error), [(name, line, column)])
             self.tool("pmudb", "lint", "--werror", self.scratch, status=1)
-            self.tool("pmudb", "list", "--events-dir", self.scratch, status=is_error)
+            self.tool("pmudb", "cpus", "--events-dir", self.scratch, status=is_error)
 
     def test_a_fifo_is_unreadable(self) -> None:
         self.make(events=GOOD)
