@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "map.h"
+#include "path.h"
 #include "phrase.h"
 
 #define X86_MODELS     256
@@ -245,7 +246,7 @@ char *cpuid_rules(struct mapfile *mapfile, const char *model, const char *arch, 
 		struct x86_family family;
 		uint64_t midr;
 
-		if (strcmp(basename(row->directory), model) != 0)
+		if (strcmp(path_name(row->directory), model) != 0)
 			continue;
 		if (strcmp(arch, "x86") == 0 && parse_family(row->pattern, &family))
 			add_x86(rules.stream, mapfile->rows.items, row, &family, is_hybrid);

@@ -8,6 +8,7 @@
 #include "cpuid.h"
 #include "destination.h"
 #include "export_perf.h"
+#include "path.h"
 #include "perf.h"
 #include "specs.h"
 #include "trait_words.h"
@@ -181,7 +182,7 @@ static bool is_expressible(const struct pmudb_cpu *cpu)
 
 static const char *model_of(const struct pmudb_cpu *cpu)
 {
-	return basename(pmudb_cpu_id(cpu));
+	return path_name(pmudb_cpu_id(cpu));
 }
 
 /* NULL for a CPU that cannot be exported. */

@@ -6,6 +6,7 @@
 #include "cpuinfo.h"
 #include "destination.h"
 #include "linux_source.h"
+#include "path.h"
 #include "perf.h"
 #include "perf_metrics.h"
 #include "perf_tree.h"
@@ -124,11 +125,11 @@ static const char *choose_arch(const struct perf_import *import, const struct dr
 	const char *directory = import->model->arch_directory;
 	const char *arch = import->settings->arch ? import->settings->arch : import->arm.arch;
 
-	arch = perf_arch_name(arch ? arch : basename(directory));
+	arch = perf_arch_name(arch ? arch : path_name(directory));
 	if (!arch)
 		arch = cpuid_arch(mapfile_read(directory));
 	if (!arch && perf_tree_is_architecture(directory)) {
-		*folder = basename(directory);
+		*folder = path_name(directory);
 		return "raw";
 	}
 	*folder = arch = arch ? arch : perf_arch_guess(draft);

@@ -8,6 +8,7 @@
 #include "convert.h"
 #include "draft.h"
 #include "load.h"
+#include "path.h"
 
 #define MAX_LINES_SHOWN 10
 
@@ -126,7 +127,7 @@ static void report_skipped(const struct table_import *import, FILE *report)
 /* A table names no kind, so the ARCH of its directory, ARCH/MODEL, will decide. */
 static const struct pmudb_kind_info *kind_at(const char *directory)
 {
-	const char *arch = basename(dirname(kept_copy(directory)));
+	const char *arch = path_name(dirname(kept_copy(directory)));
 
 	return pmudb_kind_info(load_default_kind(kept_format("%s/", arch)));
 }

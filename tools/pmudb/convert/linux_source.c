@@ -13,6 +13,7 @@
 #include "cli.h"
 #include "input.h"
 #include "leftover.h"
+#include "path.h"
 
 #define EVENTS_IN_LINUX	 "tools/perf/pmu-events/arch"
 #define OPEN_DIRECTORIES 4
@@ -99,7 +100,8 @@ static const char *unpack(const char *tarball)
 
 const char *linux_source_open(const char *source)
 {
-	if (fnmatch("*.tar", source, 0) == 0 || fnmatch("*.tar.[a-z]*", basename(source), 0) == 0 ||
+	if (fnmatch("*.tar", source, 0) == 0 ||
+	    fnmatch("*.tar.[a-z]*", path_name(source), 0) == 0 ||
 	    fnmatch("*.t[gx]z", source, 0) == 0)
 		source = unpack(source);
 

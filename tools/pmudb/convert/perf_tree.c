@@ -10,6 +10,7 @@
 
 #include "cli.h"
 #include "cpuid.h"
+#include "path.h"
 #include "perf.h"
 
 /* As in pmu-events/arch/arm64/VENDOR/MODEL. */
@@ -73,7 +74,7 @@ static bool has_mapfile(const char *directory)
 
 bool perf_tree_is_architecture(const char *directory)
 {
-	return has_mapfile(directory) || strcmp(basename(above(directory, 1)), "arch") == 0;
+	return has_mapfile(directory) || strcmp(path_name(above(directory, 1)), "arch") == 0;
 }
 
 static char *find_arch_directory(const char *model)
@@ -82,7 +83,7 @@ static char *find_arch_directory(const char *model)
 		char *directory = above(model, levels);
 
 		if (has_mapfile(directory) || (levels && (perf_tree_is_architecture(directory) ||
-							  perf_arch_name(basename(directory)))))
+							  perf_arch_name(path_name(directory)))))
 			return directory;
 	}
 	return above(model, 1);
@@ -103,8 +104,8 @@ static struct perf_model *add_model(struct perf_models *models, const char *dire
 	struct perf_model *model = VECTOR_ADD(KEPT, models->list);
 
 	*model = (struct perf_model){ .path = directory,
-				      .listed_as = basename(directory),
-				      .name = basename(directory),
+				      .listed_as = path_name(directory),
+				      .name = path_name(directory),
 				      .arch_directory = find_arch_directory(directory),
 				      .files = files };
 	return model;
@@ -136,7 +137,7 @@ static bool add_file(struct perf_models *models, const char *path)
 
 	struct perf_model *model = add_model(models, above(real_path(path), 1), file);
 	const struct mapfile *mapfile = mapfile_read(model->arch_directory);
-	const char *name = basename(path);
+	const char *name = path_name(path);
 	bool is_listed = !mapfile->rows.count;
 
 	if (!is_vendors(path))
@@ -145,7 +146,7 @@ static bool add_file(struct perf_models *models, const char *path)
 	model->listed_as = name;
 	model->name = kept_text(name, strcspn(name, "."));
 	VECTOR_EACH(row, mapfile->rows) {
-		if (strcmp(basename(row->directory), name) == 0) {
+		if (strcmp(path_name(row->directory), name) == 0) {
 			model->name = kept_text(name, strcspn(name, "_."));
 			model->role = model->role ? model->role : row->role;
 			is_listed = true;
@@ -160,7 +161,7 @@ static bool is_spare(const char *directory, const char *name)
 	if (strcmp(name, "scripts") == 0)
 		return has_mapfile(directory);
 	return (strcmp(name, "test") == 0 || strcmp(name, "common") == 0) &&
-	       strcmp(basename(real_path(directory)), "arch") == 0;
+	       strcmp(path_name(real_path(directory)), "arch") == 0;
 }
 
 /* As for perf, a model is a directory of JSON files with no model below it. */
@@ -173,7 +174,7 @@ static void walk(struct perf_models *models, const char *directory, unsigned dep
 
 	list(directory, &files, &directories);
 	VECTOR_EACH(below, directories.list)
-		if (depth < MAX_DEPTH && !is_spare(directory, basename(*below)))
+		if (depth < MAX_DEPTH && !is_spare(directory, path_name(*below)))
 			walk(models, *below, depth + 1);
 	if (models->list.count > before)
 		return;
