@@ -206,6 +206,7 @@ static int run(const struct subcommand *command, int argc, char **argv)
 int main(int argc, char **argv)
 {
 	cli_buffer_output();
+	heap_tune_for_speed();
 
 	const struct subcommand *command = find_command(argv + 1);
 
