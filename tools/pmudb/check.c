@@ -75,7 +75,7 @@ static int judge(const struct command_line *line, const struct pmudb_cpu *cpu,
 
 int command_check(const struct command_line *line)
 {
-	const struct pmudb_cpu *cpu = database_open_cpu(&line->database);
+	const struct pmudb_cpu *cpu = chosen_cpu(line);
 	struct metric_list metrics = chosen_metrics(line, cpu);
 	struct spec_list list = { 0 };
 	int status =

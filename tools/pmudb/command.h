@@ -28,6 +28,9 @@ extern struct command_line command_line;
 extern const struct cli_option import_options[];
 extern const struct cli_option export_options[];
 
+/* The one CPU that @line means. From files, it has its metrics only where -M is given. */
+const struct pmudb_cpu *chosen_cpu(const struct command_line *line);
+
 /* The CPU that --cpu names, those that --cpuinfo describes, or else all. */
 struct cpu_choice chosen_cpus(const struct command_line *line);
 

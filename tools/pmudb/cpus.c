@@ -21,6 +21,13 @@ static json_object *describe_cpu(const struct pmudb_cpu *cpu)
 	return object;
 }
 
+const struct pmudb_cpu *chosen_cpu(const struct command_line *line)
+{
+	const struct load_options options = { .no_metrics = !line->metrics.list.count };
+
+	return database_open_cpu_with(&line->database, &options);
+}
+
 struct cpu_choice chosen_cpus(const struct command_line *line)
 {
 	static const struct pmudb_cpu *named;

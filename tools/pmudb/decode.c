@@ -166,7 +166,7 @@ static void refuse_mode(const char *operand)
 
 int command_decode(const struct command_line *line)
 {
-	const struct pmudb_cpu *cpu = database_open_cpu(&line->database);
+	const struct pmudb_cpu *cpu = chosen_cpu(line);
 	struct decoding decoding = { .cpu = cpu,
 				     .id = pmudb_cpu_id(cpu),
 				     .json = line->json,

@@ -93,7 +93,7 @@ static void list_rows(struct listing *listing, size_t first, size_t count)
 
 int command_list(const struct command_line *line)
 {
-	const struct pmudb_cpu *cpu = database_open_cpu(&line->database);
+	const struct pmudb_cpu *cpu = chosen_cpu(line);
 	struct listing listing = { .cpu = cpu,
 				   .pattern = line->operand_count ? line->operands[0] : NULL,
 				   .json = line->json,

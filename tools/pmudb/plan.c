@@ -248,6 +248,8 @@ static int make_plan(struct plan_job *job)
 		return CLI_NO;
 
 	job->input.always = job->input.requests.count;
+	if (line->all)
+		index_reserve(&job->input.known, HEAP, job->cpu->event_count);
 	if (!add_texts(job, (const char *const *)line->operands, line->operand_count) ||
 	    !add_texts(job, &everything, line->all && job->cpu->event_count))
 		return CLI_NO;
@@ -281,7 +283,7 @@ int command_plan(const struct command_line *line)
 	if (!line->operand_count && !line->all && !line->metrics.list.count)
 		cli_fail(CLI_TROUBLE, "name the events to plan, or give -M or --all");
 
-	const struct pmudb_cpu *cpu = database_open_cpu(&line->database);
+	const struct pmudb_cpu *cpu = chosen_cpu(line);
 	struct plan_job job = { .line = line, .cpu = cpu, .input = { .cpu = cpu } };
 	int status = make_plan(&job);
 

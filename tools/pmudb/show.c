@@ -127,7 +127,7 @@ static void print_event(const struct pmudb_cpu *cpu, const struct pmudb_event *e
 
 int command_show(const struct command_line *line)
 {
-	const struct pmudb_cpu *cpu = database_open_cpu(&line->database);
+	const struct pmudb_cpu *cpu = chosen_cpu(line);
 	struct json_out_array array = { .stream = stdout };
 	int status = CLI_YES;
 	size_t shown = 0;
