@@ -20,10 +20,10 @@ class Install(ConversionCase):
         self.user = self.scratch / "data/pmudb/events"
         self.system = self.scratch / "system"
         self.system.mkdir(mode=0o755)
-        (self.scratch / "tmp").mkdir()
+        (self.scratch / "tmp[1]").mkdir()
         self.env = os.environ | {"XDG_DATA_HOME": str(self.scratch / "data"),
                                  "PMUDB_SYSTEM_EVENTS": str(self.system),
-                                 "TMPDIR": str(self.scratch / "tmp")}
+                                 "TMPDIR": str(self.scratch / "tmp[1]")}
         self.linux = self.scratch / "linux"
         arch = "linux/tools/perf/pmu-events/arch"
         self.write(f"{arch}/x86/mapfile.csv", "AuthenticAMD-25-[[:xdigit:]]+,v1,older,core\n"
@@ -52,7 +52,7 @@ class Install(ConversionCase):
         self.run_here("pmudb", "import", "--install", "--user", self.tarball())
         self.assertEqual(sorted(os.listdir(self.user / "x86")), ["newer", "older"])
         self.assertEqual(os.listdir(self.user), ["x86"])
-        self.assertEqual(os.listdir(self.scratch / "tmp"), [])
+        self.assertEqual(os.listdir(self.scratch / "tmp[1]"), [])
         self.assertRegex(self.run_here("pmudb", "cpus"), "(?s)mips/74K.*x86/newer")
         self.assertIn("DCACHE", self.run_here("pmudb", "list", "-c", "74K"))
         self.assertIn("newer_event", self.run_here("ophelp", "-c", "newer"))

@@ -1,7 +1,6 @@
 #include "destination.h"
 
 #include <errno.h>
-#include <glob.h>
 #include <stdbool.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -12,6 +11,7 @@
 #include "leftover.h"
 #include "map.h"
 #include "output_file.h"
+#include "path.h"
 
 /* From each path to its struct output_file *, which is NULL where the old file is to go. */
 static struct map files;
@@ -92,19 +92,11 @@ void destination_drop(const char *directory, const char *name)
 
 void destination_forbid(const char *directory, const char *pattern, const char *allowed)
 {
-	char *escaped = arena_zeroed(KEPT, 2 * strlen(directory) + strlen(pattern) + 2);
-	char *end = escaped;
 	glob_t found;
-
-	for (; *directory; *end++ = *directory++)
-		if (strchr("\\*?[", *directory))
-			*end++ = '\\';
-	sprintf(end, "/%s", pattern);
-
-	bool any = glob(escaped, GLOB_MARK, NULL, &found) == 0;
+	bool any = path_glob(directory, pattern, GLOB_MARK, &found);
 
 	for (size_t i = 0; any && i < found.gl_pathc; i++) {
-		const char *name = strrchr(found.gl_pathv[i], '/') + 1;
+		const char *name = path_name(found.gl_pathv[i]);
 
 		if (*name && !(allowed && strcmp(name, allowed) == 0))
 			fail_in_the_way(found.gl_pathv[i]);

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <ftw.h>
-#include <glob.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -92,7 +91,7 @@ static const char *unpack(const char *tarball)
 		cli_fail(CLI_TROUBLE, "cannot make %s: %s", directory, strerror(errno));
 	atexit(linux_source_close);
 	run_tar(tarball);
-	if (glob(kept_format("%s/*/" EVENTS_IN_LINUX, directory), 0, NULL, &found) == 0)
+	if (path_glob(directory, "*/" EVENTS_IN_LINUX, 0, &found))
 		directory = kept_copy(found.gl_pathv[0]);
 	globfree(&found);
 	return directory;
