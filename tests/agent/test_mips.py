@@ -5,20 +5,18 @@ import unittest
 from pathlib import Path
 
 from cross import TOOLS, TRIPLET, build_small, musl_root
-from guest import Guest, until_sampled
+from guest import MIPS_74K as GUEST
 from known_calls import Build, from_folded, judge
 from packages import run
 from streams import StreamCase, needs_perf
 from support import SOURCE, main
 
-GUEST = Guest("mipsel", TRIPLET, "qemu-system-mipsel -M malta -cpu 74Kf -m 256", "ttyS0")
 CALLS = Build(f"{TRIPLET}-gcc", "-O2")
 SPLIT = ["half", "three_tenths", "fifth"]
 
-# dd runs until the stream names vfs_read, since one run of it may get next to no samples.
 # The last run's reader never reads, so the agent has its longest backlog when it is measured.
-SCRIPT = until_sampled("pmud-agent -g -e CPU_CLOCK:2000000:0:0:1 -o calls -- /calls 5600 1000")
-SCRIPT += """
+SCRIPT = """
+pmud-agent -g -e CPU_CLOCK:2000000:0:0:1 -o calls -- /calls 5600 1000
 pmud-agent --duration 0.5 -o brief -- sleep 600
 pmucount --json -e PAGE_FAULTS -o counts -- /workload pages 1000
 mkfifo /gate
@@ -26,10 +24,7 @@ mkfifo /gate
 exec 3> /gate
 until grep ready /ready; do sleep 1; done
 pmud-agent -g -s -F 100 -- sh -c 'echo >&3; /workload split 1000; /workload vdso 1000
-  for try in $(seq 40); do
-    dd if=/dev/zero of=/dev/null bs=1 count=30000
-    strings system | grep -qx "vfs_rea[d]" && break
-  done; true' | cat > system
+  dd if=/dev/zero of=/dev/null bs=1 count=200000' | cat > system
 pmud-agent -g -s -- sh -c '/workload deep 2000; cat /proc/$PPID/smaps > smaps' 2> summary |
   { until [ -s smaps ]; do sleep 1; done; cat > /dev/null; }
 """

@@ -50,11 +50,6 @@ endian = '{endian}'
 """
 
 
-def until_sampled(recorder: str) -> str:
-    """A line for a script. QEMU's MIPS timer can stop for seconds, and leave too few to judge."""
-    return f"for try in 1 2 3 4; do {recorder} 2>&1 | grep -E '[0-9]{{4}} samples' && break; done\n"
-
-
 @dataclass
 class Guest:
     architecture: str  # Debian's name.
@@ -62,6 +57,7 @@ class Guest:
     qemu: str  # The command, with the machine's options.
     console: str
     endian: str = "little"
+    kernel_options: str = ""
 
     @property
     def work(self) -> Path:
@@ -111,7 +107,8 @@ class Guest:
         console = run("timeout", "-k", 10, BOOT_SECONDS, *self.qemu.split(), "-nic", "none",
                       "-nodefaults", "-display", "none", "-serial", "stdio", "-no-reboot",
                       "-kernel", kernel, "-initrd", self.pack(files, script),
-                      "-append", f"console={self.console} loglevel=1 panic=-1")
+                      "-append",
+                      f"console={self.console} loglevel=1 panic=-1 {self.kernel_options}")
         (self.work / "console.log").write_text(console)
         packed = re.search(r"^RESULTS$(.*)^END$", console, re.MULTILINE | re.DOTALL)
         if not packed:
@@ -121,3 +118,11 @@ class Guest:
         with tarfile.open(fileobj=io.BytesIO(base64.b64decode(packed[1]))) as archive:
             archive.extractall(out)
         return out
+
+
+# By the host's clock, a busy QEMU delivers a timer only where the guest next reads the time. This
+# clock counts instructions, of 16 ns each, and the kernel calibrates it against the RTC. QEMU 7.2
+# can hang under it once the guest has slept in the "wait" instruction.
+MIPS_74K = Guest("mipsel", "mipsel-linux-gnu",
+                 "qemu-system-mipsel -M malta -cpu 74Kf -m 256 -icount shift=4,sleep=off "
+                 "-rtc clock=vm", "ttyS0", kernel_options="nowait")

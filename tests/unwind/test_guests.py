@@ -2,7 +2,7 @@
 import shutil
 from pathlib import Path
 
-from guest import Guest, until_sampled
+from guest import MIPS_74K, Guest
 from known_calls import PROGRAM, Build, from_folded, judge, matrix
 from packages import run
 from support import Case, main
@@ -36,9 +36,8 @@ class Guests(Case):
         script = ""
         for build, program in zip(builds, programs):
             script += f"echo {longest_chain(build)} > /proc/sys/kernel/perf_event_max_stack\n"
-            script += until_sampled(
-                f"pmud -g -e CPU_CLOCK:{PERIOD * slowness}:0:0:1 -d {program.name} -- "
-                f"/{program.name} {MILLISECONDS * slowness} 1000")
+            script += (f"pmud -g -e CPU_CLOCK:{PERIOD * slowness}:0:0:1 -d {program.name} -- "
+                       f"/{program.name} {MILLISECONDS * slowness} 1000\n")
         run(f"{guest.triplet}-gcc", "-O0", PROGRAM.with_name("system_calls.c"), "-o",
             self.scratch / "system_calls")
         script += f"pmud -g -e CPU_CLOCK:{PERIOD * slowness} -d kernel -- /system_calls\n"
@@ -65,10 +64,7 @@ class Guests(Case):
                    "powerpc64le")
 
     def test_mips(self) -> None:
-        # This kernel calibrates its timer wrongly by that clock, so it runs by the host's.
-        self.check(Guest("mipsel", "mipsel-linux-gnu",
-                         "qemu-system-mipsel -M malta -cpu 74Kf -m 256", "ttyS0"),
-                   "4kc-malta", slowness=8)
+        self.check(MIPS_74K, "4kc-malta", slowness=8)
 
 
 if __name__ == "__main__":
