@@ -28,6 +28,8 @@ endforeach
 
 fakes += executable('pmud_in_1970', 'early_clock.c', objects: pmud.extract_objects('main.c'),
   dependencies: pmud_dep, link_args: '-Wl,--wrap=clock_gettime')
+fakes += executable('pmud_with_gauge', 'heap_gauge.c', objects: pmud.extract_objects('main.c'),
+  dependencies: pmud_dep, link_args: '-Wl,--wrap=tasks_sweep')
 
 foreach name : ['decoder', 'symbols', 'replay']
   test('profiler_' + name, executable('test_' + name, 'test_@0@.c'.format(name),

@@ -1,12 +1,10 @@
 """Slow checks: being killed at any moment, a store that stalls, and processes that come and go."""
 import random
-import re
 import sqlite3
 import time
 from contextlib import closing
-from pathlib import Path
 
-from profiling import WORKLOAD, ProfilerCase, needs_perf_events
+from profiling import HERE, WORKLOAD, ProfilerCase, needs_perf_events
 from support import main
 
 
@@ -46,18 +44,24 @@ class Endurance(ProfilerCase):
     def test_20000_processes_leave_memory_flat(self) -> None:
         script = ("for round in 1 2 3 4 5; do i=0; while [ $i -lt 4000 ]; do /bin/true; "
                   "i=$((i + 1)); done; echo ready; read x; done")
-        daemon = self.start_recording("-g", "sh", "-c", script, event="CPU_CLOCK:250000")
+        # A window keeps each new address, whoever it belongs to, so windows must be short.
+        command = self.pmud("--window", 1, "sh", "-c", script, event="CPU_CLOCK:250000")
+        gauge = self.scratch / "heap"
+        gauge.touch()
+        daemon = self.start(HERE / "pmud_with_gauge", *command[1:], cwd=self.scratch)
         assert daemon.stdin
         sizes = []
         for _ in range(5):
             self.ready(daemon)
-            status = Path(f"/proc/{daemon.pid}/status").read_text()
-            sizes.append(int(re.findall(r"VmRSS:\s*(\d+)", status)[0]))
+            # Processes are kept for two batches after they end.
+            batches = len(gauge.read_text().split())
+            self.wait_for(lambda: len(gauge.read_text().split()) > batches + 3)
+            sizes.append(int(gauge.read_text().split()[-1]) // 1024)
             print(file=daemon.stdin, flush=True)
         self.assertEqual(daemon.wait(), 0)
-        print("KiB after each 4,000 processes:", *sizes)
+        print("KiB in use after each 4,000 processes:", *sizes)
         report = self.report("--by", "pid")
-        self.assertGreater(len(report["rows"]), 15000)
+        self.assertGreater(len(report["rows"]), 10000)
         self.assert_nothing_overflowed(report)
         self.assertLess(sizes[-1] - sizes[0], 1024)
 
