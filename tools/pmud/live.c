@@ -103,6 +103,15 @@ static char *sample_until_end(struct recorder *recording, struct sampler *sample
 	return recording_finish(recording);
 }
 
+static bool samples_whole_kernel(const struct selection *selection, const struct target *target)
+{
+	bool kernel = false;
+
+	for (size_t i = 0; i < selection->count; i++)
+		kernel |= !selection->events[i].attr.exclude_kernel;
+	return kernel && target->request->kind == TARGET_SYSTEM;
+}
+
 static char *record_from(struct sampler *sampler, const struct recording_options *options,
 			 const struct selection *selection, struct target *target)
 {
@@ -119,6 +128,9 @@ static char *record_from(struct sampler *sampler, const struct recording_options
 
 	if (!error) {
 		selection_print_notes(selection);
+		/* They will all be needed, and reading them should be no part of the profile. */
+		if (samples_whole_kernel(selection, target))
+			kernel_read_names(&recording.pipeline.kernel);
 		error = sample_until_end(&recording, sampler, target);
 	}
 	recording_close(&recording);

@@ -129,9 +129,11 @@ static void read_slots(struct stub_search *search, Elf_Scn *section, const GElf_
 	Elf_Data *symbols = read_section(search, symbol_section);
 	Elf_Data *entries = read_relocations(search, section, header);
 	GElf_Shdr symbols_header;
+	GElf_Shdr got = { 0 };
 	GElf_Rela entry;
 	GElf_Sym symbol;
 
+	gelf_getshdr(elf_section_named(search->elf, ".got"), &got);
 	if (!gelf_getshdr(symbol_section, &symbols_header) ||
 	    !read_section(search, elf_getscn(search->elf, symbols_header.sh_link)))
 		symbols = NULL;
@@ -139,6 +141,9 @@ static void read_slots(struct stub_search *search, Elf_Scn *section, const GElf_
 		const int index = symbol_index(search, entry.r_info);
 		struct stub_slot slot = { entry.r_offset, NULL, (uint64_t)entry.r_addend };
 
+		/* Most of the others are pointers in data, such as virtual tables. */
+		if (!only_functions && slot.address - got.sh_addr >= got.sh_size)
+			continue;
 		if (index && gelf_getsym(symbols, index, &symbol))
 			slot.name = elf_strptr(search->elf, symbols_header.sh_link, symbol.st_name);
 		if (slot.name || (!index && only_functions))

@@ -122,6 +122,7 @@ static void read_on(struct kallsyms *kallsyms)
 	if (!read_line(kallsyms)) {
 		fclose(kallsyms->file);
 		kallsyms->file = NULL;
+		key_table_seal(&kallsyms->words);
 	}
 }
 

@@ -6,6 +6,9 @@
 
 static void open_kernel(struct kernel *kernel)
 {
+	if (kernel->opened)
+		return;
+
 	char *path = heap_format("%s/proc/kallsyms", kernel->root);
 
 	kallsyms_open(&kernel->kallsyms, path);
@@ -32,10 +35,15 @@ static struct code_image *image_of(const struct kernel *kernel, struct module *m
 	return image;
 }
 
+void kernel_read_names(struct kernel *kernel)
+{
+	open_kernel(kernel);
+	kallsyms_covers(&kernel->kallsyms, UINT64_MAX);
+}
+
 struct code_place kernel_place(struct kernel *kernel, uint64_t address)
 {
-	if (!kernel->opened)
-		open_kernel(kernel);
+	open_kernel(kernel);
 	if (kallsyms_covers(&kernel->kallsyms, address))
 		return (struct code_place){ &kernel->core, address - kernel->kallsyms.base };
 

@@ -13,9 +13,11 @@ struct kernel {
 	struct kallsyms kallsyms;
 	struct modules modules;
 	struct code_image core;
-	struct code_image
-		other; /* Generated code, or everything if the kernel hides its addresses. */
+	struct code_image other; /* Generated code, or all if the kernel hides its addresses. */
 };
+
+/* Read the names of the kernel's own code now, rather than as addresses need them. */
+void kernel_read_names(struct kernel *kernel);
 
 struct code_place kernel_place(struct kernel *kernel, uint64_t address);
 

@@ -47,7 +47,7 @@ void slices_sort(void *items, size_t count, size_t size, int compare(const void 
 		memcpy((char *)items + place * size, copy + i * size, size);
 	}
 	free(copy);
-	for (size_t i = 0, first = 0; i < slices.count; first = slices.bounds[i++])
+	for (size_t i = 0, first = 0; compare && i < slices.count; first = slices.bounds[i++])
 		if (slices.bounds[i] - first > 1)
 			qsort((char *)items + first * size, slices.bounds[i] - first, size,
 			      compare);

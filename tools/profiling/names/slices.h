@@ -19,7 +19,10 @@ struct slices {
 /* Count the items in each slice. Every item, of @size bytes, starts with its address. */
 void slices_cut(struct slices *slices, const void *items, size_t count, size_t size);
 
-/* Like qsort(), for such items. @compare must go by their addresses first. */
+/*
+ * Like qsort(), for such items. @compare must go by their addresses first; if it is NULL, the items
+ * within each slice keep their order.
+ */
 void slices_sort(void *items, size_t count, size_t size, int compare(const void *, const void *));
 
 /* The slice that holds @address, or the nearest. */

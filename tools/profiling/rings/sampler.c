@@ -11,7 +11,7 @@
 #include "unwind/request.h"
 
 /* How long samples wait, and how long mappings wait when they come in a burst. */
-#define SAMPLE_DELAY   (50 * MILLISECOND)
+#define SAMPLE_DELAY   (100 * MILLISECOND)
 #define TRACKING_DELAY (10 * MILLISECOND)
 
 struct counter_state {
@@ -209,13 +209,14 @@ void sampler_wait(struct sampler *sampler, struct target *target, int64_t until)
 	const int64_t now = clock_now(CLOCK_MONOTONIC);
 	struct target_request request;
 	const struct target wide = widen(target, &request);
+	const bool more_cpus = follow_cpus(sampler, &sampler->tracker, &wide);
 
-	if (follow_cpus(sampler, &sampler->tracker, &wide))
+	if (more_cpus)
 		collector_mark_gap(&sampler->collector);
-	follow_cpus(sampler, &sampler->counters, target);
+	if (more_cpus || sampler->counters.failed_looks)
+		follow_cpus(sampler, &sampler->counters, target);
 
-	/* Waking costs as much as a dozen stacks, so the collector's thread is left to do its job.
-	 */
+	/* Waking costs as much as a dozen stacks, so the collector's thread is left to it. */
 	const bool hurried = sampler->busy && !sampler->collector.running;
 
 	until = earlier_of(until, now + (hurried ? sampler->patience : SAMPLE_DELAY));

@@ -25,6 +25,7 @@ struct store_reader {
 	struct store_view view;
 	VECTOR(struct store_tally) tallies;
 	sqlite3_stmt *recordings;
+	sqlite3_stmt *symbols; /* At the last that was read; or NULL. */
 	sqlite3_stmt *batches; /* Those of the current window; NULL between windows. */
 	struct window_list windows_left;
 	int64_t last_batch; /* 0 at the start, and after a window that was passed over. */
@@ -371,11 +372,15 @@ struct store_image store_read_image(struct store_reader *reader, uint32_t id)
 				     text(reader, NULL, row, 4), text(reader, NULL, row, 6) };
 }
 
+/* Ids are given out as samples come, so the next row is mostly the one that is wanted. */
 struct store_symbol store_read_symbol(struct store_reader *reader, uint32_t id)
 {
-	sqlite3_stmt *row = QUERY(reader, "SELECT * FROM symbols WHERE id = ?", id);
+	sqlite3_stmt *row = reader->symbols;
 
-	if (!require(reader, next_row(reader, row), "a symbol is missing"))
+	if (!row || id - 1 != number(row, 0))
+		row = reader->symbols =
+			QUERY(reader, "SELECT * FROM symbols WHERE id >= ? ORDER BY id", id);
+	if (!require(reader, next_row(reader, row) && number(row, 0) == id, "a symbol is missing"))
 		return (struct store_symbol){ .name = "" };
 	return (struct store_symbol){ number(row, 2), number(row, 3), text(reader, NULL, row, 4) };
 }

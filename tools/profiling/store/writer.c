@@ -7,7 +7,14 @@
 #include "schema.h"
 #include "trim.h"
 
-enum { SYMBOL_COLUMNS = 6, MOST_NEW_SYMBOLS = 512 };
+enum { SYMBOL_COLUMNS = 6, THREAD_COLUMNS = 7, MOST_WAITING_VALUES = 2048 };
+
+/* Between samples SQLite drops out of the cache, so rows go in several times faster in a run. */
+struct waiting_rows {
+	const char *insert;
+	size_t columns;
+	VECTOR(struct store_value) values; /* With copies of their texts. */
+};
 
 struct store_writer {
 	struct write_access access;
@@ -19,7 +26,8 @@ struct store_writer {
 	uint32_t frame_count;
 	struct map new_files; /* Images that were first added in this window, and only once. */
 	int64_t last_symbol;
-	VECTOR(struct store_value) new_symbols; /* Rows that wait to be inserted. */
+	struct waiting_rows symbols;
+	struct waiting_rows threads;
 	struct store_blob frames;
 	struct store_blob counts;
 };
@@ -30,6 +38,14 @@ struct store_writer *store_writer_open_capped(const char *directory, uint64_t by
 {
 	struct store_writer *writer = heap_zeroed(1, sizeof(*writer));
 
+	writer->symbols = (struct waiting_rows){
+		.insert = "INSERT OR FAIL INTO symbols VALUES (?6, ?1, ?2, ?3, ?4, ?5)",
+		.columns = SYMBOL_COLUMNS,
+	};
+	writer->threads = (struct waiting_rows){
+		.insert = "INSERT OR FAIL INTO threads VALUES (?, ?, ?, ?, ?, ?, ?)",
+		.columns = THREAD_COLUMNS,
+	};
 	write_access_claim(&writer->access, directory);
 	if (bytes)
 		trim_on_full_disk(&writer->access, bytes);
@@ -49,26 +65,33 @@ const char *store_writer_error(const struct store_writer *writer)
 	return writer->access.connection.error;
 }
 
-/* Between samples SQLite drops out of the cache, so rows go in several times faster in a run. */
-static void insert_symbols(struct store_writer *writer)
+static void insert_rows(struct store_writer *writer, struct waiting_rows *rows)
 {
-	for (size_t i = 0; i < writer->new_symbols.count; i += SYMBOL_COLUMNS) {
-		const struct store_value *row = &writer->new_symbols.items[i];
+	for (size_t i = 0; i < rows->values.count; i += rows->columns)
+		write_access_run(&writer->access, rows->insert, &rows->values.items[i]);
+	VECTOR_EACH(value, rows->values)
+		free((char *)value->text);
+	rows->values.count = 0;
+}
 
-		write_access_run(&writer->access,
-				 "INSERT OR FAIL INTO symbols VALUES (?6, ?1, ?2, ?3, ?4, ?5)",
-				 row);
-		free((char *)row[3].text);
-	}
-	writer->new_symbols.count = 0;
+static void add_row(struct store_writer *writer, struct waiting_rows *rows,
+		    const struct store_value *row)
+{
+	for (size_t i = 0; i < rows->columns; i++)
+		*VECTOR_ADD(HEAP, rows->values) =
+			row[i].text ? (struct store_value){ .text = heap_copy(row[i].text) } : row[i];
+	if (rows->values.count >= MOST_WAITING_VALUES)
+		insert_rows(writer, rows);
 }
 
 void store_writer_close(struct store_writer *writer)
 {
-	insert_symbols(writer);
+	insert_rows(writer, &writer->symbols);
+	insert_rows(writer, &writer->threads);
 	write_access_release(&writer->access);
 	map_free(&writer->new_files);
-	free(writer->new_symbols.items);
+	free(writer->symbols.values.items);
+	free(writer->threads.values.items);
 	free(writer->frames.bytes.items);
 	free(writer->counts.bytes.items);
 	free(writer);
@@ -120,7 +143,7 @@ void store_add_metric(struct store_writer *writer, const struct store_metric *me
 
 void store_begin_window(struct store_writer *writer)
 {
-	insert_symbols(writer);
+	insert_rows(writer, &writer->symbols);
 	writer->last_symbol =
 		write_access_run(&writer->access, "SELECT max(id) FROM symbols", NULL);
 	RUN(writer, "INSERT INTO windows (recording) VALUES (?)", NUMBER(writer->recording));
@@ -142,7 +165,7 @@ uint32_t store_add_image(struct store_writer *writer, const struct store_image *
 		row);
 
 	if (id) {
-		insert_symbols(writer);
+		insert_rows(writer, &writer->symbols);
 		RUN(writer, "UPDATE OR FAIL images SET last_window = ?, file = ? WHERE id = ?",
 		    row[4], row[5], NUMBER(id));
 		map_remove(&writer->new_files,
@@ -175,20 +198,20 @@ uint32_t store_add_symbol(struct store_writer *writer, uint32_t image, uint64_t 
 		    NUMBER(writer->window), NUMBER(id));
 		return (uint32_t)id;
 	}
-	row[3].text = heap_copy(row[3].text);
 	row[5] = NUMBER(++writer->last_symbol);
-	memcpy(VECTOR_EXTEND(HEAP, writer->new_symbols, SYMBOL_COLUMNS), row, sizeof(row));
-	if (!is_new || writer->new_symbols.count / SYMBOL_COLUMNS == MOST_NEW_SYMBOLS)
-		insert_symbols(writer);
+	add_row(writer, &writer->symbols, row);
+	if (!is_new)
+		insert_rows(writer, &writer->symbols);
 	return (uint32_t)writer->last_symbol;
 }
 
 uint32_t store_add_thread(struct store_writer *writer, const struct store_thread *thread)
 {
 	writer->thread_count++;
-	RUN(writer, "INSERT INTO threads VALUES (?, ?, ?, ?, ?, ?, ?)", NUMBER(writer->window),
-	    NUMBER(writer->thread_count), NUMBER(thread->pid), NUMBER(thread->tid),
-	    TEXT(thread->process), TEXT(thread->name), TEXT(thread->cgroup));
+	add_row(writer, &writer->threads,
+		VALUES(NUMBER(writer->window), NUMBER(writer->thread_count), NUMBER(thread->pid),
+		       NUMBER(thread->tid), TEXT(thread->process), TEXT(thread->name),
+		       TEXT(thread->cgroup)));
 	return writer->thread_count;
 }
 
@@ -309,7 +332,8 @@ static void add_batch(struct store_writer *writer, const struct store_batch *bat
 
 void store_commit(struct store_writer *writer, const struct store_batch *batch)
 {
-	insert_symbols(writer);
+	insert_rows(writer, &writer->symbols);
+	insert_rows(writer, &writer->threads);
 	if (batch)
 		add_batch(writer, batch);
 	write_access_commit(&writer->access);

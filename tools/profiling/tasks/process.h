@@ -12,7 +12,8 @@ struct process {
 	int pid;
 	char name[TASK_NAME_SIZE];
 	char *cgroup;	       /* Or NULL. */
-	uint64_t cgroup_sweep; /* The sweep in which that was last looked up. */
+	uint64_t cgroup_sweep; /* The sweep in which that was last looked up, and the time. */
+	uint64_t cgroup_time;
 	uint32_t version;      /* Raised when the name or the cgroup changes. */
 	struct mappings mappings;
 	struct jit *jit;

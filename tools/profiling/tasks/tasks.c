@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "heap.h"
+#include "measure/clock.h"
 #include "names/live_machine.h"
 
 /* A task is still sampled for a moment after its exit record. */
@@ -18,9 +19,11 @@ void tasks_update_cgroup(const struct tasks *tasks, struct process *process)
 	if (process->cgroup_sweep > tasks->sweeps || !tasks->files.machine->live)
 		return;
 
+	process->cgroup_sweep = tasks->sweeps + 1;
+	process->cgroup_time = (uint64_t)clock_now(CLOCK_MONOTONIC);
+
 	char *path = live_cgroup_of(process->pid);
 
-	process->cgroup_sweep = tasks->sweeps + 1;
 	if (path) {
 		process->version += !process->cgroup || strcmp(path, process->cgroup) != 0;
 		free(process->cgroup);
@@ -35,13 +38,9 @@ static struct process *add_process(struct tasks *tasks, int pid, const char *nam
 	struct process **current = map_obtain(HEAP, &tasks->processes, &pid, sizeof(pid),
 					      sizeof(struct process *), NULL);
 
-	struct process *earlier = *current;
-
-	if (earlier)
-		earlier->replaced = true;
+	if (*current)
+		(*current)->replaced = true;
 	*current = heap_zeroed(1, sizeof(**current));
-	if (!parent)
-		parent = earlier;
 	if (parent && parent->cgroup)
 		(*current)->cgroup = heap_copy(parent->cgroup);
 	(*current)->pid = pid;
@@ -117,11 +116,22 @@ static void follow_fork(struct tasks *tasks, const struct perf_record *record)
 	add_thread(tasks, process, record->tid, parent->name);
 }
 
+static void follow_exec(struct tasks *tasks, const struct perf_record *record)
+{
+	struct process **known = map_find(&tasks->processes, &record->pid, sizeof(record->pid));
+	const struct process *earlier = known ? *known : NULL;
+	struct process *process = add_process(tasks, record->pid, record->name, earlier);
+
+	/* Records come late, so the cgroup that was looked up may be the new program's already. */
+	if (earlier && earlier->cgroup_time > record->time)
+		process->cgroup_sweep = earlier->cgroup_sweep;
+	add_thread(tasks, process, record->tid, record->name);
+}
+
 static void follow_name(struct tasks *tasks, const struct perf_record *record)
 {
 	if (record->header.misc & PERF_RECORD_MISC_COMM_EXEC) {
-		add_thread(tasks, add_process(tasks, record->pid, record->name, NULL), record->tid,
-			   record->name);
+		follow_exec(tasks, record);
 		return;
 	}
 

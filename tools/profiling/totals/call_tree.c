@@ -81,9 +81,10 @@ struct stack_frame call_tree_descend(const struct call_tree *tree, const struct 
 {
 	struct key path = key_of(place.address, 0, place.image ? place.image->serial : 0);
 
-	if (caller)
+	if (caller) {
 		path = key_join(caller->path, path);
-	key_table_prefetch(&tree->frames, path);
+		key_table_prefetch(&tree->frames, path);
+	}
 	return (struct stack_frame){ .place = place, .path = path, .outermost = !caller };
 }
 

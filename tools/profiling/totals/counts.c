@@ -1,44 +1,90 @@
 #include "counts.h"
 
 /* Lookups in one tight loop overlap their cache misses; one at a time, they each wait. */
-enum { MOST_WAITING = 2048 };
+enum { MOST_WAITING = 1024, LOOK_AHEAD = 16 };
 
-static struct key key_for(const struct store_count *count)
+static struct key key_for(const struct batch_count *item)
 {
-	return key_of((uint64_t)count->event << 32 | count->cpu, count->thread, count->frame);
+	const struct store_count *count = &item->count;
+	const struct key key =
+		key_of((uint64_t)count->event << 32 | count->cpu, count->thread, count->frame);
+
+	return item->image ? key_join(key, key_of(item->address, 0, item->image->serial)) : key;
 }
 
 static void merge(struct counts *counts)
 {
-	for (size_t i = counts->keys.count; i < counts->count; i++)
-		key_table_prefetch(&counts->keys, key_for(&counts->items[i]));
-	for (size_t i = counts->keys.count; i < counts->count; i++) {
-		const struct store_count waiting = counts->items[i];
+	const size_t first = counts->keys.count;
+	struct key keys[MOST_WAITING];
+
+	for (size_t i = first; i < counts->count; i++) {
+		keys[i - first] = key_for(&counts->items[i]);
+		key_table_prefetch(&counts->keys, keys[i - first]);
+	}
+	for (size_t i = first; i < counts->count; i++) {
+		const struct batch_count waiting = counts->items[i];
 		const uint32_t known = counts->keys.count;
-		const uint32_t index = key_table_add(&counts->keys, key_for(&waiting)) - 1;
+		const uint32_t index = key_table_add(&counts->keys, keys[i - first]) - 1;
 
 		if (index == known) {
 			counts->items[index] = waiting;
 		} else {
-			counts->items[index].samples += waiting.samples;
-			counts->items[index].weight += waiting.weight;
+			counts->items[index].count.samples += waiting.count.samples;
+			counts->items[index].count.weight += waiting.count.weight;
 		}
 	}
 	counts->count = counts->keys.count;
 }
 
-void counts_add(struct counts *counts, const struct store_count *count)
+/* Such an image keeps its names until the batch ends; a module or generated code may not. */
+static bool can_wait(const struct stack_frame *leaf)
 {
-	*VECTOR_ADD(HEAP, *counts) = *count;
+	const struct code_image *image = leaf->place.image;
+
+	return leaf->outermost && image && (image->kind == STORE_IMAGE_ELF || image->kallsyms);
+}
+
+void counts_add(struct counts *counts, struct call_tree *tree, struct stack_frame *leaf,
+		struct store_count count)
+{
+	struct batch_count item = { .count = count };
+
+	if (can_wait(leaf)) {
+		item.address = leaf->place.address;
+		item.image = leaf->place.image;
+	} else {
+		item.count.frame = call_tree_add(tree, leaf);
+	}
+	*VECTOR_ADD(HEAP, *counts) = item;
 	if (counts->count - counts->keys.count == MOST_WAITING)
 		merge(counts);
 }
 
-void counts_flush(struct counts *counts, struct store_writer *writer)
+static struct stack_frame frame_of(const struct call_tree *tree, const struct batch_count *item)
+{
+	return call_tree_descend(tree, NULL, (struct code_place){ item->image, item->address });
+}
+
+/*
+ * Frames without callers are looked up only now, roughly in order of address, so that each
+ * function's symbol comes from memory once, and the store's index grows in few places.
+ */
+void counts_flush(struct counts *counts, struct call_tree *tree)
 {
 	merge(counts);
-	VECTOR_EACH(count, *counts)
-		store_add_count(writer, count);
+	slices_sort(counts->items, counts->count, sizeof(*counts->items), NULL);
+	for (size_t i = 0; i < counts->count; i++) {
+		struct batch_count *item = &counts->items[i];
+
+		if (i + LOOK_AHEAD < counts->count && item[LOOK_AHEAD].image)
+			key_table_prefetch(&tree->frames, frame_of(tree, item + LOOK_AHEAD).path);
+		if (item->image) {
+			struct stack_frame frame = frame_of(tree, item);
+
+			item->count.frame = call_tree_add(tree, &frame);
+		}
+		store_add_count(tree->writer, &item->count);
+	}
 	counts->count = 0;
 	key_table_clear(&counts->keys);
 }

@@ -65,8 +65,7 @@ static void add_sample(struct pipeline *pipeline, const struct perf_record *reco
 			      count.weight ? count.weight : period);
 	tasks_update_cgroup(&pipeline->tasks, thread->process);
 	count.thread = thread_number(&pipeline->tree, thread);
-	count.frame = call_tree_add(&pipeline->tree, leaf);
-	counts_add(&pipeline->counts, &count);
+	counts_add(&pipeline->counts, &pipeline->tree, leaf, count);
 	pipeline->tallies[count.event].received++;
 	pipeline->tallies[count.event].unattributed += !leaf->place.image;
 }
@@ -80,11 +79,10 @@ static void add_unsampled(struct pipeline *pipeline, uint32_t event, uint64_t we
 	struct stack_frame frame =
 		call_tree_descend(tree, NULL, (struct code_place){ &pipeline->unsampled_image, 0 });
 	const struct store_count count = { .weight = weight,
-					   .frame = call_tree_add(tree, &frame),
 					   .thread = store_add_thread(tree->writer, &nobody),
 					   .event = event };
 
-	counts_add(&pipeline->counts, &count);
+	counts_add(&pipeline->counts, tree, &frame, count);
 }
 
 static void add_reading(struct pipeline *pipeline, const struct perf_record *record)
@@ -167,7 +165,7 @@ void pipeline_commit(struct pipeline *pipeline, int64_t started, int64_t ended)
 	pipeline->lost = pipeline->lost_counted > pipeline->lost_reported ? pipeline->lost_counted
 									  : pipeline->lost_reported;
 	late_names_store(&pipeline->tree, &pipeline->tasks);
-	counts_flush(&pipeline->counts, writer);
+	counts_flush(&pipeline->counts, &pipeline->tree);
 	store_commit(writer, &(struct store_batch){ started, ended, pipeline->lost - before,
 						    pipeline->tallies });
 
