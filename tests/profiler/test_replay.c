@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "measure/system.h"
+#include "names/kernel.h"
 #include "rings/rings.h"
 #include "scratch.h"
 #include "store_text.h"
@@ -15,6 +16,7 @@ static struct {
 	uint64_t data[2 * CPUS][RING_SIZE / 8];
 	struct rings rings;
 	struct store_writer *writer;
+	struct kernel kernel;
 	struct pipeline pipeline;
 } rig;
 
@@ -27,7 +29,7 @@ static struct mapped_file *find_no_file(struct files *files, const struct mappin
 static int start(void **state)
 {
 	static const struct store_event event = { .name = "E", .period = 1 };
-	static const struct machine machine = { .find_file = find_no_file, .root = "." };
+	static const struct machine machine = { find_no_file, kernel_place, .owner = &rig.kernel };
 	const struct record_source source = { .decoder = &rig.rings.decoder,
 					      .machine = &machine,
 					      .events = &event,
@@ -35,6 +37,7 @@ static int start(void **state)
 	int result = scratch_enter(state);
 
 	memset(&rig, 0, sizeof(rig));
+	rig.kernel.root = ".";
 	/* The first records cross the end of the ring, and of 32 bits. */
 	for (int i = 0; i < 2 * CPUS; i++) {
 		rig.controls[i].data_head = rig.controls[i].data_tail = UINT32_MAX - 23;
@@ -58,6 +61,7 @@ static int start(void **state)
 static int stop(void **state)
 {
 	pipeline_free(&rig.pipeline);
+	kernel_free(&rig.kernel);
 	store_writer_close(rig.writer);
 	record_decoder_free(&rig.rings.decoder);
 	free(rig.rings.items);
@@ -158,6 +162,7 @@ static void commit(void)
 		continue;
 	assert_int_equal(pipeline_add(&rig.pipeline, queue.items, queue.count), queue.count);
 	pipeline_commit(&rig.pipeline, 0, 0);
+	rig.kernel.modules_checked = false;
 	assert_null(store_writer_error(rig.writer));
 	free(queue.items);
 }
@@ -283,7 +288,8 @@ static void kernel_frames_reach_modules_that_load_later(void **state)
 
 static void a_stale_link_register_is_no_kernel_frame(void **state)
 {
-	const struct machine power = { find_no_file, .root = ".", .elf_machine = EM_PPC64 };
+	const struct machine power = { find_no_file, kernel_place, .owner = &rig.kernel,
+				       .elf_machine = EM_PPC64 };
 
 	(void)state;
 	ask_for_chains();

@@ -37,7 +37,6 @@ static void read_kernel(struct kernel_names *names)
 
 	kallsyms_open(kallsyms, "/proc/kallsyms");
 	kallsyms_covers(kallsyms, UINT64_MAX);
-	key_table_seal(&kallsyms->words);
 	names->sent = heap_zeroed(kallsyms->packed.count / CHAR_BIT + 1, 1);
 	if (kallsyms->end)
 		send_part(names->link, kallsyms->base, kallsyms->end, NULL);

@@ -75,7 +75,7 @@ static void end_batch(struct recorder *recording, struct sampler *sampler, bool 
 }
 
 static char *sample_until_end(struct recorder *recording, struct sampler *sampler,
-			      struct target *target)
+			      struct target *target, struct kernel *kernel)
 {
 	const struct record_queue *running = sampler_start(sampler);
 
@@ -94,6 +94,7 @@ static char *sample_until_end(struct recorder *recording, struct sampler *sample
 		if (now >= batch_due) {
 			end_batch(recording, sampler, false);
 			batch_due = now + BATCH_TIME;
+			kernel->modules_checked = false;
 		}
 		sampler_wait(sampler, target, batch_due);
 		take_records(recording, sampler, batch_due);
@@ -115,7 +116,8 @@ static bool samples_whole_kernel(const struct selection *selection, const struct
 static char *record_from(struct sampler *sampler, const struct recording_options *options,
 			 const struct selection *selection, struct target *target)
 {
-	const struct machine machine = live_machine();
+	struct kernel kernel = { .root = "" };
+	const struct machine machine = live_machine(&kernel);
 	struct store_event *events = heap_zeroed(selection->count, sizeof(*events));
 	const struct record_source source = { sampler->decoder, &machine, events, selection->count,
 					      selection->narrowed };
@@ -123,17 +125,18 @@ static char *record_from(struct sampler *sampler, const struct recording_options
 
 	for (size_t i = 0; i < selection->count; i++)
 		events[i] = stored_event(&selection->events[i]);
+	/* They will all be needed, and reading them should be no part of the profile. */
+	if (samples_whole_kernel(selection, target))
+		kernel_read_names(&kernel);
 
 	char *error = open_recording(&recording, options, selection, target, &source);
 
 	if (!error) {
 		selection_print_notes(selection);
-		/* They will all be needed, and reading them should be no part of the profile. */
-		if (samples_whole_kernel(selection, target))
-			kernel_read_names(&recording.pipeline.kernel);
-		error = sample_until_end(&recording, sampler, target);
+		error = sample_until_end(&recording, sampler, target, &kernel);
 	}
 	recording_close(&recording);
+	kernel_free(&kernel);
 	free(events);
 	return error;
 }

@@ -51,12 +51,10 @@ struct jit;
 struct machine {
 	/* The file that @report describes, from files_load(); NULL unless it is surely that one. */
 	struct mapped_file *(*find_file)(struct files *files, const struct mapping_report *report);
-	/* Where its kernel is not the running one under the root; else NULL. */
 	struct code_place (*place_in_kernel)(void *owner, uint64_t address);
 	/* The names of a process's generated code, or NULL. Only if it is not live; may be NULL. */
 	struct jit *(*open_jit)(void *owner, int pid);
 	void *owner;
-	const char *root;      /* What comes before its /proc and /sys. */
 	const char *sysroot;   /* Where its files are, as sysroot_resolve() takes it; or NULL. */
 	const char *idle_name; /* For pid 0. */
 	uint16_t elf_machine;  /* Such as EM_MIPS. */

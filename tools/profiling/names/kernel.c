@@ -41,8 +41,10 @@ void kernel_read_names(struct kernel *kernel)
 	kallsyms_covers(&kernel->kallsyms, UINT64_MAX);
 }
 
-struct code_place kernel_place(struct kernel *kernel, uint64_t address)
+struct code_place kernel_place(void *owner, uint64_t address)
 {
+	struct kernel *kernel = owner;
+
 	open_kernel(kernel);
 	if (kallsyms_covers(&kernel->kallsyms, address))
 		return (struct code_place){ &kernel->core, address - kernel->kallsyms.base };

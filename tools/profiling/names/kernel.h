@@ -19,7 +19,8 @@ struct kernel {
 /* Read the names of the kernel's own code now, rather than as addresses need them. */
 void kernel_read_names(struct kernel *kernel);
 
-struct code_place kernel_place(struct kernel *kernel, uint64_t address);
+/* A machine's place_in_kernel(), whose @owner is a struct kernel. */
+struct code_place kernel_place(void *owner, uint64_t address);
 
 void kernel_free(struct kernel *kernel);
 

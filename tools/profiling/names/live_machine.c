@@ -200,7 +200,7 @@ static struct mapped_file *find_file(struct files *files, const struct mapping_r
 	return file ? file : identify_deleted(files, report, tid);
 }
 
-struct machine live_machine(void)
+struct machine live_machine(struct kernel *kernel)
 {
 	const ino_t first_namespace = 0xeffffffc;
 	struct stat status;
@@ -209,7 +209,8 @@ struct machine live_machine(void)
 	bool inside = stat("/proc/self/ns/pid", &status) == 0 && status.st_ino != first_namespace;
 
 	return (struct machine){ .find_file = find_file,
-				 .root = "",
+				 .place_in_kernel = kernel_place,
+				 .owner = kernel,
 				 .idle_name = inside ? "idle or outside" : "idle",
 				 .elf_machine = UNWIND_HOST_MACHINE,
 				 .big_endian = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__,

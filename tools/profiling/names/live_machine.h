@@ -6,9 +6,10 @@
 #define NAMES_LIVE_MACHINE_H
 
 #include "files.h"
+#include "kernel.h"
 
 /* Its records must be timed by CLOCK_MONOTONIC. */
-struct machine live_machine(void);
+struct machine live_machine(struct kernel *kernel);
 
 /* The number under which /proc shows the files of @pid: a thread's, once the main one has ended. */
 int live_thread_of(int pid);

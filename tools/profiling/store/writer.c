@@ -79,7 +79,8 @@ static void add_row(struct store_writer *writer, struct waiting_rows *rows,
 {
 	for (size_t i = 0; i < rows->columns; i++)
 		*VECTOR_ADD(HEAP, rows->values) =
-			row[i].text ? (struct store_value){ .text = heap_copy(row[i].text) } : row[i];
+			row[i].text ? (struct store_value){ .text = heap_copy(row[i].text) }
+				    : row[i];
 	if (rows->values.count >= MOST_WAITING_VALUES)
 		insert_rows(writer, rows);
 }

@@ -50,7 +50,6 @@ char *recorded_machine_open(struct recorded_machine *recorded, const struct stre
 							.place_in_kernel = recorded_kernel_place,
 							.open_jit = open_jit,
 							.owner = recorded,
-							.root = "",
 							.idle_name = "idle" },
 					   .stream = stream };
 	recorded_kernel_init(&recorded->kernel);

@@ -14,7 +14,7 @@ struct process {
 	char *cgroup;	       /* Or NULL. */
 	uint64_t cgroup_sweep; /* The sweep in which that was last looked up, and the time. */
 	uint64_t cgroup_time;
-	uint32_t version;      /* Raised when the name or the cgroup changes. */
+	uint32_t version; /* Raised when the name or the cgroup changes. */
 	struct mappings mappings;
 	struct jit *jit;
 	size_t thread_count;

@@ -11,11 +11,8 @@ void pipeline_init(struct pipeline *pipeline, const struct record_source *source
 	*pipeline = (struct pipeline){
 		.source = *source,
 		.tasks = { .files = { .machine = source->machine } },
-		.kernel = { .root = source->machine->root },
 		.tree = { .writer = writer },
-		.stacks = { .tree = &pipeline->tree,
-			    .kernel = &pipeline->kernel,
-			    .files = &pipeline->tasks.files },
+		.stacks = { .tree = &pipeline->tree, .files = &pipeline->tasks.files },
 		.tallies = heap_zeroed(source->event_count, sizeof(*pipeline->tallies)),
 		.followed = { .kernel_forbidden = source->kernel_forbidden },
 		.unsampled = heap_zeroed(source->event_count, sizeof(*pipeline->unsampled)),
@@ -171,14 +168,12 @@ void pipeline_commit(struct pipeline *pipeline, int64_t started, int64_t ended)
 
 	memset(pipeline->tallies, 0, pipeline->source.event_count * sizeof(*pipeline->tallies));
 	tasks_sweep(&pipeline->tasks);
-	pipeline->kernel.modules_checked = false;
 }
 
 void pipeline_free(struct pipeline *pipeline)
 {
 	stacks_free(&pipeline->stacks);
 	call_tree_free(&pipeline->tree);
-	kernel_free(&pipeline->kernel);
 	tasks_free(&pipeline->tasks);
 	counts_free(&pipeline->counts);
 	free(pipeline->tallies);

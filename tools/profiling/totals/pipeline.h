@@ -18,7 +18,6 @@ struct record_source {
 struct pipeline {
 	struct record_source source;
 	struct tasks tasks;
-	struct kernel kernel;
 	struct call_tree tree;
 	struct stacks stacks;
 	struct unsampled *unsampled; /* By event. */

@@ -15,8 +15,7 @@ static struct code_place place_of(struct stacks *stacks, const struct stack_walk
 	const struct machine *machine = stacks->files->machine;
 
 	if (kind == STEP_KERNEL)
-		return machine->place_in_kernel ? machine->place_in_kernel(machine->owner, address)
-						: kernel_place(stacks->kernel, address);
+		return machine->place_in_kernel(machine->owner, address);
 	if (kind == STEP_USER)
 		return process_place(walk->process, stacks->files, address, walk->time);
 	return (struct code_place){ kind == STEP_TRUNCATED ? &stacks->truncated : NULL, 0 };

@@ -3,7 +3,6 @@
 #define TOTALS_STACKS_H
 
 #include "call_tree.h"
-#include "names/kernel.h"
 #include "tasks/process.h"
 
 enum { STACKS_REMEMBERED = 64 };
@@ -21,7 +20,6 @@ struct stack_walk {
 /* Start it zeroed but for the pointers. */
 struct stacks {
 	const struct call_tree *tree;
-	struct kernel *kernel;
 	struct files *files;
 	uint64_t epoch; /* Raise it whenever an address may have changed its meaning. */
 	struct unwind_stack *user;
