@@ -20,7 +20,7 @@ static double time_plan(const struct pmudb_cpu *cpu)
 
 	for (size_t i = 0; pmudb_metric_at(cpu, i); i++)
 		plan_input_add_metric(&input, pmudb_metric_at(cpu, i));
-	if (run_plan_make_sets(&plan, &input, &(struct pmudb_options){ .simulator = true }))
+	if (run_plan_make(&plan, &input, &(struct pmudb_options){ .simulator = true }))
 		abort();
 	run_plan_free(&plan);
 	plan_input_free(&input);

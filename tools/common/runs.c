@@ -129,8 +129,8 @@ static enum pmudb_status plan_items(struct run_plan *plan, const struct plan_inp
 	return status;
 }
 
-char *run_plan_make_sets(struct run_plan *plan, const struct plan_input *input,
-			 const struct pmudb_options *options)
+char *run_plan_make(struct run_plan *plan, const struct plan_input *input,
+		    const struct pmudb_options *options)
 {
 	*plan = (struct run_plan){ .requests = input->requests.requests, .always = input->always };
 

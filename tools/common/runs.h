@@ -31,8 +31,8 @@ struct run_plan {
  * Plan @input, which must outlive @plan. Each set stays in one run, so a request may be in several.
  * Returns NULL, or a message to free that says what fits in no run and why.
  */
-char *run_plan_make_sets(struct run_plan *plan, const struct plan_input *input,
-			 const struct pmudb_options *options);
+char *run_plan_make(struct run_plan *plan, const struct plan_input *input,
+		    const struct pmudb_options *options);
 
 /* The run that has all of @set; RUN_SEVERAL for a metric that no one run can hold. */
 size_t run_plan_run_of(const struct run_plan *plan, size_t set);

@@ -29,7 +29,7 @@ size_t metric_runs(const struct pmudb_cpu *cpu, const struct pmudb_metric *metri
 	struct run_plan plan;
 
 	plan_input_add_metric(&input, metric);
-	free(run_plan_make_sets(&plan, &input, options));
+	free(run_plan_make(&plan, &input, options));
 	run_plan_free(&plan);
 	plan_input_free(&input);
 	return plan.summary.run_count;

@@ -264,7 +264,7 @@ static int make_plan(struct plan_job *job)
 	chain_apply(line, job->cpu, &job->input.requests);
 
 	struct run_plan plan;
-	char *problem = run_plan_make_sets(&plan, &job->input, &line->options);
+	char *problem = run_plan_make(&plan, &job->input, &line->options);
 	int status = problem ? CLI_NO : CLI_YES;
 
 	if (!problem)

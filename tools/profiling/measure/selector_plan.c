@@ -142,9 +142,8 @@ static char *plan_native(struct grouping *grouping, const struct pmudb_cpu *cpu)
 	VECTOR_EACH(set, grouping->selector->sets)
 		add_native_set(grouping, set, &input);
 
-	char *error = numbers.count
-			      ? run_plan_make_sets(&plan, &input, &grouping->selector->options)
-			      : NULL;
+	char *error =
+		numbers.count ? run_plan_make(&plan, &input, &grouping->selector->options) : NULL;
 
 	for (size_t run = 0; numbers.count && !error && run < plan.summary.run_count; run++) {
 		struct run_members members;
