@@ -81,7 +81,7 @@ class Mips(StreamCase):
         print(f"pmud-agent: {self.agent.stat().st_size} bytes, {memory} beside its rings")
         self.assertIn("the link is too slow", (self.out / "summary").read_text())
         self.assertLess(self.agent.stat().st_size, 128_000)
-        self.assertLess(memory, 2_000_000)
+        self.assertLess(memory, 2 << 20)
 
     def test_pmucount_counts(self) -> None:
         self.assertRegex((self.out / "counts").read_text(), r'"count":1[01]\d\d,')

@@ -57,6 +57,12 @@ def record_perf(length: float, *options: str) -> Recording:
     return costs, int(counts["SAMPLE"]), int(counts.get("LOST_SAMPLES", 0))
 
 
+def drain_only(length: float) -> float:
+    """A floor: the agent reads the kernel's names and empties the rings, and does little else."""
+    return run(program("pmud-agent"), "-s", "-e", "CPU_CLOCK:100000", "--duration", str(length),
+               "-o", os.devnull).cpu
+
+
 @contextmanager
 def load(*commands: list[str]) -> Iterator[None]:
     children = [subprocess.Popen(command, start_new_session=True) for command in commands]
@@ -79,6 +85,8 @@ def compare_load(name: str, length: float, rounds: int, other: Path | None,
         mine, *theirs = interleave(rounds, partial(record_ours, BUILD, length), *peers.values())
         tenth = record_ours(BUILD, max(1, length / 10))[0]
         packed = record_perf(length, "-z")[0]
+        drained, printed = interleave(rounds, partial(drain_only, length),
+                                      lambda: run("cat", "/proc/kallsyms").cpu)
     ours = [costs for costs, _, _ in mine]
     for peer, recordings in zip(peers, theirs):
         print(f"The {name} load, beside {peer}")
@@ -95,6 +103,8 @@ def compare_load(name: str, length: float, rounds: int, other: Path | None,
         row(f"lost by {peer}", [r[2] for r in recordings], show=plain)
     compare("store, beside one run of perf -z", ours, "perf", [packed] * rounds,
             lambda costs: costs.size, megabytes)
+    row("floor: pmud-agent to /dev/null, CPU", drained)
+    row("floor: cat /proc/kallsyms, CPU", printed)
     row("flat report of a tenth as long a recording, one run", [tenth.report.wall])
 
 

@@ -43,5 +43,5 @@ if have_pmureport
       depends: [pmud, pmucount, pmureport, workloads, fakes], suite: suite, timeout: 600)
   endforeach
   benchmark('profiler', python, args: files('../bench/profiler.py'), env: test_env,
-    depends: [pmud, pmucount, pmureport, workloads], timeout: 900, verbose: true)
+    depends: [pmud, pmud_agent, pmureport, workloads], timeout: 900, verbose: true)
 endif

@@ -52,7 +52,7 @@ static int start(void **state)
 	}
 	*VECTOR_ADD(HEAP, rig.rings.decoder.events) =
 		(struct perf_event_attr){ .sample_type = RECORD_SAMPLE_TYPE, .sample_id_all = 1 };
-	rig.writer = store_writer_open(".");
+	rig.writer = store_writer_open(".", 0);
 	store_begin_recording(rig.writer, &(struct store_recording){ 0 });
 	pipeline_init(&rig.pipeline, &source, rig.writer);
 	return result;

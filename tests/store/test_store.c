@@ -71,7 +71,7 @@ static void add_window(struct store_writer *writer, const char *path)
 
 static struct store_writer *begin(const char *directory)
 {
-	struct store_writer *writer = store_writer_open(directory);
+	struct store_writer *writer = store_writer_open(directory, 0);
 
 	store_begin_recording(writer, &(struct store_recording){ 0 });
 	store_add_event(writer, &(struct store_event){ .name = "E" });
@@ -394,7 +394,7 @@ static void assert_refused(const char *sql, const char *reason)
 	make_database(sql);
 
 	struct store_reader *reader = store_reader_open(".", false);
-	struct store_writer *writer = store_writer_open(".");
+	struct store_writer *writer = store_writer_open(".", 0);
 
 	assert_non_null(strstr(store_reader_error(reader), reason));
 	assert_non_null(strstr(store_writer_error(writer), reason));

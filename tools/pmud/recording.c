@@ -14,8 +14,7 @@ enum {
 char *recording_open(struct recorder *recording, const struct recording_options *options,
 		     const struct store_recording *row, const struct record_source *source)
 {
-	struct store_writer *writer =
-		store_writer_open_capped(options->directory, options->max_size);
+	struct store_writer *writer = store_writer_open(options->directory, options->max_size);
 
 	*recording = (struct recorder){
 		.options = options,

@@ -19,8 +19,7 @@ struct code_image {
 	const struct symbol_table *symbols;
 	const struct kallsyms *kallsyms;
 
-	/* Unless NULL, this is asked about an address that its symbols lack, and may add to them.
-	 */
+	/* Unless NULL, asked about an address that its symbols lack. It may add to them. */
 	const struct symbol *(*find_missing)(void *owner, uint64_t address);
 	void *owner;
 

@@ -43,8 +43,7 @@ uint64_t elf_file_fingerprint(const struct elf_file *file);
 /* Add the functions in .symtab, or else in .dynsym, to @table by virtual address, and sort it. */
 void elf_file_functions(const struct elf_file *file, struct symbol_table *table);
 
-/* The same for a debug file. POWER's function descriptors are only in @program, which may be NULL.
- */
+/* The same for a debug file. POWER's descriptors are only in @program, which may be NULL. */
 void elf_file_functions_with(const struct elf_file *file, const struct elf_file *program,
 			     struct symbol_table *table);
 

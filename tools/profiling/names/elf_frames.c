@@ -9,8 +9,7 @@
 
 enum { FORMAT_MASK = 0x0f };
 
-/* The bytes in a pointer of @encoding; 0 for those of varying size, which no linker can relocate.
- */
+/* The bytes in a pointer of @encoding; 0 if their number varies, as no linker allows. */
 static unsigned size_of(const struct elf_bytes *frames, uint8_t encoding)
 {
 	switch (encoding & FORMAT_MASK & ~DW_EH_PE_signed) {

@@ -204,8 +204,7 @@ static void scan_section(struct stub_search *search, Elf_Scn *section, const GEl
 	}
 }
 
-/* Until it is bound, a slot of 64-bit POWER leads to one of these, which are in the slots' order.
- */
+/* Until it is bound, a slot of 64-bit POWER leads to one of these, in the slots' order. */
 static void add_lazy_entries(struct stub_search *search)
 {
 	enum { FIRST_ENTRY = 32, SHORT_INDEXES = 0x8000 };

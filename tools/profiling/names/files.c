@@ -12,8 +12,7 @@
 #include "measure/clock.h"
 
 enum {
-	/* A small file is read at once, because a rebuild may overwrite it before its first sample.
-	 */
+	/* A small file is read at once, since a rebuild may overwrite it before any sample. */
 	SMALL_FILE = 256 << 10,
 	MOST_OPEN_FILES = 256,
 	MOST_GAPS_FDS = 512,

@@ -47,8 +47,7 @@ static char *location_of(const struct mapping_report *report, int tid, enum rout
 	}
 }
 
-/* Files are overwritten and inodes reused, so the file must not have changed since it was mapped.
- */
+/* Files are overwritten and inodes reused, so it must not have changed since it was mapped. */
 static bool is_as_mapped(const struct mapping_report *report, enum route route,
 			 const struct stat *status)
 {

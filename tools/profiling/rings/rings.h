@@ -34,8 +34,7 @@ struct rings {
 	VECTOR(struct ring);
 	struct record_decoder decoder;
 	size_t longest_drain; /* Unless 0, draining stops when the queue is this long. */
-	bool blind; /* Mappings are left out after a gap, until the caller has described them anew.
-		     */
+	bool blind; /* Mappings are left out after a gap, until they are described anew. */
 };
 
 /*

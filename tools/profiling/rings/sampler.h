@@ -33,8 +33,10 @@ char *sampler_open(struct sampler *sampler, const struct selection *selection,
 /* Start sampling, and give the records that describe what already runs. */
 const struct record_queue *sampler_start(struct sampler *sampler);
 
-/* Take on new CPUs. Then sleep until there may be records to take, @target ends or CLOCK_MONOTONIC
- * shows @until. */
+/*
+ * Take on new CPUs. Then sleep until there may be records to take, @target ends or CLOCK_MONOTONIC
+ * shows @until.
+ */
 void sampler_wait(struct sampler *sampler, struct target *target, int64_t until);
 
 /* The next records, in order, which last until the next call. Sets *@more if others are waiting. */

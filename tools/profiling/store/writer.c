@@ -6,15 +6,9 @@
 #include "heap.h"
 #include "schema.h"
 #include "trim.h"
+#include "waiting_rows.h"
 
-enum { SYMBOL_COLUMNS = 6, THREAD_COLUMNS = 7, MOST_WAITING_VALUES = 2048 };
-
-/* Between samples SQLite drops out of the cache, so rows go in several times faster in a run. */
-struct waiting_rows {
-	const char *insert;
-	size_t columns;
-	VECTOR(struct store_value) values; /* With copies of their texts. */
-};
+enum { SYMBOL_COLUMNS = 6, THREAD_COLUMNS = 7 };
 
 struct store_writer {
 	struct write_access access;
@@ -34,15 +28,17 @@ struct store_writer {
 
 #define RUN(writer, sql, ...) write_access_run(&(writer)->access, sql, VALUES(__VA_ARGS__))
 
-struct store_writer *store_writer_open_capped(const char *directory, uint64_t bytes)
+struct store_writer *store_writer_open(const char *directory, uint64_t bytes)
 {
 	struct store_writer *writer = heap_zeroed(1, sizeof(*writer));
 
 	writer->symbols = (struct waiting_rows){
+		.access = &writer->access,
 		.insert = "INSERT OR FAIL INTO symbols VALUES (?6, ?1, ?2, ?3, ?4, ?5)",
 		.columns = SYMBOL_COLUMNS,
 	};
 	writer->threads = (struct waiting_rows){
+		.access = &writer->access,
 		.insert = "INSERT OR FAIL INTO threads VALUES (?, ?, ?, ?, ?, ?, ?)",
 		.columns = THREAD_COLUMNS,
 	};
@@ -55,44 +51,17 @@ struct store_writer *store_writer_open_capped(const char *directory, uint64_t by
 	return writer;
 }
 
-struct store_writer *store_writer_open(const char *directory)
-{
-	return store_writer_open_capped(directory, 0);
-}
-
 const char *store_writer_error(const struct store_writer *writer)
 {
 	return writer->access.connection.error;
 }
 
-static void insert_rows(struct store_writer *writer, struct waiting_rows *rows)
-{
-	for (size_t i = 0; i < rows->values.count; i += rows->columns)
-		write_access_run(&writer->access, rows->insert, &rows->values.items[i]);
-	VECTOR_EACH(value, rows->values)
-		free((char *)value->text);
-	rows->values.count = 0;
-}
-
-static void add_row(struct store_writer *writer, struct waiting_rows *rows,
-		    const struct store_value *row)
-{
-	for (size_t i = 0; i < rows->columns; i++)
-		*VECTOR_ADD(HEAP, rows->values) =
-			row[i].text ? (struct store_value){ .text = heap_copy(row[i].text) }
-				    : row[i];
-	if (rows->values.count >= MOST_WAITING_VALUES)
-		insert_rows(writer, rows);
-}
-
 void store_writer_close(struct store_writer *writer)
 {
-	insert_rows(writer, &writer->symbols);
-	insert_rows(writer, &writer->threads);
+	waiting_rows_free(&writer->symbols);
+	waiting_rows_free(&writer->threads);
 	write_access_release(&writer->access);
 	map_free(&writer->new_files);
-	free(writer->symbols.values.items);
-	free(writer->threads.values.items);
 	free(writer->frames.bytes.items);
 	free(writer->counts.bytes.items);
 	free(writer);
@@ -144,7 +113,7 @@ void store_add_metric(struct store_writer *writer, const struct store_metric *me
 
 void store_begin_window(struct store_writer *writer)
 {
-	insert_rows(writer, &writer->symbols);
+	waiting_rows_insert(&writer->symbols);
 	writer->last_symbol =
 		write_access_run(&writer->access, "SELECT max(id) FROM symbols", NULL);
 	RUN(writer, "INSERT INTO windows (recording) VALUES (?)", NUMBER(writer->recording));
@@ -166,7 +135,7 @@ uint32_t store_add_image(struct store_writer *writer, const struct store_image *
 		row);
 
 	if (id) {
-		insert_rows(writer, &writer->symbols);
+		waiting_rows_insert(&writer->symbols);
 		RUN(writer, "UPDATE OR FAIL images SET last_window = ?, file = ? WHERE id = ?",
 		    row[4], row[5], NUMBER(id));
 		map_remove(&writer->new_files,
@@ -200,19 +169,19 @@ uint32_t store_add_symbol(struct store_writer *writer, uint32_t image, uint64_t 
 		return (uint32_t)id;
 	}
 	row[5] = NUMBER(++writer->last_symbol);
-	add_row(writer, &writer->symbols, row);
+	waiting_rows_add(&writer->symbols, row);
 	if (!is_new)
-		insert_rows(writer, &writer->symbols);
+		waiting_rows_insert(&writer->symbols);
 	return (uint32_t)writer->last_symbol;
 }
 
 uint32_t store_add_thread(struct store_writer *writer, const struct store_thread *thread)
 {
 	writer->thread_count++;
-	add_row(writer, &writer->threads,
-		VALUES(NUMBER(writer->window), NUMBER(writer->thread_count), NUMBER(thread->pid),
-		       NUMBER(thread->tid), TEXT(thread->process), TEXT(thread->name),
-		       TEXT(thread->cgroup)));
+	waiting_rows_add(&writer->threads,
+			 VALUES(NUMBER(writer->window), NUMBER(writer->thread_count),
+				NUMBER(thread->pid), NUMBER(thread->tid), TEXT(thread->process),
+				TEXT(thread->name), TEXT(thread->cgroup)));
 	return writer->thread_count;
 }
 
@@ -333,8 +302,8 @@ static void add_batch(struct store_writer *writer, const struct store_batch *bat
 
 void store_commit(struct store_writer *writer, const struct store_batch *batch)
 {
-	insert_rows(writer, &writer->symbols);
-	insert_rows(writer, &writer->threads);
+	waiting_rows_insert(&writer->symbols);
+	waiting_rows_insert(&writer->threads);
 	if (batch)
 		add_batch(writer, batch);
 	write_access_commit(&writer->access);

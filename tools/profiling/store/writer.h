@@ -13,11 +13,11 @@
 
 struct store_writer;
 
-/* Open or create the store in @directory, as its only writer. Never NULL: look at the error. */
-struct store_writer *store_writer_open(const char *directory);
-
-/* The same, but first bring the store down to @bytes, unless that is 0, even on a full disk. */
-struct store_writer *store_writer_open_capped(const char *directory, uint64_t bytes);
+/*
+ * Open or create the store in @directory, as its only writer. On a full disk, first bring it down
+ * to @bytes, unless that is 0. Never NULL: look at the error.
+ */
+struct store_writer *store_writer_open(const char *directory, uint64_t bytes);
 
 /* NULL, or what failed. It lives as long as @writer. */
 const char *store_writer_error(const struct store_writer *writer);
@@ -52,12 +52,10 @@ void store_add_region(struct store_writer *writer, const struct store_region *re
 /* For names that come after their samples. A batch's age is 0 while it is being made. */
 struct store_late_names {
 	uint32_t image;
-	uint32_t
-		earlier; /* Another image, whose frames move to that one as they get names; or 0. */
-	uint32_t oldest; /* The age of the last batch to look in. */
+	uint32_t earlier; /* Another, whose frames move to that one as they get names; or 0. */
+	uint32_t oldest;  /* The age of the last batch to look in. */
 
-	/* Fill in *@symbol and return true, if there is one. Its name must last until the next
-	 * call. */
+	/* Fill in *@symbol, whose name must last until the next call; or return false. */
 	bool (*find)(void *context, uint64_t address, uint32_t age, struct store_symbol *symbol);
 	void *context;
 };

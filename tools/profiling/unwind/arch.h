@@ -75,8 +75,7 @@ struct arch {
 
 	/*
 	 * Fill in @rule for code that no general method is right for, such as a signal's
-	 * trampoline.
-	 * @exact says that @address was interrupted, and is not a return address.
+	 * trampoline. @exact says that @address was interrupted, and is not a return address.
 	 */
 	void (*recognise)(struct unwind_file *file, uint64_t address, bool exact,
 			  struct rule *rule);

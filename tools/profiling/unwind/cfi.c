@@ -23,8 +23,7 @@ static struct value register_plus(const struct expression *expression, uint64_t 
 {
 	const unsigned number = expression->arch->from_dwarf(dwarf_number);
 
-	/* A PLT's rule asks for the place within an entry, which loading the file does not change.
-	 */
+	/* A PLT's rule asks for the place within an entry, which loading does not change. */
 	if (number == expression->arch->pc)
 		return number_value((expression->address + offset) & 0xfff);
 	return value_plus(value_of(number), (int64_t)offset);

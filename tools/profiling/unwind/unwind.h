@@ -9,8 +9,7 @@
 /* A frame takes at least 8 bytes of the largest copy. */
 #define UNWIND_MOST_FRAMES 8192
 
-/* What the owner of a file may know beyond its bytes. Each is asked only when needed, or is NULL.
- */
+/* What the owner of a file may know beyond its bytes. Each is asked when needed, or is NULL. */
 struct unwind_helpers {
 	void *owner;
 	/* Open the separate debug file, or return -1. Asked at most once. */
@@ -35,10 +34,9 @@ void unwind_file_close(struct unwind_file *file);
 struct unwind_mapping {
 	uint64_t start;
 	uint64_t end;
-	uint64_t offset; /* In the file, of the start. */
-	struct unwind_file
-		*file; /* NULL for generated code, which is taken to keep frame pointers. */
-	bool unread;   /* Or it is a file's code after all, of which nothing is known. */
+	uint64_t offset;	  /* In the file, of the start. */
+	struct unwind_file *file; /* NULL for generated code, taken to keep frame pointers. */
+	bool unread;		  /* Or it is a file's code after all, of which nothing is known. */
 };
 
 /* Fill in the executable mapping that holds @address, or return false. */
