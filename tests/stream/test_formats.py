@@ -196,8 +196,9 @@ class Formats(StreamCase):
         self.assertTrue(has_signal(reader.pid, "SigIgn", signal.SIGHUP))
 
     def test_options_for_live_sampling_are_refused(self) -> None:
-        for wrong in (["-g"], ["-e", "CYCLES"], ["ls"]):
-            self.load(self.board.pipe(), *wrong, status=2)
+        for wrong in ("-g", "-eCYCLES", "-F9", "-s", "-p1", "--cgroup=/", "--cpus=0",
+                      "--duration=1", "--force-cpu", "ls"):
+            self.assertIn("--from", self.load(self.board.pipe(), wrong, status=2))
         self.assertIn("--from", self.tool("pmud", "--sysroot", "/", "true", status=2).stderr)
 
 

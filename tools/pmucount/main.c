@@ -22,8 +22,8 @@ static void take_format(const struct cli_option *option, const char *argument)
 	cli_fail(CLI_TROUBLE, "--format takes text, json, csv or prometheus, not '%s'", argument);
 }
 
-static void parse_options(struct counting *counting, struct measure_options *measure,
-			  struct metric_inputs *inputs, int argc, char **argv)
+static void parse_options(struct counting *counting, struct measure_options *measure, int argc,
+			  char **argv)
 {
 	static const char usage[] =
 		"Usage: pmucount [OPTION]... [-s | -p PID,... | --cgroup PATH] [[--] COMMAND...]\n"
@@ -41,8 +41,6 @@ static void parse_options(struct counting *counting, struct measure_options *mea
 			 "run COMMAND once for each planned run, for exact counts",
 			 &counting->each_run),
 		CLI_FLAG("per-cpu", 'A', "print the counts of each CPU", &counting->plan.per_cpu),
-		CLI_OPTION("input", 0, "NAME=VALUE", "the value of #NAME in metrics",
-			   metric_take_input, &inputs->given),
 		CLI_OPTION("format", 0, "FORMAT", "text (the default), json, csv or prometheus",
 			   take_format, format),
 		CLI_OPTION("json", 0, NULL, "the same as --format json", take_format, format),
@@ -54,13 +52,13 @@ static void parse_options(struct counting *counting, struct measure_options *mea
 	};
 
 	measure_parse(measure, usage, own, argc, argv);
+	measure_choose_target(measure);
 	counting->interval = MILLISECOND * (int64_t)milliseconds;
 	if ((counting->each_run || counting->repeats > 1) &&
 	    (!measure->target.command || counting->interval))
 		cli_fail(CLI_TROUBLE, "--repeat%s needs a command, and excludes --interval",
 			 counting->each_run ? "-runs" : "");
 	counting->output.to_stderr = measure->target.command && !counting->output.path;
-	inputs->whole_cores = measure->selection.includes_idle && !measure->target.cpus;
 }
 
 /* What perf stat shows. */
@@ -75,13 +73,12 @@ static void choose_usual_events(struct selection_request *request)
 int main(int argc, char **argv)
 {
 	struct measure_options measure = { .selection.keep_unavailable = true };
-	struct metric_inputs inputs = { 0 };
 	struct selection selection;
 	struct counting counting = { .target = &measure.target,
-				     .plan = { .selection = &selection, .inputs = &inputs },
+				     .plan = { .selection = &selection, .inputs = &measure.inputs },
 				     .repeats = 1 };
 
-	parse_options(&counting, &measure, &inputs, argc, argv);
+	parse_options(&counting, &measure, argc, argv);
 	if (!measure.specs && !measure.metrics)
 		choose_usual_events(&measure.selection);
 	measure_select(&measure, &selection);
@@ -101,7 +98,6 @@ int main(int argc, char **argv)
 	if (error && !counting.status)
 		counting.status = CLI_TROUBLE;
 	free(error);
-	free(inputs.given.list.items);
 	measure_options_free(&measure);
 	selection_free(&selection);
 	/* After an error, the output stays unfinished until the exit removes it. */

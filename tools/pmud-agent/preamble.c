@@ -80,11 +80,9 @@ static void send_notes_and_metrics(struct link *link, const struct selection *se
 }
 
 void preamble_send(struct link *link, const struct sampler *sampler,
-		   const struct selection *selection, const struct strings *inputs)
+		   const struct selection *selection, const struct metric_inputs *inputs)
 {
 	static const uint64_t opening[] = { WIRE_MAGIC, sizeof(opening[0]) * 2 };
-	const struct target_request *request = sampler->target->request;
-	const bool whole = request->kind == TARGET_SYSTEM && !request->cgroup && !request->cpus;
 
 	memcpy(link_extend(link, sizeof(opening)), opening, sizeof(opening));
 	for (uint32_t i = 0; i < sampler->decoder->events.count; i++)
@@ -97,6 +95,6 @@ void preamble_send(struct link *link, const struct sampler *sampler,
 		send_words(link, WIRE_EVENT_UPDATE, WIRE_UPDATE_UNIT, stream_id(i),
 			   TEXTS(selected_event_unit(event)));
 	}
-	send_machine(link, selection, request);
-	send_notes_and_metrics(link, selection, &(struct metric_inputs){ *inputs, whole });
+	send_machine(link, selection, sampler->target->request);
+	send_notes_and_metrics(link, selection, inputs);
 }

@@ -17,6 +17,6 @@ static inline uint64_t stream_id(uint32_t event)
 
 /* The events, the machine, the target, the notes and the metrics. */
 void preamble_send(struct link *link, const struct sampler *sampler,
-		   const struct selection *selection, const struct strings *inputs);
+		   const struct selection *selection, const struct metric_inputs *inputs);
 
 #endif

@@ -91,7 +91,7 @@ static bool samples_kernel(const struct selection *selection)
 	return false;
 }
 
-static char *stream_from(struct sampler *sampler, const struct streaming_options *options,
+static char *stream_from(struct sampler *sampler, const struct measure_options *options,
 			 const struct selection *selection, struct target *target,
 			 struct relay *relay)
 {
@@ -112,7 +112,7 @@ static char *stream_from(struct sampler *sampler, const struct streaming_options
 	return NULL;
 }
 
-char *streaming_run(const struct streaming_options *options, struct selection *selection,
+char *streaming_run(const struct measure_options *options, struct selection *selection,
 		    struct target *target, struct link *link)
 {
 	struct relay relay;

@@ -12,7 +12,7 @@ struct from_options {
 	const char *path;
 	const char *sysroot;
 	struct strings elves;
-	struct strings metrics;
+	const char *metrics; /* Separated by commas; or NULL. */
 	struct database_choice database;
 	const volatile sig_atomic_t *interrupted; /* Or NULL. */
 };

@@ -1,7 +1,10 @@
 /* Metrics over the events that a stream happens to have. */
+#include <math.h>
+
 #include "formula_text.h"
 #include "from.h"
 #include "heap.h"
+#include "measure/inputs.h"
 #include "metric_list.h"
 #include "text.h"
 
@@ -34,15 +37,11 @@ static const char *find_event(struct importer *importer, const char *name, bool 
 static bool bind_input(struct importer *importer, const char *input, const struct strings *inputs,
 		       const char **name, double *factor)
 {
-	const size_t length = strlen(input + 1);
+	const double given = metric_given_input(inputs, input + 1);
 
-	for (size_t i = inputs->list.count; i--;) {
-		const char *given = inputs->list.items[i];
-
-		if (strncasecmp(given, input + 1, length) == 0 && given[length] == '=') {
-			*factor = strtod(given + length + 1, NULL);
-			return true;
-		}
+	if (!isnan(given)) {
+		*factor = given;
+		return true;
 	}
 	*name = find_event(importer, input, true, true);
 	if (!*name && strcmp(input, "#cycles") == 0)
@@ -174,13 +173,14 @@ char *from_choose_metrics(struct importer *importer, const struct strings *input
 	VECTOR_EACH(sent, header->metrics)
 		add_sent(importer, *sent, inputs);
 	if (!importer->cpu)
-		return importer->from->metrics.list.count ? heap_copy("-M needs -c CPU") : NULL;
-	VECTOR_EACH(names, importer->from->metrics.list) {
-		char *rest = arena_format(&importer->arena, "%s", *names);
+		return importer->from->metrics ? heap_copy("-M needs -c CPU") : NULL;
 
-		for (const char *name; !error && (name = strsep(&rest, ", \t\r\n"));)
-			error = *name ? add_from_either(importer, name, inputs) : NULL;
-	}
+	char *rest = importer->from->metrics
+			     ? arena_format(&importer->arena, "%s", importer->from->metrics)
+			     : NULL;
+
+	for (const char *name; !error && (name = strsep(&rest, ", \t\r\n"));)
+		error = *name ? add_from_either(importer, name, inputs) : NULL;
 
 	/* Firmware that carries no formulas gets each one that its events allow. */
 	if (header->writer == WRITTEN_BY_FIRMWARE && !importer->metrics.count)

@@ -2,7 +2,6 @@
 #ifndef PMUD_RECORDING_H
 #define PMUD_RECORDING_H
 
-#include "cli_options.h"
 #include "totals/pipeline.h"
 
 struct recording_options {

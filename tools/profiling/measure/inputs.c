@@ -4,21 +4,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli.h"
 #include "length.h"
 #include "system.h"
 
 #define CPUS "/sys/devices/system/cpu"
-
-void metric_take_input(const struct cli_option *option, const char *argument)
-{
-	const char *equals = strchr(argument, '=');
-	char *end = NULL;
-
-	if (!equals || !isfinite(strtod(equals + 1, &end)) || *end || end == equals + 1)
-		cli_fail(CLI_TROUBLE, "--input takes NAME=NUMBER, not '%s'", argument);
-	cli_take_texts(option, argument + (*argument == '#'));
-}
 
 static double read_number(char *text)
 {
@@ -57,16 +46,23 @@ static double machine_input(const char *name)
 	return strcmp(name, "smt_on") == 0 ? read_number(system_read(CPUS "/smt/active")) : NAN;
 }
 
-double metric_input(const struct metric_inputs *inputs, const char *name)
+double metric_given_input(const struct strings *given, const char *name)
 {
 	const size_t length = strlen(name);
+	double value = NAN;
 
-	for (size_t i = inputs->given.list.count; i--;) {
-		const char *given = inputs->given.list.items[i];
+	VECTOR_EACH(text, given->list)
+		if (strncasecmp(*text, name, length) == 0 && (*text)[length] == '=')
+			value = strtod(*text + length + 1, NULL);
+	return value;
+}
 
-		if (strncasecmp(given, name, length) == 0 && given[length] == '=')
-			return strtod(given + length + 1, NULL);
-	}
+double metric_input(const struct metric_inputs *inputs, const char *name)
+{
+	const double given = metric_given_input(&inputs->given, name);
+
+	if (!isnan(given))
+		return given;
 	if (strcmp(name, "core_wide") == 0)
 		return inputs->whole_cores || machine_input("smt_on") == 0;
 	return machine_input(name);

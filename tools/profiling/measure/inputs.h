@@ -2,17 +2,19 @@
 #ifndef MEASURE_INPUTS_H
 #define MEASURE_INPUTS_H
 
-#include "cli_options.h"
+#include <stdbool.h>
+
+#include "vector.h"
 
 struct metric_inputs {
 	struct strings given; /* NAME=VALUE */
 	bool whole_cores;     /* Every thread of each core is measured. */
 };
 
-/* The target is a struct strings. */
-cli_take metric_take_input;
+/* The last value that is @given for @name, or NaN. */
+double metric_given_input(const struct strings *given, const char *name);
 
-/* The value that the user gave for @name, or else this machine's, or else NaN. */
+/* The same, or else this machine's value, or else NaN. */
 double metric_input(const struct metric_inputs *inputs, const char *name);
 
 #endif

@@ -1,6 +1,7 @@
 #include "measure_options.h"
 
 #include <limits.h>
+#include <math.h>
 #include <string.h>
 
 #include "cli.h"
@@ -56,6 +57,16 @@ static void take_cpus(const struct cli_option *option, const char *argument)
 	free(possible);
 }
 
+static void take_input(const struct cli_option *option, const char *argument)
+{
+	const char *equals = strchr(argument, '=');
+	char *end = NULL;
+
+	if (!equals || !isfinite(strtod(equals + 1, &end)) || *end || end == equals + 1)
+		cli_fail(CLI_TROUBLE, "--input takes NAME=NUMBER, not '%s'", argument);
+	cli_take_texts(option, argument + (*argument == '#'));
+}
+
 static enum target_kind choose_kind(const struct target_request *target, bool system)
 {
 	if (target->pids.count && (system || target->cgroup))
@@ -75,7 +86,14 @@ void measure_parse(struct measure_options *options, const char *usage, const str
 {
 	struct selection_request *selection = &options->selection;
 	struct target_request *target = &options->target;
-	bool system = false;
+	const struct cli_option for_sampling[] = {
+		CLI_FLAG("callgraph", 'g', "record call stacks", &options->call_graph),
+		CLI_NUMBER("frequency", 'F', "HZ",
+			   "samples a second, for events without a count (default: 1000)",
+			   &selection->frequency, 1, INT32_MAX),
+		CLI_FLAG("quiet", 'q', "leave out the closing summary", &options->quiet),
+		{ 0 },
+	};
 	const struct cli_option shared[] = {
 		CLI_OPTION("events", 'e', "SPECS",
 			   "NAME[:COUNT[:UNITMASK[:KERNEL[:USER]]]], separated by commas;\n"
@@ -85,8 +103,11 @@ void measure_parse(struct measure_options *options, const char *usage, const str
 		CLI_OPTION("metrics", 'M', "NAMES",
 			   "metrics or groups of them, as in 'pmudb metrics'", take_list,
 			   &options->metrics),
+		CLI_OPTION("input", 0, "NAME=VALUE", "the value of #NAME in metrics", take_input,
+			   &options->inputs.given),
 		CLI_FLAG("system-wide", 's',
-			 "measure every CPU, until COMMAND ends or a signal comes", &system),
+			 "measure every CPU, until COMMAND ends or a signal comes",
+			 &options->system_wide),
 		CLI_OPTION("pid", 'p', "PID,...", "measure running processes and their descendants",
 			   take_pids, &target->pids),
 		CLI_TEXT("cgroup", 0, "PATH", "measure the tasks of a cgroup", &target->cgroup),
@@ -106,16 +127,25 @@ void measure_parse(struct measure_options *options, const char *usage, const str
 	};
 	const char *epilogue = "The exit status is COMMAND's; 1 if an event cannot be measured; "
 			       "2 for other trouble.\n";
-
-	char **command = cli_parse(&(struct cli_syntax){ usage, { own, shared }, epilogue, true },
-				   argc, argv);
+	const struct cli_syntax syntax = {
+		usage, { own, selection->sampling ? for_sampling : NULL, shared }, epilogue, true
+	};
+	char **command = cli_parse(&syntax, argc, argv);
 
 	target->command = *command ? command : NULL;
-	target->kind = choose_kind(target, system);
 	selection->specs = options->specs;
 	selection->metrics = options->metrics;
+}
+
+void measure_choose_target(struct measure_options *options)
+{
+	struct selection_request *selection = &options->selection;
+	struct target_request *target = &options->target;
+
+	target->kind = choose_kind(target, options->system_wide);
 	selection->per_task = target->kind != TARGET_SYSTEM;
 	selection->includes_idle = !selection->per_task && !target->cgroup;
+	options->inputs.whole_cores = selection->includes_idle && !target->cpus;
 }
 
 void measure_select(const struct measure_options *options, struct selection *selection)
@@ -147,6 +177,7 @@ void measure_select(const struct measure_options *options, struct selection *sel
 void measure_options_free(struct measure_options *options)
 {
 	free(options->target.pids.items);
+	free(options->inputs.given.list.items);
 	free(options->metrics);
 	free(options->specs);
 }
