@@ -5,6 +5,7 @@
 #include "from.h"
 #include "heap.h"
 #include "measure/inputs.h"
+#include "measure/modes.h"
 #include "metric_list.h"
 #include "text.h"
 
@@ -14,9 +15,7 @@ static const char *name_in_formula(struct importer *importer, const struct store
 	VECTOR_EACH(other, importer->events)
 		if (other != event && strcmp(other->name, event->name) == 0)
 			return arena_format(&importer->arena, "%s%s", event->name,
-					    !event->kernel ? ":u"
-					    : !event->user ? ":k"
-							   : "");
+					    mode_suffix(event->kernel, event->user));
 	return event->name;
 }
 

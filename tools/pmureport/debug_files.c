@@ -95,37 +95,32 @@ static void try_under(struct file_hunt *hunt, const char *root, const char *path
 
 #define TRY(hunt, root, ...) try_under(hunt, root, pool_format(__VA_ARGS__))
 
-static void try_build_id_tree(struct file_hunt *hunt, const char *root, const char *folder)
+static void try_debug_place(struct file_hunt *hunt, const char *root, int number)
 {
-	const char *id = hunt->image->build_id;
+	const struct image *image = hunt->image;
+	char *place = debug_place(number, image->path, image->build_id,
+				  hunt->link ? hunt->link : pool_format("%s.debug", image->name));
 
-	if (*id)
-		TRY(hunt, root, "%s/.build-id/%.2s/%s.debug", folder, id, id + 2);
+	if (place)
+		try_under(hunt, root, place);
+	free(place);
 }
 
-/* The places where distributions and GDB keep debug files. */
+/* The first place goes by the build id. The others need the link in the image's own file. */
 static void try_root(struct file_hunt *hunt, const char *root)
 {
 	const struct image *image = hunt->image;
 
-	try_build_id_tree(hunt, root, SYSTEM_DEBUG_FOLDER);
+	try_debug_place(hunt, root, 0);
 	if (image->kind == STORE_IMAGE_KERNEL) {
 		TRY(hunt, root, SYSTEM_DEBUG_FOLDER "/boot/vmlinux-%s", image->kernel_release);
 		TRY(hunt, root, SYSTEM_DEBUG_FOLDER "/lib/modules/%s/vmlinux",
 		    image->kernel_release);
 	}
-	if (image->path[0] != '/')
-		return;
-
-	int folder = (int)(strrchr(image->path, '/') - image->path);
-
-	try_under(hunt, root, image->path);
-
-	const char *link = hunt->link ? hunt->link : pool_format("%s.debug", image->name);
-
-	TRY(hunt, root, "%.*s/%s", folder, image->path, link);
-	TRY(hunt, root, "%.*s/.debug/%s", folder, image->path, link);
-	TRY(hunt, root, SYSTEM_DEBUG_FOLDER "%.*s/%s", folder, image->path, link);
+	if (image->path[0] == '/')
+		try_under(hunt, root, image->path);
+	for (int number = 1; number < DEBUG_PLACE_COUNT; number++)
+		try_debug_place(hunt, root, number);
 }
 
 static void index_file(struct debug_search *search, const char *path)
@@ -177,10 +172,12 @@ struct debug_files debug_files_find(struct debug_search *search, const struct im
 		return hunt.found;
 
 	try_path(&hunt, image->file);
-	for (size_t i = 0; i < search->folders.list.count; i++)
-		try_build_id_tree(&hunt, NULL, search->folders.list.items[i]);
-	for (size_t i = 0; i < search->sysroots.list.count; i++)
-		try_root(&hunt, search->sysroots.list.items[i]);
+	VECTOR_EACH(folder, search->folders.list)
+		if (image->build_id[0])
+			TRY(&hunt, NULL, "%s/.build-id/%.2s/%s.debug", *folder, image->build_id,
+			    image->build_id + 2);
+	VECTOR_EACH(sysroot, search->sysroots.list)
+		try_root(&hunt, *sysroot);
 	try_root(&hunt, NULL);
 	if (!hunt.found.symbols || !hunt.found.dwarf ||
 	    (!hunt.found.code && (search->wants_code || image->kind == STORE_IMAGE_UNREAD)))

@@ -2,7 +2,6 @@
 #ifndef PMUREPORT_DEBUG_FILES_H
 #define PMUREPORT_DEBUG_FILES_H
 
-#include "cli_options.h"
 #include "names/elf_file.h"
 #include "pool.h"
 #include "store/store.h"

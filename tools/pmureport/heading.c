@@ -132,8 +132,7 @@ struct map heading_items(const struct profile *profile, enum side side)
 	for (size_t i = 0; side == SIDE_CURRENT && i < profile->metrics.count; i++)
 		add_metric(&items, profile->metrics.items[i], profile);
 	add(&items, "Duration",
-	    pool_format("%.2f s from %s", (double)sum.duration / NANOSECONDS,
-			time_format(sum.started)));
+	    pool_format("%.2f s from %s", (double)sum.duration / SECOND, time_format(sum.started)));
 	add_samples(&items, &sum);
 	VECTOR_EACH(recording, profile->recordings[side])
 		add_notes(&items, *recording);

@@ -37,7 +37,7 @@ static void set_metric(json_object *object, const char *key, double value)
 
 static void set_seconds(json_object *object, const char *key, double nanoseconds)
 {
-	set_fraction(object, key, nanoseconds / NANOSECONDS);
+	set_fraction(object, key, nanoseconds / SECOND);
 }
 
 static json_object *recording_json(const struct shown_recording *recording)

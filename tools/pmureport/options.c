@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "cli.h"
+#include "cli_options.h"
 #include "length.h"
 #include "names.h"
 #include "store/reader.h"

@@ -6,6 +6,7 @@
 
 #include "cli.h"
 #include "length.h"
+#include "measure/modes.h"
 
 /* The kernel keeps this much of a process's name. */
 enum { PROCESS_NAME_LENGTH = 15 };
@@ -23,14 +24,10 @@ static bool names_event(const char *word, const char *name)
 	return !*word && (!*name || *name == ':');
 }
 
-static const char *mode_suffix(const struct event *event)
-{
-	return event->kernel == event->user ? "" : event->kernel ? ":k" : ":u";
-}
-
 const char *event_full_label(const struct event *event)
 {
-	const char *label = pool_format("%s%s", event->name, mode_suffix(event));
+	const char *label =
+		pool_format("%s%s", event->name, mode_suffix(event->kernel, event->user));
 
 	return event->repeat ? pool_format("%s:%u", label, event->repeat + 1) : label;
 }

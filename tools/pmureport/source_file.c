@@ -56,7 +56,7 @@ static const char *read_lines(struct source_file *file, int fd, int64_t recorded
 		line[strcspn(line, "\r")] = '\0';
 		*VECTOR_ADD(&pool, file->lines) = line;
 	}
-	if (fstat(fd, &status) == 0 && status.st_mtime > recorded / NANOSECONDS)
+	if (fstat(fd, &status) == 0 && status.st_mtime > recorded / SECOND)
 		return " (newer than the recording: its lines may have moved)";
 	return "";
 }

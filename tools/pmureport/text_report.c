@@ -227,7 +227,7 @@ static void add_recording(struct text_table *text, const struct shown_recording 
 	table_number(text, (uint64_t)recording->stored.id);
 	table_text(text, time_format(recording->started));
 	table_format(text, "%.2f",
-		     ((double)recording->ended - (double)recording->started) / NANOSECONDS);
+		     ((double)recording->ended - (double)recording->started) / SECOND);
 	table_number(text, recording->received);
 	table_format(text, "%s: %s%s", events, recording->stored.target,
 		     recording->stored.finished ? "" : " (unfinished)");

@@ -10,7 +10,7 @@
 #include "pool.h"
 
 /* The most seconds whose nanoseconds fit in 63 bits. */
-#define LATEST_SECOND (INT64_MAX / NANOSECONDS - 1)
+#define LATEST_SECOND (INT64_MAX / SECOND - 1)
 
 static bool parse_duration(const char *text, int64_t *duration)
 {
@@ -25,7 +25,7 @@ static bool parse_duration(const char *text, int64_t *duration)
 	for (size_t i = 0; isdigit((unsigned char)*text) && i < LENGTH(units); i++) {
 		if (strcmp(unit, units[i].name) != 0 || number * units[i].seconds > LATEST_SECOND)
 			continue;
-		*duration = (int64_t)(number * units[i].seconds * NANOSECONDS);
+		*duration = (int64_t)(number * units[i].seconds * SECOND);
 		return true;
 	}
 	return false;
@@ -61,16 +61,8 @@ static bool parse_date(const char *text, int64_t *time)
 	/* A day that its month lacks has moved on into the next. */
 	if (*text || date.tm_mday != day || seconds < -LATEST_SECOND || seconds > LATEST_SECOND)
 		return false;
-	*time = seconds * NANOSECONDS;
+	*time = seconds * SECOND;
 	return true;
-}
-
-static int64_t now(void)
-{
-	struct timespec time;
-
-	clock_gettime(CLOCK_REALTIME, &time);
-	return (int64_t)time.tv_sec * NANOSECONDS + time.tv_nsec;
 }
 
 struct time_bound time_bound_parse(const char *option, const char *text)
@@ -88,7 +80,9 @@ struct time_bound time_bound_parse(const char *option, const char *text)
 
 struct time_bound time_bound_settle(struct time_bound bound)
 {
-	return bound.from_now ? (struct time_bound){ .time = now() - bound.time } : bound;
+	return bound.from_now
+		       ? (struct time_bound){ .time = clock_now(CLOCK_REALTIME) - bound.time }
+		       : bound;
 }
 
 int64_t time_bound_in_recording(struct time_bound bound, int64_t started)
@@ -102,7 +96,7 @@ int64_t time_bound_in_recording(struct time_bound bound, int64_t started)
 
 const char *time_format(int64_t time)
 {
-	time_t seconds = (time_t)(time / NANOSECONDS);
+	time_t seconds = (time_t)(time / SECOND);
 	char text[64] = "";
 	struct tm date;
 

@@ -2,10 +2,7 @@
 #ifndef PMUREPORT_TIME_BOUND_H
 #define PMUREPORT_TIME_BOUND_H
 
-#include <stdbool.h>
-#include <stdint.h>
-
-#define NANOSECONDS 1000000000
+#include "measure/clock.h"
 
 struct time_bound {
 	int64_t time;

@@ -1,5 +1,4 @@
 // Showing the view, and the controls that change it.
-const CONTROLS = ["event", "widths", "search", "regex", "invert"];
 const NO_ZOOM = { zoom: "", crowd: "" };
 const WHOLE_GRAPH = { ...NO_ZOOM, merge: "", function: "" };
 

@@ -1,7 +1,8 @@
 // The view is all that the user has chosen. It lives in the address alone, so Back, Forward, a
 // reload and a link all show the same thing. Each value is a text, and empty by default.
+const CONTROLS = ["event", "widths", "search", "regex", "invert"]; // The elements with these ids.
 const VIEW_KEYS = [
-  "event", "widths", "search", "regex", "invert", // The controls with these ids.
+  ...CONTROLS,
   "function", // The id of the frame whose row was chosen.
   "merge", // The id of the frame whose boxes are drawn as one.
   "zoom", "crowd", // See zoomTo().

@@ -4,12 +4,13 @@
 #include <string.h>
 
 #include "formula_text.h"
+#include "modes.h"
 
 /* Events of one name are told apart by their modes. */
 static const char *operand_name(struct arena *arena, const struct selection *selection,
 				const struct selected_event *event)
 {
-	const char *mode = event->attr.exclude_kernel ? ":u" : event->attr.exclude_user ? ":k" : "";
+	const char *mode = mode_suffix(!event->attr.exclude_kernel, !event->attr.exclude_user);
 
 	for (const struct selected_event *other = selection->events;
 	     other < selection->events + selection->count; other++)

@@ -1,7 +1,6 @@
 #include "selected_event.h"
 
 #include <errno.h>
-#include <unistd.h>
 
 #include "heap.h"
 #include "machine.h"
@@ -85,16 +84,7 @@ void selected_event_encode(struct selected_event *event, const struct pmudb_opti
 
 static int try_open(const struct selected_event *event, int cpu)
 {
-	struct perf_event_attr idle = event->attr;
-
-	idle.disabled = 1;
-
-	int fd = perf_open(&idle, event->shared ? -1 : 0, cpu, -1);
-
-	if (fd < 0)
-		return errno;
-	close(fd);
-	return 0;
+	return perf_probe_on(&event->attr, event->shared ? -1 : 0, cpu);
 }
 
 /* Apple's PMU cannot count in guests and must be told not to; others refuse to be told. */

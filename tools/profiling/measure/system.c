@@ -122,18 +122,23 @@ int perf_open(const struct perf_event_attr *attr, int pid, int cpu, int group)
 	return perf_open_with(attr, pid, cpu, group, 0);
 }
 
-int perf_probe(const struct perf_event_attr *attr)
+int perf_probe_on(const struct perf_event_attr *attr, int pid, int cpu)
 {
 	struct perf_event_attr idle = *attr;
 
 	idle.disabled = 1;
 
-	int fd = perf_open(&idle, 0, -1, -1);
+	int fd = perf_open(&idle, pid, cpu, -1);
 
 	if (fd < 0)
 		return errno;
 	close(fd);
 	return 0;
+}
+
+int perf_probe(const struct perf_event_attr *attr)
+{
+	return perf_probe_on(attr, 0, -1);
 }
 
 static bool means_no_counter(int error)

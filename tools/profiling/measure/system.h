@@ -40,7 +40,8 @@ int perf_open_with(const struct perf_event_attr *attr, int pid, int cpu, int gro
 		   unsigned long flags);
 int perf_open(const struct perf_event_attr *attr, int pid, int cpu, int group);
 
-/* Whether we may open @attr on ourselves: 0, or the errno. */
+/* Whether we may open @attr there, or on ourselves: 0, or the errno. */
+int perf_probe_on(const struct perf_event_attr *attr, int pid, int cpu);
 int perf_probe(const struct perf_event_attr *attr);
 
 /* The cause of the errno @error from perf_event_open(2), in a few words. */

@@ -1,16 +1,11 @@
 /* Finding the files that a stream's processes mapped. */
+#include <string.h>
+
 #include "measure/clock.h"
 #include "names/live_machine.h"
 #include "recorded_machine.h"
 
 enum { MOST_MISSING = 10000, CLOCK_DRIFT = 2000 /* One part in so many. */ };
-
-static const char *base_name(const char *path)
-{
-	const char *slash = strrchr(path, '/');
-
-	return slash ? slash + 1 : path;
-}
 
 /* Why @file visibly is not the one in @report, or NULL. */
 static const char *difference(const struct machine *machine, const struct candidate *file,
@@ -93,7 +88,7 @@ static struct candidate *refuse(struct recorded_machine *recorded, const struct 
 				const struct mapping_report *report, const char *why)
 {
 	recorded_note(recorded, "%s is not the %s that ran, and gives no names: %s", file->location,
-		      base_name(report->path), why);
+		      basename(report->path), why);
 	return NULL;
 }
 
@@ -109,12 +104,12 @@ static struct candidate *miss(struct recorded_machine *recorded, const char *pat
 static struct candidate *find_given(const struct recorded_machine *recorded,
 				    const struct mapping_report *report)
 {
-	const char *name = base_name(report->path);
+	const char *name = basename(report->path);
 	const size_t length = strlen(name);
 	struct candidate *named = NULL;
 
 	VECTOR_EACH(file, recorded->given) {
-		const char *theirs = base_name((*file)->location);
+		const char *theirs = basename((*file)->location);
 
 		if (is_surely(*file, report) || strcmp((*file)->location, report->path) == 0)
 			return *file;

@@ -3,7 +3,6 @@
 #define STREAMS_RECORDED_MACHINE_H
 
 #include "candidate.h"
-#include "cli_options.h"
 #include "recorded_kernel.h"
 #include "stream.h"
 
