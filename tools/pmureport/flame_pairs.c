@@ -1,23 +1,10 @@
-/*
- * Two builds of a program often have two names, and would share no stack. So, as in a table, the
- * functions of images that only one side has go by name alone.
- */
+/* Drawing a renamed program, and its process, as one in a comparison. */
 #include "flame.h"
+#include "renamed.h"
 
-enum { ONLY_CURRENT = 1U << SIDE_CURRENT, ONLY_BASELINE = 1U << SIDE_BASELINE };
-
-/* A bit for each side that has the image of @box or, for a process, its name. */
-static unsigned *sides_of(struct map *owners, const struct box *box)
-{
-	const char *key[] = { box->image, box->kind == BOX_PROCESS ? box->name : NULL };
-
-	return OBTAIN(unsigned, owners, key, NULL);
-}
-
-static struct map find_sides(const struct flame *flame)
+static void find_sides(const struct flame *flame, struct renamed *images, struct renamed *processes)
 {
 	unsigned *sides = arena_zeroed(&pool, flame->boxes.values.count * sizeof(*sides));
-	struct map owners = { 0 };
 
 	VECTOR_EACH(each, flame->stacks.values) {
 		const struct flame_stack *stack = *each;
@@ -26,20 +13,26 @@ static struct map find_sides(const struct flame *flame)
 		for (size_t i = 0; stack->amount.samples && i < stack->depth; i++)
 			sides[stack->boxes[i]->index] |= 1U << stack->side;
 	}
-	for (size_t i = 0; i < flame->boxes.values.count; i++)
-		*sides_of(&owners, flame->boxes.values.items[i]) |= sides[i];
-	return owners;
+	for (size_t i = 0; i < flame->boxes.values.count; i++) {
+		const struct box *box = flame->boxes.values.items[i];
+
+		if (box->kind == BOX_PROCESS)
+			*renamed_sides(processes, box->name) |= sides[i];
+		else
+			*renamed_sides(images, box->image) |= sides[i];
+	}
 }
 
 /* The one process that has just @sides; NULL if there are none or several. */
-static struct box *lone_process(const struct flame *flame, struct map *owners, unsigned sides)
+static struct box *lone_process(const struct flame *flame, struct renamed *processes,
+				unsigned sides)
 {
 	struct box *found = NULL;
 
 	VECTOR_EACH(each, flame->boxes.values) {
 		struct box *box = *each;
 
-		if (box->kind != BOX_PROCESS || *sides_of(owners, box) != sides)
+		if (box->kind != BOX_PROCESS || *renamed_sides(processes, box->name) != sides)
 			continue;
 		if (found)
 			return NULL;
@@ -48,28 +41,29 @@ static struct box *lone_process(const struct flame *flame, struct map *owners, u
 	return found;
 }
 
-static struct box **partner_of(struct map *partners, const struct box *box)
+static struct renamed_key key_of(const struct box *box)
 {
-	const uintptr_t key[] = { (uintptr_t)box->name, box->kind, box->inlined };
-
-	return OBTAIN(struct box *, partners, key, NULL);
+	return (struct renamed_key){ box->image, box->name, 2 * box->kind + box->inlined };
 }
 
 void flame_pair_renamed(struct flame *flame, struct profile *profile)
 {
-	struct map owners = find_sides(flame), partners = { 0 };
-	struct box *before = lone_process(flame, &owners, ONLY_BASELINE);
-	const struct box *after = lone_process(flame, &owners, ONLY_CURRENT);
+	struct renamed images = { 0 }, processes = { 0 };
 
+	find_sides(flame, &images, &processes);
 	VECTOR_EACH(box, flame->boxes.values)
-		if (*sides_of(&owners, *box) == ONLY_CURRENT)
-			*partner_of(&partners, *box) = *box;
+		renamed_offer(&images, key_of(*box), *box);
 	VECTOR_EACH(each, flame->boxes.values) {
 		struct box *box = *each;
+		const struct box *partner = renamed_partner(&images, key_of(box));
 
-		if (*sides_of(&owners, box) == ONLY_BASELINE && *partner_of(&partners, box))
-			box->index = (*partner_of(&partners, box))->index;
+		if (partner)
+			box->index = partner->index;
 	}
+
+	struct box *before = lone_process(flame, &processes, ONLY_BASELINE);
+	const struct box *after = lone_process(flame, &processes, ONLY_CURRENT);
+
 	if (before && after) {
 		before->index = after->index;
 		profile_note(profile, pool_format("the baseline's process %s is drawn as %s",

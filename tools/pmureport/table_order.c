@@ -3,6 +3,7 @@
 
 #include "length.h"
 #include "names.h"
+#include "renamed.h"
 #include "table.h"
 
 /* A bit for each side on which @row has samples. */
@@ -10,44 +11,33 @@ static unsigned sides_of(const struct table_row *row, const struct profile *prof
 {
 	unsigned sides = 0;
 
-	for (size_t i = 0; i < profile->events.count; i++)
+	VECTOR_EACH(event, profile->events)
 		for (enum side side = 0; side < SIDES; side++)
-			sides |=
-				amount_is_empty(row_cell(row, profile->events.items[i], side).total)
-					? 0
-					: 1U << side;
+			if (!amount_is_empty(row_cell(row, *event, side).total))
+				sides |= 1U << side;
 	return sides;
 }
 
-static unsigned *sides_of_image(struct map *images, const struct table_row *row)
-{
-	return OBTAIN(unsigned, images, row->location->image->name, NULL);
-}
-
-/*
- * Two builds of a program often have two names. So among images that only one side has, rows go
- * by function alone. The current side is read first, so its rows come first.
- */
+/* The current side is read first, so its rows come first. */
 static void pair_renamed_images(struct table *table, const struct profile *profile)
 {
-	struct map images = { 0 }, unpaired = { 0 };
+	struct renamed renamed = { 0 };
 	size_t kept = 0;
 
 	VECTOR_EACH(row, table->rows)
-		*sides_of_image(&images, *row) |= sides_of(*row, profile);
-	VECTOR_EACH(each, table->rows) {
-		struct table_row *row = *each;
-		unsigned sides = *sides_of_image(&images, row);
-		const uintptr_t key[] = { (uintptr_t)row->location->function->name, row->role };
-		struct table_row **partner = OBTAIN(struct table_row *, &unpaired, key, NULL);
+		*renamed_sides(&renamed, (*row)->location->image->name) |= sides_of(*row, profile);
+	VECTOR_EACH(row, table->rows) {
+		const struct location *location = (*row)->location;
+		const struct renamed_key key = { location->image->name, location->function->name,
+						 (*row)->role };
+		struct table_row *partner = renamed_partner(&renamed, key);
 
-		if (sides == 1U << SIDE_BASELINE && *partner) {
-			row_add(*partner, row, profile);
-			continue;
-		}
-		if (sides == 1U << SIDE_CURRENT && row->location->function->symbol && !*partner)
-			*partner = row;
-		table->rows.items[kept++] = row;
+		if (location->function->symbol)
+			renamed_offer(&renamed, key, *row);
+		if (partner)
+			row_add(partner, *row, profile);
+		else
+			table->rows.items[kept++] = *row;
 	}
 	table->rows.count = kept;
 }
