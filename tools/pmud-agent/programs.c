@@ -1,17 +1,13 @@
 #include "programs.h"
 
-#include <fcntl.h>
-#include <inttypes.h>
-#include <link.h>
+#include <elf.h>
 #include <string.h>
-#include <sys/auxv.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "build_id.h"
 #include "heap.h"
-#include "length.h"
 #include "measure/clock.h"
+#include "measure/process_view.h"
 #include "names/kernel_identity.h"
 #include "records/wire.h"
 
@@ -49,19 +45,16 @@ static bool is_mapped_file(const char *location, const struct perf_record *recor
 static bool find_build_id(const struct perf_record *record, struct build_id *id)
 {
 	const struct record_mapping *mapping = &record->mapping;
-	char *locations[] = {
-		heap_copy(mapping->path),
-		heap_format("/proc/%d/map_files/%" PRIx64 "-%" PRIx64, record->pid, mapping->start,
-			    mapping->start + mapping->size),
-		heap_format("/proc/%d/exe", record->pid),
-		heap_format("/proc/%d/root%s", record->pid, mapping->path),
-	};
 	bool found = false;
 
-	for (size_t i = 0; i < LENGTH(locations); i++) {
-		if (!found && (found = is_mapped_file(locations[i], record, i == 0)))
-			*id = build_id_of(locations[i]);
-		free(locations[i]);
+	for (enum route route = ROUTE_OUR_PATH; !found && route < ROUTE_COUNT; route++) {
+		char *location = process_route(route, record->pid, mapping->path, mapping->start,
+					       mapping->start + mapping->size);
+
+		found = is_mapped_file(location, record, route == ROUTE_OUR_PATH);
+		if (found)
+			*id = build_id_of(location);
+		free(location);
 	}
 	return found;
 }
@@ -101,37 +94,24 @@ static void send_build_id(struct programs *programs, const struct perf_record *r
 	sent->id = fields.id;
 }
 
-static bool is_wide(uint64_t address)
-{
-	return address > UINT32_MAX;
-}
-
-/* Every process of our word size has the same vDSO as we do. Returns the size, or 0. */
+/* Returns the size, or 0. */
 static size_t copy_vdso(const struct perf_record *record, void *bytes)
 {
-	/* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel passes it as a number. */
-	const ElfW(Ehdr) *ours = (const void *)getauxval(AT_SYSINFO_EHDR);
 	const struct record_mapping *mapping = &record->mapping;
+	size_t size;
+	const void *ours = process_own_vdso(&size);
 
-	if (ours && is_wide(mapping->start) == is_wide((uintptr_t)ours)) {
-		const size_t size = ours->e_shoff + (size_t)ours->e_shnum * ours->e_shentsize;
-
-		memcpy(bytes, ours, size <= LARGEST_VDSO ? size : 0);
-		return size <= LARGEST_VDSO ? size : 0;
+	if (ours && address_is_wide(mapping->start) == address_is_wide((uintptr_t)ours)) {
+		size = size <= LARGEST_VDSO ? size : 0;
+		memcpy(bytes, ours, size);
+		return size;
 	}
-
-	char *memory = heap_format("/proc/%d/mem", record->pid);
-	const int fd = open(memory, O_RDONLY | O_CLOEXEC);
-	const ssize_t size =
-		pread(fd, bytes, (size_t)earlier_of((int64_t)mapping->size, LARGEST_VDSO),
-		      (off_t)mapping->start);
-
-	if (fd >= 0)
-		close(fd);
-	free(memory);
+	size = process_read_memory(record->pid, mapping->start, bytes,
+				   mapping->size < LARGEST_VDSO ? (size_t)mapping->size
+								: LARGEST_VDSO);
 
 	/* The process may have become another program since. */
-	return size > SELFMAG && memcmp(bytes, ELFMAG, SELFMAG) == 0 ? (size_t)size : 0;
+	return size > SELFMAG && memcmp(bytes, ELFMAG, SELFMAG) == 0 ? size : 0;
 }
 
 static bool send_vdso(struct link *link, const struct perf_record *record)
@@ -151,7 +131,7 @@ static bool send_vdso(struct link *link, const struct perf_record *record)
 void programs_send(struct programs *programs, const struct perf_record *record)
 {
 	const struct record_mapping *mapping = &record->mapping;
-	bool *vdso_sent = &programs->vdso_sent[is_wide(mapping->start)];
+	bool *vdso_sent = &programs->vdso_sent[address_is_wide(mapping->start)];
 
 	if (*mapping->path == '/' && mapping->inode)
 		send_build_id(programs, record);

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "measure/clock.h"
+#include "measure/process_view.h"
 #include "names/live_machine.h"
 #include "recorded_machine.h"
 
@@ -175,7 +176,7 @@ static struct candidate *find_candidate(struct recorded_machine *recorded,
 static struct mapped_file *find_vdso(const struct recorded_machine *recorded, struct files *files,
 				     const struct mapping_report *report)
 {
-	const bool wide = report->start > UINT32_MAX;
+	const bool wide = address_is_wide(report->start);
 
 	if (recorded->vdsos[wide].count)
 		return files_load_memory(files, recorded->vdsos[wide].items,
