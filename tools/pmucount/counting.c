@@ -134,8 +134,7 @@ static char *measure(struct pass *pass)
 	return NULL;
 }
 
-/* The kernel patches its own code, on every CPU, when the first of a kind opens or the last closes.
- */
+/* The kernel patches its code on every CPU when the first of a kind opens or the last closes. */
 static void hold_software_events(struct number_list *held, const struct counters *counters)
 {
 	for (size_t i = 0; i < counters->count && i < counters->opened.count; i++) {

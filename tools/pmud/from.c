@@ -29,8 +29,7 @@ static int64_t wall_time(const struct from_batch *batch)
 	return batch->newest && time < INT64_MAX / 2 ? (int64_t)time : clock_now(CLOCK_REALTIME);
 }
 
-/* perf gives the date only with -k. Otherwise a file ends when it was written, and a pipe is live.
- */
+/* perf gives the date only with -k. Else a file ends when it was written, and a pipe is live. */
 static int64_t origin_of(const struct stream *stream)
 {
 	const struct stream_header *header = &stream->header;

@@ -128,6 +128,7 @@ static const char *take_mapping(struct importer *importer, struct perf_record *r
 static const char *take_task(struct importer *importer, struct perf_record *record)
 {
 	const uint32_t type = record->header.type;
+	/* On a COMM record, the same bit says that the task has run a program. */
 	const bool flagged = record->header.misc & MISC_FORK_EXEC;
 	const bool forks = type == PERF_RECORD_FORK && record->pid != record->parent.pid;
 	uint64_t *forked = map_find(&importer->forks, &record->pid, sizeof(record->pid));

@@ -11,8 +11,7 @@ struct assembly {
 	struct map listings; /* By function. */
 };
 
-/* Disassemble the functions of @table, whose rows are addresses, and leave one for an instruction.
- */
+/* Disassemble the functions of @table, and merge its rows of addresses by instruction. */
 void assembly_prepare(struct assembly *assembly, struct table *table, struct profile *profile);
 
 void assembly_print(FILE *stream, const struct assembly *assembly, const struct table *table,

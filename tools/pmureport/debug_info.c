@@ -243,7 +243,8 @@ void debug_info_own_symbol(struct debug_search *search, struct image *image, uin
 	struct elf_file file;
 	uint64_t in_file;
 
-	if (!info->files.code || image->kind > STORE_IMAGE_UNREAD ||
+	if (!info->files.code ||
+	    (image->kind != STORE_IMAGE_ELF && image->kind != STORE_IMAGE_UNREAD) ||
 	    !address_in_file(image, address, &in_file))
 		return;
 	if (!info->own_read && debug_file_open(&file, info->files.code, image)) {

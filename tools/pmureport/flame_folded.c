@@ -29,8 +29,7 @@ void flame_print_folded(FILE *stream, const struct flame *flame)
 		if (stack->event->index)
 			continue;
 
-		/* Only what got no sample can leave a remainder, and that goes to the next such
-		 * stack. */
+		/* Only what got no sample leaves a remainder, which goes to the next such stack. */
 		uint64_t unit = stack->event->tallies[SIDE_CURRENT].sample_weight;
 		uint64_t weight = stack->amount.weight + left_over;
 

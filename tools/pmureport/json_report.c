@@ -140,7 +140,7 @@ static void set_source(json_object *object, const struct line *line)
 		json_object *call = json_object_new_object();
 
 		set_line(call, line);
-		json_object_array_add(calls, call);
+		json_out_add(calls, call);
 	}
 	json_out_set(object, "inlined_at", calls);
 }

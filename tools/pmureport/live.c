@@ -11,8 +11,7 @@
 #include "cli.h"
 #include "pool.h"
 
-/* Lines are overwritten and not cleared first, which would flicker; and they are cut, not wrapped.
- */
+/* Lines are overwritten, as clearing them first would flicker; and they are cut, not wrapped. */
 static void show(FILE *report, unsigned rows)
 {
 	char *line = NULL;

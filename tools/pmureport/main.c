@@ -47,7 +47,7 @@ static bool try_gather(struct report *report, const struct options *options, boo
 	profile->filter.until = time_bound_settle(profile->filter.until);
 	if (options->format == FORMAT_PPROF)
 		pprof_attach(&report->pprof, profile);
-	else if (options->format > FORMAT_JSON || options->tree)
+	else if (format_holds_stacks(options->format) || options->tree)
 		flame_attach(&report->flame, profile);
 	else if (!options->list)
 		table_attach(&report->table, profile);
@@ -186,9 +186,9 @@ int main(int argc, char **argv)
 		return CLI_YES;
 	}
 	signal(SIGPIPE, leave_quietly);
+	cli_buffer_output();
 	if (options->live_seconds)
 		live_repeat((unsigned)options->live_seconds);
-	cli_buffer_output();
 	gather(report, options);
 	find_function(report, options, &options->layout.callers_of);
 	find_function(report, options, &options->layout.callees_of);

@@ -253,7 +253,7 @@ static void refuse_conflicts(const struct table_layout *layout)
 			  filter->cgroups.list.count;
 	bool to_stdout = !options.output || strcmp(options.output, "-") == 0;
 
-	refuse(options.format > FORMAT_JSON && (shapes_table || options.list),
+	refuse(format_holds_stacks(options.format) && (shapes_table || options.list),
 	       "folded, pprof and html hold whole stacks: filters apply to them, but options that "
 	       "shape a table do not, and only html takes --diff");
 	refuse(options.copy && (shapes_table || options.list || options.format || options.output ||
@@ -265,7 +265,7 @@ static void refuse_conflicts(const struct table_layout *layout)
 	       "--assembly needs --annotate, and goes with neither --diff nor --limit");
 	refuse(options.compact && options.format != FORMAT_PPROF, "--compact needs --format pprof");
 	refuse(options.live_seconds &&
-		       (options.format > FORMAT_JSON || options.output || options.copy),
+		       (format_holds_stacks(options.format) || options.output || options.copy),
 	       "--live prints text or JSON on standard output");
 	refuse(options.list && shapes_table, "--list takes no options that shape a table");
 	refuse(layout->annotated && (calls || key_words.list.count),

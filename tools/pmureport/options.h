@@ -7,6 +7,11 @@
 
 enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_FOLDED, FORMAT_PPROF, FORMAT_HTML };
 
+static inline bool format_holds_stacks(enum format format)
+{
+	return format != FORMAT_TEXT && format != FORMAT_JSON;
+}
+
 struct options {
 	VECTOR(struct store_choice) choices; /* The current side's come first. */
 	enum format format;

@@ -126,7 +126,8 @@ static struct location *locate(struct store_reading *reading, const struct store
 	return known->location;
 }
 
-static void unwind(struct store_reading *reading, uint32_t number)
+/* Fill reading->stack from frame @number outwards. */
+static void find_stack(struct store_reading *reading, uint32_t number)
 {
 	struct profile *profile = reading->profile;
 
@@ -207,7 +208,7 @@ static void pass_count(struct store_reading *reading, const struct store_count *
 
 	if (!event || !is_wanted(reading, count))
 		return;
-	unwind(reading, count->frame);
+	find_stack(reading, count->frame);
 
 	const uint64_t period = reading->view->events.items[count->event].period;
 	const struct amount amount = { count->samples,

@@ -17,7 +17,7 @@ function hashOf(text) {
   return hash >>> 0;
 }
 
-// Addresses name a frame by an id that comes from its names, so a view outlives a new recording.
+// A link names a frame by an id that comes from its names, so a view outlives a new recording.
 const framesById = new Map();
 const frames = profile.frames.map(([name, image, kind, inlined, label = name], index) => {
   const hash = hashOf([name, image, kind, inlined].join());

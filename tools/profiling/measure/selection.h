@@ -29,8 +29,7 @@ struct selected_metric {
 	char *name;
 	const struct pmudb_cpu *cpu;
 	const struct pmudb_metric *metric;
-	size_t *events; /* By operand: the event that gives it, or NOT_AN_EVENT for another input.
-			 */
+	size_t *events; /* By operand: the event that gives it, or NOT_AN_EVENT. */
 };
 
 struct selection {

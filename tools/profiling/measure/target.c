@@ -94,11 +94,9 @@ char *target_open(struct target *target, const struct target_request *request)
 	const struct command_setting *setting = save_and_raise_limits();
 	char *error = NULL;
 
-	*target = (struct target){ .request = request,
-
-				   .signals = take_signals(),
-				   .cgroup = -1,
-				   .deadline = NEVER };
+	*target = (struct target){
+		.request = request, .signals = take_signals(), .cgroup = -1, .deadline = NEVER
+	};
 	if (target->signals < 0)
 		return heap_format("cannot wait for signals: %s", strerror(errno));
 	if (request->cgroup && (target->cgroup = target_open_cgroup(request->cgroup)) < 0)

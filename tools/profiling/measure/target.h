@@ -54,7 +54,7 @@ bool target_wait(struct target *target, int64_t until, const struct number_list 
 /* A command that is still running is sent SIGTERM. Says so if it has left processes behind. */
 void target_close(struct target *target);
 
-/* What the target covers is in target_scope.c. */
+/* The rest is about what the target covers. */
 
 /* Add the processes that it has now, descendants included. For whole CPUs, that is all. */
 void target_list_processes(const struct target *target, struct number_list *pids);

@@ -86,17 +86,17 @@ static struct call_site hexagon_call(const uint32_t *end, uint64_t address)
 	return indirect_if(false);
 }
 
-struct call_site call_site_before(uint16_t machine, struct wire_cursor code, uint64_t address)
+struct call_site call_site_before(uint16_t elf_machine, struct wire_cursor code, uint64_t address)
 {
 	uint32_t words[WORDS];
 
-	if (machine == EM_MIPS && address % 2)
+	if (elf_machine == EM_MIPS && address % 2)
 		return mips16_call(code, address - 1);
 	for (size_t i = 0; i < WORDS; i++)
 		words[i] = wire_u32(&code);
 	if (address % 4)
 		return indirect_if(false);
-	if (machine == EM_MIPS)
+	if (elf_machine == EM_MIPS)
 		return mips_call(words + WORDS, address);
-	return machine == EM_QDSP6 ? hexagon_call(words + WORDS, address) : indirect_if(false);
+	return elf_machine == EM_QDSP6 ? hexagon_call(words + WORDS, address) : indirect_if(false);
 }

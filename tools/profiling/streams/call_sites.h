@@ -14,8 +14,7 @@ struct call_site {
 	uint64_t target;
 };
 
-/* The call that returns to @address, given the CALL_SITE_BYTES of @code before it, for ELF
- * @machine. */
-struct call_site call_site_before(uint16_t machine, struct wire_cursor code, uint64_t address);
+/* The call that returns to @address, from the CALL_SITE_BYTES of @code before it. */
+struct call_site call_site_before(uint16_t elf_machine, struct wire_cursor code, uint64_t address);
 
 #endif

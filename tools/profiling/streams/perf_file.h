@@ -5,8 +5,7 @@
 #include "header.h"
 #include "input.h"
 
-/* Read it, and move the regular file @input to its records. False, with input->error, if we cannot.
- */
+/* Read it, and move the regular file @input to its records. False sets input->error. */
 bool perf_file_read_header(struct input *input, struct stream_header *header);
 
 #endif

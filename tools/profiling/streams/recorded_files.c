@@ -72,8 +72,7 @@ static bool is_same_inode(struct recorded_machine *recorded, struct candidate *f
 	       !is_after(recorded, file, report, changed);
 }
 
-/* perf lists the build ids of the files as they are when it ends, whatever ran under their names.
- */
+/* perf lists the build ids that files have when it ends, whatever ran under their names. */
 static bool was_rebuilt_meanwhile(struct recorded_machine *recorded, struct candidate *file,
 				  const struct mapping_report *report)
 {

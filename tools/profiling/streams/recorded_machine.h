@@ -45,8 +45,7 @@ void recorded_machine_sum_up(struct recorded_machine *recorded);
 /* The ELF file at @path on that machine, as far as the sysroot or this machine has one; or NULL. */
 struct candidate *recorded_file_at(struct recorded_machine *recorded, const char *path);
 
-/* The file @name in what perf keeps for @build_id; to be freed. NULL where that is out of bounds.
- */
+/* The file @name in what perf keeps for @build_id, to be freed; NULL with a sysroot or no id. */
 char *recorded_cache_path(const struct recorded_machine *recorded, const char *build_id,
 			  const char *name);
 
