@@ -13,7 +13,7 @@ from support import main, program
 
 AGENT = [program("pmud-agent"), "-e", MILLISECOND_CLOCK]
 SPLIT = {"half": 50, "three_tenths": 30, "fifth": 20}
-SYSTEM_CALLS = ["dd", "if=/dev/zero", "of=/dev/null", "bs=1", "count=300000"]
+SYSTEM_CALLS = ["dd", "if=/dev/zero", "of=/dev/null", "bs=8k", "count=300000"]
 
 
 @needs_perf_events
@@ -42,13 +42,14 @@ class Profiles(StreamCase):
     def test_perf_agrees_on_functions_and_stacks(self) -> None:
         self.profile(*self.agent("-g", WORKLOAD, "split", 300))
         self.assert_perf_agrees(self.stream, list(SPLIT))
-        theirs = " ".join(self.perf(self.stream, "script", "-F", "ip,sym", "--no-inline").split())
+        # Only the samples in those functions themselves: perf may stop at the vDSO.
+        script = self.perf(self.stream, "script", "-F", "ip,sym", "--no-inline")
+        theirs = [sample.split()[1:6:2] for sample in script.split("\n\n")]
         for name in SPLIT:
             ours = sum(count for stack, count in self.stacks().items()
-                       if f";main;split;{name}" in stack)
+                       if stack.endswith(f";main;split;{name}"))
             self.assertGreater(ours, 20)
-            self.assertAlmostEqual(len(re.findall(rf" {name} \w+ split \w+ main", theirs)), ours,
-                                   delta=3)
+            self.assertAlmostEqual(theirs.count([name, "split", "main"]), ours, delta=2)
 
     @needs_perf
     def test_perf_agrees_on_several_events(self) -> None:
@@ -113,23 +114,20 @@ class Profiles(StreamCase):
         report = self.report("--by", "process,symbol")
         self.assertIn(f"{report['received']} samples sent ({report['lost']} lost)", summary)
         self.assertGreater(report["lost"], 200)
-        self.assertAlmostEqual(report["received"] + report["lost"], 700, delta=70)
+        # Time that a hypervisor takes gets no sample, and may or may not count as CPU time.
+        self.assertAlmostEqual(report["received"] + report["lost"], 700, delta=140)
         self.assertEqual(report["unattributed"], 0)
         found = {(row["process"], row["symbol"]) for row in report["rows"]
-                 if str(row["symbol"]).endswith("spin")}
+                 if row["symbol"] in ("spin", "other_spin")}
         self.assertEqual(found, {("fixed", "spin"), ("other", "other_spin")})
-        self.assertLess(sum(row["percent"] for row in report["rows"]
-                            if row["symbol"] == "[unsampled]"), 5)
+        # Nor are the lost samples taken for time that got none.
+        self.assertLess(report["events"][0]["unsampled"] / 1e6, report["lost"] / 3)
 
     def test_lost_mappings_give_no_wrong_name(self) -> None:
         # While the agent is stopped, the ring overflows, and the exec is lost with it.
         script = 'echo ready; read line; exec "$0" flood 20000 "$1" wait 300'
         agent = self.start(*self.agent("sh", "-c", script, HERE / "fixed", HERE / "other"))
-        assert agent.stdin
-        self.ready(agent)
-        agent.send_signal(signal.SIGSTOP)
-        print(file=agent.stdin, flush=True)
-        self.ready(agent)
+        self.step_while_stopped(agent)
         size = self.stream.stat().st_size
         agent.send_signal(signal.SIGCONT)
         described = os.fsencode((HERE / "other").resolve())

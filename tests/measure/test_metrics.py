@@ -98,9 +98,12 @@ class Metrics(CountingCase):
         self.assertEqual(row["value"], 25)
 
     def test_intervals(self) -> None:
-        rows = json.loads(self.fake("--json", *self.cpu, "-M", "ab", "-I", 10, "sleep", 0.1))
-        values = [row["value"] for row in rows if "metric" in row]
-        self.assertEqual(set(values), {25, None})
+        rows = json.loads(self.fake("--json", *self.cpu, "-M", "ab", "-I", 10, "sleep", 0.5))
+        # A and B are read a moment apart, so they may differ while the command starts.
+        for a, b, ab in zip(rows[::3], rows[1::3], rows[2::3], strict=True):
+            whole = a["count"] + 3 * b["count"]
+            self.assertAlmostEqual(ab["value"], 100 * a["count"] / whole if whole else None, 5)
+        self.assertEqual({row["value"] is None for row in rows[2::3]}, {True, False})
 
 
 if __name__ == "__main__":

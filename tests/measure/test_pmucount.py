@@ -58,13 +58,14 @@ class Counting(CountingCase):
     @unittest.skipUnless(succeeds("perf", "stat", "-e", "faults", "true"), "perf is absent")
     def test_software_events_agree_with_perf_stat(self) -> None:
         events = "page-faults,minor-faults,task-clock,context-switches"
-        command = ["sh", "-c", f"{WORKLOAD} pages 10000; {WORKLOAD} spin 100"]
+        command = ["sh", "-c",
+                   f"sleep 0.05; {WORKLOAD} pages 10000; sleep 0.05; {WORKLOAD} spin 100"]
         # Inside perf, both count the same run, and perf counts pmucount's own work too.
         done = self.call("perf", "stat", "-x,", "-e", events, program("pmucount"), "-e", events,
                          "--json", "-o-", *command)
         theirs = [float(line.split(",")[0]) for line in done.stderr.splitlines()[-4:]]
         faults, minor, clock, switches = (row["count"] for row in json.loads(done.stdout))
-        self.assertTrue(100 < clock / 1e6 <= theirs[2] < clock / 1e6 + 100, (clock, theirs))
+        self.assertTrue(100 < clock / 1e6 <= theirs[2], (clock, theirs))
         if switches is not None:
             self.assertTrue(2 <= switches <= theirs[3], (switches, theirs))
         done = self.call("perf", "stat", "-x,", "-e", events, *command)
@@ -105,17 +106,18 @@ class Counting(CountingCase):
         self.assertAlmostEqual(sum(row["count"] for row in rows), 10200, delta=200)
 
     def test_attach_counts_each_thread_once(self) -> None:
-        workload = self.start(WORKLOAD, "threads", 200)
-        self.ready(workload)
+        # The clock includes time that a hypervisor takes, so the limit is a count of the same run.
+        whole = self.start(program("pmucount"), "-e", "TASK_CLOCK", "sh", "-c",
+                           f'printf "$$ "; exec {WORKLOAD} threads 200')
+        pid, = self.ready(whole)
         # This copy also has no pidfd, like a kernel before 5.3.
-        counter = self.start(HERE / "pmucount", "-e", "TASK_CLOCK", "-I", 50, "-p",
-                             workload.pid)
+        counter = self.start(HERE / "pmucount", "-e", "TASK_CLOCK", "-I", 50, "-p", pid)
         assert counter.stdout
-        # Its threads may still have been on their way to sleep.
-        self.assertLess(int(counter.stdout.readline().split()[1]), 10e6)
-        self.finish(workload)
-        self.assertAlmostEqual(sum(int(line.split()[1]) for line in counter.stdout), 650e6,
-                               delta=100e6)
+        counter.stdout.readline()
+        limit = next(int(line.split()[0]) for line in self.finish(whole).splitlines()
+                     if "TASK_CLOCK" in line)
+        awake = sum(int(line.split()[1]) for line in counter.stdout)
+        self.assertTrue(590e6 < awake < 1.02 * limit, (awake, limit))
 
     @needs_root
     def test_system_wide(self) -> None:

@@ -85,8 +85,9 @@ class Browser:
                    f"history.go({steps}); }})")
 
     def settle(self) -> None:
-        """Wait until the page has been drawn, and has heard of any scrolling."""
-        self.value("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+        """Wait for two frames: what is scrolled into sight in one is laid out in the next."""
+        self.value("new Promise((done) => requestAnimationFrame("
+                   "() => requestAnimationFrame(() => setTimeout(done))))")
 
     def value(self, expression: str) -> Any:
         answer = self.send("Runtime.evaluate", expression=expression, returnByValue=True,

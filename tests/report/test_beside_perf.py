@@ -1,4 +1,5 @@
 """Real programs, sampled by pmud and perf in the same run, must get the same shares."""
+import json
 import math
 import os
 import re
@@ -36,8 +37,12 @@ class BesidePerf(BinaryCase):
 
     def our_name(self, name: str) -> str:
         """Of a function's several names perf may choose another, and it keeps the version."""
-        rows = self.rows("role symbol", "--callers", "::" + name.split("@")[0])
-        return str(next(symbol for role, symbol in rows if role == "function"))
+        done = subprocess.run([program("pmureport"), "--json", "--callers",
+                               "::" + name.split("@")[0]], cwd=self.scratch, capture_output=True)
+        if done.returncode == 1:  # It got none of our samples.
+            return name
+        return str(next(row["symbol"] for row in json.loads(done.stdout)["rows"]
+                        if row["role"] == "function"))
 
     def perf_symbols(self, process: str, ours: Counter[str]) -> Counter[str]:
         # Unless it also sorts by process, perf filters rows that mix several.
@@ -51,7 +56,7 @@ class BesidePerf(BinaryCase):
                 pass
             elif name.split("@")[0] in ours:
                 name = name.split("@")[0]
-            elif name not in ours and int(samples) >= 15:
+            elif name not in ours and int(samples) >= 5:
                 name = self.our_name(name)
             counts[name] += int(samples)
         return counts

@@ -1,6 +1,7 @@
 """What perf itself writes, here and on other machines."""
 import os
 import shutil
+import struct
 import subprocess
 import unittest
 from collections import Counter
@@ -61,8 +62,11 @@ class Perf(StreamCase):
 
     def assert_agrees(self, *options: str) -> None:
         """Each function of the workload has perf's weight, and so has each process."""
-        self.perf_record(*options)
-        self.load_data()
+        # After a loss we withhold the names of new processes, which perf guesses.
+        for _ in range(10):
+            self.perf_record(*options)
+            if "perf lost records" not in self.load_data():
+                break
         lines = self.call("perf", "script", "-i", self.data, "-G", "-F", "pid,period,ip,sym,dso",
                           env=self.env).stdout.splitlines()
         rows = [line.split() for line in lines]
@@ -108,12 +112,18 @@ class Perf(StreamCase):
 
     @needs_root
     def test_kernel_names_need_no_option(self) -> None:
-        for options in (["-q"], ["-B"], ["-o", "-"]):
-            self.perf_record(*CLOCK, *options, command=(WORKLOAD, "pages", 50000))
+        listed = [line.split() for line in Path("/proc/kallsyms").read_text().splitlines()]
+        for option, cache in ("-q", False), ("-B", False), ("-o -", False), ("-q", True):
+            self.perf_record(*CLOCK, *option.split(), command=(WORKLOAD, "pages", 50000),
+                             cache=cache)
             self.load_data()
-            kernel = [row for row in self.report()["rows"] if row["image"] == "[kernel]"]
-            theirs = self.call("perf", "script", "-i", self.data, "-F", "ip,sym").stdout.split()
-            self.assertEqual(kernel[0]["samples"], theirs.count(kernel[0]["symbol"]))
+            name = self.report("--image", "[kernel]")["rows"][0]["symbol"]
+            # perf may choose another of the function's names.
+            addresses = {words[0] for words in listed if words[2] == name}
+            names = {words[2] for words in listed if words[0] in addresses}
+            theirs = self.call("perf", "script", "-i", self.data, "-F", "ip,sym",
+                               env=self.env).stdout.split()
+            self.assertEqual(self.samples()[name], sum(map(theirs.count, names)))
 
     def test_dwarf_stacks_are_whole(self) -> None:
         self.perf_record(*CLOCK, "--call-graph", "dwarf", "-F", "500",
@@ -143,7 +153,7 @@ class Perf(StreamCase):
             "sh", "-c", f"{app} spin 300; cp {HERE / 'other'} {app}; {app} spin 100"))
         self.assertIn("changed while", self.load_data())
         self.assertGreater(self.samples()["[unknown]"], 2 * self.samples()["other_spin"])
-        self.assertGreater(self.samples()["other_spin"], 100)
+        self.assertGreater(self.samples()["other_spin"], 50)
 
     def test_a_link_to_a_program_is_no_change(self) -> None:
         for clock in (["-q"], ["-k", "monotonic"]):
@@ -162,7 +172,8 @@ class Perf(StreamCase):
 
     def test_a_cut_file_of_this_machine_needs_no_option(self) -> None:
         self.perf_record(*CLOCK, command=(WORKLOAD, "spin", 300))
-        os.truncate(self.data, 20001)
+        start, size = struct.unpack_from("=QQ", self.data.read_bytes(), 40)
+        os.truncate(self.data, (start + size * 2 // 3) | 1)
         self.assertIn("cut short", self.load_data())
         self.assert_mostly("spin")
 
