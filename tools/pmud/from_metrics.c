@@ -1,6 +1,4 @@
 /* Metrics over the events that a stream happens to have. */
-#include <math.h>
-
 #include "formula_text.h"
 #include "from.h"
 #include "heap.h"
@@ -36,12 +34,8 @@ static const char *find_event(struct importer *importer, const char *name, bool 
 static bool bind_input(struct importer *importer, const char *input, const struct strings *inputs,
 		       const char **name, double *factor)
 {
-	const double given = metric_given_input(inputs, input + 1);
-
-	if (!isnan(given)) {
-		*factor = given;
+	if (metric_given_input(inputs, input + 1, factor))
 		return true;
-	}
 	*name = find_event(importer, input, true, true);
 	if (!*name && strcmp(input, "#cycles") == 0)
 		*name = find_event(importer, "CYCLES", true, true);

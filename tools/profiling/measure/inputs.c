@@ -46,22 +46,26 @@ static double machine_input(const char *name)
 	return strcmp(name, "smt_on") == 0 ? read_number(system_read(CPUS "/smt/active")) : NAN;
 }
 
-double metric_given_input(const struct strings *given, const char *name)
+bool metric_given_input(const struct strings *given, const char *name, double *value)
 {
 	const size_t length = strlen(name);
-	double value = NAN;
 
-	VECTOR_EACH(text, given->list)
-		if (strncasecmp(*text, name, length) == 0 && (*text)[length] == '=')
-			value = strtod(*text + length + 1, NULL);
-	return value;
+	for (size_t i = given->list.count; i--;) {
+		const char *text = given->list.items[i];
+
+		if (strncasecmp(text, name, length) == 0 && text[length] == '=') {
+			*value = strtod(text + length + 1, NULL);
+			return true;
+		}
+	}
+	return false;
 }
 
 double metric_input(const struct metric_inputs *inputs, const char *name)
 {
-	const double given = metric_given_input(&inputs->given, name);
+	double given;
 
-	if (!isnan(given))
+	if (metric_given_input(&inputs->given, name, &given))
 		return given;
 	if (strcmp(name, "core_wide") == 0)
 		return inputs->whole_cores || machine_input("smt_on") == 0;

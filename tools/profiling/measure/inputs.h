@@ -11,10 +11,10 @@ struct metric_inputs {
 	bool whole_cores;     /* Every thread of each core is measured. */
 };
 
-/* The last value that is @given for @name, or NaN. */
-double metric_given_input(const struct strings *given, const char *name);
+/* Set *@value to the last that is @given for @name, if there is one. */
+bool metric_given_input(const struct strings *given, const char *name, double *value);
 
-/* The same, or else this machine's value, or else NaN. */
+/* That, or else this machine's value, or else NaN. */
 double metric_input(const struct metric_inputs *inputs, const char *name);
 
 #endif
