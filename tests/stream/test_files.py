@@ -105,6 +105,8 @@ class Files(StreamCase):
         self.assertEqual(self.named(), {"schedule": 1})
         self.assertIn("another address", self.in_kernel(Board(), at=KERNEL_BASE + 0x1080))
         self.assertEqual(self.named(), {})
+        self.write("root/proc/kallsyms", "00000000 T _text\n00000000 T _stext\n")
+        self.assertIn("which root can read", self.in_kernel(Board()))
 
     def test_each_address_gets_its_name_from_a_copy_of_kallsyms(self) -> None:
         lines = ["80001000 T _text", "80001100 T _stext", "80001100 T same_as_stext"]

@@ -8,7 +8,7 @@
 #include "names/plain_file.h"
 
 struct copied_line {
-	struct kallsyms_line parsed; /* A malformed one is no code. */
+	struct kallsyms_line parsed; /* Zeroed if it is malformed. */
 	const char *next;
 	char text[2 * KALLSYMS_NAME_SIZE];
 };
@@ -29,7 +29,7 @@ static void read_line(const struct kallsyms_copy *copy, const char *start, struc
 	line->next = end + 1;
 	*(char *)mempcpy(line->text, start, length < sizeof(line->text) ? length : 0) = '\0';
 	if (!kallsyms_parse(line->text, &line->parsed))
-		line->parsed.code = false;
+		line->parsed = (struct kallsyms_line){ 0 };
 }
 
 static uint64_t find_name(const struct kallsyms_copy *copy, const char *ending, const char **start)

@@ -127,8 +127,10 @@ static bool take_from_sysroot(struct recorded_machine *recorded)
 	bool taken = take_kallsyms(&recorded->kernel, kallsyms, false);
 
 	if (kallsyms && !taken)
-		recorded_note(recorded, "%s gives no names: the kernel ran at another address",
-			      kallsyms);
+		recorded_note(recorded, "%s gives no names: %s", kallsyms,
+			      address_in_kallsyms(kallsyms, recorded->kernel.landmark)
+				      ? "the kernel ran at another address"
+				      : "it lacks the kernel's addresses, which root can read");
 	for (size_t i = 0; !taken && release && i < LENGTH(around); i++)
 		taken = take_vmlinux(
 			recorded, recorded_file_at(recorded, arena_format(&recorded->arena,
