@@ -5,6 +5,7 @@
 
 #include "disassembler.h"
 #include "heading.h"
+#include "path.h"
 #include "printable.h"
 #include "source_file.h"
 #include "text_report.h"
@@ -106,7 +107,7 @@ static void add_source(struct text_table *text, const struct table *table,
 	text_add_numbers(text, table, profile, NULL);
 	table_text(text, "");
 	table_text(text, "");
-	table_format(text, "%s:%" PRIu64 "%s%s", basename(line->file), line->number,
+	table_format(text, "%s:%" PRIu64 "%s%s", path_name(line->file), line->number,
 		     source ? "  " : "", source ? source + strspn(source, " ") : "");
 }
 

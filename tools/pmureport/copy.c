@@ -8,6 +8,7 @@
 
 #include "cli.h"
 #include "leftover.h"
+#include "path.h"
 #include "pool.h"
 #include "store/reader.h"
 
@@ -31,7 +32,7 @@ void copy_store(const char *store, const char *target)
 	struct stat status;
 	int fd;
 
-	if ((stat(target, &status) == 0 && S_ISDIR(status.st_mode)) || !*basename(target))
+	if ((stat(target, &status) == 0 && S_ISDIR(status.st_mode)) || !*path_name(target))
 		target = pool_format("%s/" STORE_FILE_NAME, target);
 
 	/* It could be a store, and a log that lay beside the copy would be taken for its own. */

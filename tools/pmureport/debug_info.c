@@ -7,6 +7,7 @@
 
 #include "heap.h"
 #include "names/elf_gaps.h"
+#include "path.h"
 #include "progress.h"
 
 struct debug_info {
@@ -164,7 +165,7 @@ static bool attach_shared_part(struct debug_search *search, struct debug_info *i
 	}
 
 	struct image part = {
-		.path = path, .name = basename(path), .build_id = build_id, .file = ""
+		.path = path, .name = path_name(path), .build_id = build_id, .file = ""
 	};
 	const char *found = debug_files_find(search, &part).dwarf;
 	Dwarf *shared = found ? dwarf_begin(open_regular_file(found), DWARF_C_READ) : NULL;

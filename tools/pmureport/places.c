@@ -6,6 +6,7 @@
 #include "debug_info.h"
 #include "names.h"
 #include "names/debug_places.h"
+#include "path.h"
 
 /* A gap in fewer than one sample in so many is not worth a note. */
 enum { NOTABLE_GAP = 20 };
@@ -32,7 +33,7 @@ struct image *places_image(struct places *places, const struct store_image *stor
 	*image = (struct image){
 		.kind = stored->kind,
 		.path = path,
-		.name = pool_text(path[0] == '[' ? path : basename(path)),
+		.name = pool_text(path[0] == '[' ? path : path_name(path)),
 		.build_id = build_id,
 		.fingerprint = fingerprint,
 		.file = pool_text(stored->file),

@@ -6,9 +6,6 @@
 
 extern struct arena pool;
 
-/* Call it first. */
-void pool_prepare(void);
-
 #define NEW(type) ((type *)arena_zeroed(&pool, sizeof(type)))
 
 /* The value of @type under @key, which is an object; see map_obtain(). */

@@ -1,9 +1,9 @@
 #include "progress.h"
 
 #include <stdbool.h>
-#include <string.h>
 #include <unistd.h>
 
+#include "path.h"
 #include "printable.h"
 
 static bool shown;
@@ -15,7 +15,7 @@ void progress_show(const char *action, const char *path)
 
 	/* Short enough not to wrap, or it could not be erased. */
 	if (shown)
-		printable_print(stderr, "%s %.40s", action, basename(path));
+		printable_print(stderr, "%s %.40s", action, path_name(path));
 }
 
 void progress_clear(void)

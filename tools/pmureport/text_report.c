@@ -8,6 +8,7 @@
 #include "length.h"
 #include "metrics.h"
 #include "names.h"
+#include "path.h"
 #include "printable.h"
 #include "text_value.h"
 
@@ -128,7 +129,7 @@ static const char *image_text(const struct table *table, const struct image *ima
 
 static const char *place_text(const struct line *line)
 {
-	return line->file ? pool_format("%s:%" PRIu64, basename(line->file), line->number) : "?";
+	return line->file ? pool_format("%s:%" PRIu64, path_name(line->file), line->number) : "?";
 }
 
 static const char *symbol_text(const struct table *table, const struct table_row *row)

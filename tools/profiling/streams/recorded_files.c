@@ -1,9 +1,8 @@
 /* Finding the files that a stream's processes mapped. */
-#include <string.h>
-
 #include "measure/clock.h"
 #include "measure/process_view.h"
 #include "names/live_machine.h"
+#include "path.h"
 #include "recorded_machine.h"
 
 enum { MOST_MISSING = 10000, CLOCK_DRIFT = 2000 /* One part in so many. */ };
@@ -88,7 +87,7 @@ static struct candidate *refuse(struct recorded_machine *recorded, const struct 
 				const struct mapping_report *report, const char *why)
 {
 	recorded_note(recorded, "%s is not the %s that ran, and gives no names: %s", file->location,
-		      basename(report->path), why);
+		      path_name(report->path), why);
 	return NULL;
 }
 
@@ -104,12 +103,12 @@ static struct candidate *miss(struct recorded_machine *recorded, const char *pat
 static struct candidate *find_given(const struct recorded_machine *recorded,
 				    const struct mapping_report *report)
 {
-	const char *name = basename(report->path);
+	const char *name = path_name(report->path);
 	const size_t length = strlen(name);
 	struct candidate *named = NULL;
 
 	VECTOR_EACH(file, recorded->given) {
-		const char *theirs = basename((*file)->location);
+		const char *theirs = path_name((*file)->location);
 
 		if (is_surely(*file, report) || strcmp((*file)->location, report->path) == 0)
 			return *file;
