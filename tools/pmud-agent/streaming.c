@@ -83,21 +83,13 @@ static void add_notes(struct selection *selection, const struct sampler *sampler
 					     "may be missing (MIPS needs Linux 5.13)"));
 }
 
-static bool samples_kernel(const struct selection *selection)
-{
-	for (size_t i = 0; i < selection->count; i++)
-		if (!selection->events[i].attr.exclude_kernel)
-			return true;
-	return false;
-}
-
 static char *stream_from(struct sampler *sampler, const struct measure_options *options,
 			 const struct selection *selection, struct target *target,
 			 struct relay *relay)
 {
 	preamble_send(relay->link, sampler, selection, &options->inputs);
 	selection_print_notes(selection);
-	if (samples_kernel(selection) &&
+	if (selection_includes_kernel(selection) &&
 	    (options->call_graph || target->request->kind == TARGET_SYSTEM))
 		kernel_names_prepare(&relay->kernel);
 	relay_records(relay, sampler_start(sampler));

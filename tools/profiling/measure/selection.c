@@ -176,6 +176,14 @@ char *selection_make(struct selection *selection, const struct selection_request
 	return select_events(selection, request, FALLBACK_SPEC);
 }
 
+bool selection_includes_kernel(const struct selection *selection)
+{
+	for (size_t i = 0; i < selection->count; i++)
+		if (!selection->events[i].attr.exclude_kernel)
+			return true;
+	return false;
+}
+
 bool selection_needs_each_cpu(const struct selection *selection)
 {
 	for (size_t i = 0; i < selection->open_count; i++) {

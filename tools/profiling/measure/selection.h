@@ -48,6 +48,8 @@ struct selection {
 /* Returns NULL, or a message to free. Either way, free @selection afterwards. */
 char *selection_make(struct selection *selection, const struct selection_request *request);
 
+bool selection_includes_kernel(const struct selection *selection);
+
 /* Whether a task's events must be opened on each CPU, since the cores differ. */
 bool selection_needs_each_cpu(const struct selection *selection);
 
