@@ -2,20 +2,16 @@
 #include "bits.h"
 #include "code_index.h"
 #include "pack.h"
+#include "trait_words.h"
 
 _Static_assert(INT32_MAX / sizeof(struct pmudb_event) < 1U << ENTRY_ROW_BITS,
 	       "an entry must hold any row that fits in a block");
 
 #define MOST_TWINS ENTRY_TWINS(UINT32_MAX)
 
-static size_t word_codes(const struct pmudb_traits *traits)
-{
-	return (size_t)traits->alternative_count + traits->other_code_count;
-}
-
 static size_t code_count(const struct packer *packer, const struct pmudb_event *event)
 {
-	return 1 + word_codes(&packer->traits.items[event->traits]) + (event->group != 0);
+	return 1 + code_word_count(&packer->traits.items[event->traits]) + (event->group != 0);
 }
 
 /* Its own, then its alternatives and other codes, then what its group has perf count. */
@@ -25,7 +21,7 @@ static uint64_t code_at(const struct packer *packer, const struct pmudb_event *e
 
 	if (!index)
 		return event->code;
-	if (index <= word_codes(traits))
+	if (index <= code_word_count(traits))
 		return packer->words.items[traits->first_word + index - 1];
 
 	unsigned counter = lowest_bit(traits->counters | BIT(PMUDB_GROUP_SIZE - 1));
