@@ -121,9 +121,9 @@ class Files(StreamCase):
                             *(board.sample(0x80001100 + 0x100 * n + offset, mode=KERNEL)
                               for n in range(39, -1, -1) for offset in (0xff, 0, 0x90)),
                             board.sample(0x80003900, mode=KERNEL))
-        # Without _etext it is read from its start, as the running kernel's is.
-        for last in "_etext", "last":
-            self.write("root/proc/kallsyms", "\n".join(
+        # Without _etext, or as a console shows it, it is read from its start.
+        for last, newline in ("_etext", "\n"), ("last", "\n"), ("_etext", "\r\n"):
+            self.write("root/proc/kallsyms", newline.join(
                 [*lines, f"80003900 T {last}", "70000000 t in_module\t[module]"]))
             self.load(stream)
             self.assertEqual(self.named(), expected)

@@ -238,7 +238,7 @@ static char *read_stream(struct importer *importer, const struct recording_optio
 		return heap_format("%s has no event that takes samples",
 				   importer->stream.inputs.items->name);
 
-	char *error = from_choose_metrics(importer, &options->inputs);
+	char *error = from_choose_metrics(importer, &options->inputs.given);
 
 	if (!error && importer->stream.header.writer == WRITTEN_BY_FIRMWARE)
 		error = firmware_open(&importer->firmware, &importer->recorded);

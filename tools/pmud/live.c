@@ -47,12 +47,8 @@ static char *open_recording(struct recorder *recording, const struct recording_o
 		.call_graph = options->call_graph,
 	};
 	char *error = recording_open(recording, options, &row, source);
-	const struct target_request *request = target->request;
-	const struct metric_inputs inputs = { options->inputs, request->kind == TARGET_SYSTEM &&
-								       !request->cgroup &&
-								       !request->cpus };
 
-	metrics_store(recording->writer, selection, &inputs);
+	metrics_store(recording->writer, selection, &options->inputs);
 	free(described);
 	return error;
 }
@@ -104,15 +100,6 @@ static char *sample_until_end(struct recorder *recording, struct sampler *sample
 	return recording_finish(recording);
 }
 
-static bool samples_whole_kernel(const struct selection *selection, const struct target *target)
-{
-	bool kernel = false;
-
-	for (size_t i = 0; i < selection->count; i++)
-		kernel |= !selection->events[i].attr.exclude_kernel;
-	return kernel && target->request->kind == TARGET_SYSTEM;
-}
-
 static char *record_from(struct sampler *sampler, const struct recording_options *options,
 			 const struct selection *selection, struct target *target)
 {
@@ -126,7 +113,7 @@ static char *record_from(struct sampler *sampler, const struct recording_options
 	for (size_t i = 0; i < selection->count; i++)
 		events[i] = stored_event(&selection->events[i]);
 	/* They will all be needed, and reading them should be no part of the profile. */
-	if (samples_whole_kernel(selection, target))
+	if (target->request->kind == TARGET_SYSTEM && selection_includes_kernel(selection))
 		kernel_read_names(&kernel);
 
 	char *error = open_recording(&recording, options, selection, target, &source);

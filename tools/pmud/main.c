@@ -58,13 +58,15 @@ static void parse_options(struct measure_options *measure, struct recording_opti
 	};
 
 	measure_parse(measure, usage, own, argc, argv);
-	options->inputs = measure->inputs.given;
+	if (!from->path && (from->sysroot || from->elves.list.count))
+		cli_fail(CLI_TROUBLE, "--sysroot and --elf go with --from");
+	if (!from->path)
+		measure_choose_target(measure);
+	options->inputs = measure->inputs;
 	options->call_graph = measure->call_graph;
 	options->quiet = measure->quiet;
 	from->metrics = measure->metrics;
 	from->database = measure->database;
-	if (!from->path && (from->sysroot || from->elves.list.count))
-		cli_fail(CLI_TROUBLE, "--sysroot and --elf go with --from");
 }
 
 static void refuse_live_options(const struct measure_options *measure)
@@ -102,12 +104,12 @@ static int record_from_stream(const struct measure_options *measure,
 	return record_stream(from, options);
 }
 
-static int record_target(struct measure_options *measure, const struct recording_options *options)
+static int record_target(const struct measure_options *measure,
+			 const struct recording_options *options)
 {
 	struct selection selection;
 	struct target target;
 
-	measure_choose_target(measure);
 	measure_select(measure, &selection);
 
 	char *error = target_open(&target, &measure->target);

@@ -2,13 +2,14 @@
 #ifndef PMUD_RECORDING_H
 #define PMUD_RECORDING_H
 
+#include "measure/inputs.h"
 #include "totals/pipeline.h"
 
 struct recording_options {
 	const char *directory;
 	uint64_t max_size; /* 0 for no cap. */
 	uint64_t window_seconds;
-	struct strings inputs; /* For metrics: NAME=VALUE. */
+	struct metric_inputs inputs;
 	bool call_graph;
 	bool quiet;
 };

@@ -31,7 +31,7 @@ bool kallsyms_parse(char *text, struct kallsyms_line *line)
 		return false;
 
 	char *name = rest + 3;
-	char *end = name + strcspn(name, "\t\n");
+	char *end = name + strcspn(name, "\t\r\n");
 
 	line->code = strchr("tTwW", rest[1]) && *name != '$';
 	line->name = name;

@@ -1,19 +1,13 @@
 #include "live_machine.h"
 
-#include <fcntl.h>
-#include <inttypes.h>
-#include <link.h>
 #include <string.h>
-#include <sys/auxv.h>
 #include <unistd.h>
 
 #include "heap.h"
 #include "measure/clock.h"
+#include "measure/process_view.h"
 #include "measure/system.h"
 #include "unwind/request.h"
-
-/* The ways to a mapped file. Most are at their path, and /proc is slow to walk. */
-enum route { ROUTE_OUR_PATH, ROUTE_MAPPING, ROUTE_PROGRAM, ROUTE_THEIR_PATH, ROUTE_COUNT };
 
 int live_thread_of(int pid)
 {
@@ -30,21 +24,6 @@ int live_thread_of(int pid)
 	free(directory);
 	free(root);
 	return tid;
-}
-
-static char *location_of(const struct mapping_report *report, int tid, enum route route)
-{
-	switch (route) {
-	case ROUTE_MAPPING:
-		return heap_format("/proc/%d/map_files/%" PRIx64 "-%" PRIx64, tid, report->start,
-				   report->end);
-	case ROUTE_PROGRAM:
-		return heap_format("/proc/%d/exe", tid);
-	case ROUTE_THEIR_PATH:
-		return heap_format("/proc/%d/root%s", tid, report->path);
-	default:
-		return heap_format("%s", report->path);
-	}
 }
 
 /* Files are overwritten and inodes reused, so it must not have changed since it was mapped. */
@@ -83,23 +62,6 @@ static struct mapped_file *try_route(struct files *files, const struct mapping_r
 		       : NULL;
 }
 
-static bool is_wide(uint64_t address)
-{
-	return address > UINT32_MAX;
-}
-
-static bool read_memory(int tid, uint64_t address, void *bytes, size_t size)
-{
-	char *memory = heap_format("/proc/%d/mem", tid);
-	const int fd = open(memory, O_RDONLY | O_CLOEXEC);
-	const bool whole = pread(fd, bytes, size, (off_t)address) == (ssize_t)size;
-
-	if (fd >= 0)
-		close(fd);
-	free(memory);
-	return whole;
-}
-
 static struct mapped_file *read_vdso(struct files *files, const struct mapping_report *report)
 {
 	enum { LARGEST_VDSO = 1 << 20 };
@@ -108,7 +70,7 @@ static struct mapped_file *read_vdso(struct files *files, const struct mapping_r
 	void *bytes = heap_zeroed(size, 1);
 	struct mapped_file *file = NULL;
 
-	if (read_memory(live_thread_of(report->pid), report->start, bytes, size))
+	if (process_read_memory(live_thread_of(report->pid), report->start, bytes, size) == size)
 		file = files_load_memory(files, bytes, size, report->path);
 	free(bytes);
 	return file;
@@ -116,22 +78,20 @@ static struct mapped_file *read_vdso(struct files *files, const struct mapping_r
 
 struct mapped_file *live_own_vdso(struct files *files)
 {
-	/* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel passes it as a number. */
-	const ElfW(Ehdr) *ours = (const void *)getauxval(AT_SYSINFO_EHDR);
+	size_t size;
+	const void *ours = process_own_vdso(&size);
 
-	return ours ? files_load_memory(files, ours,
-					ours->e_shoff + (size_t)ours->e_shnum * ours->e_shentsize,
-					"[vdso]")
-		    : NULL;
+	return ours ? files_load_memory(files, ours, size, "[vdso]") : NULL;
 }
 
-/* Every process of our word size has the same vDSO as we do. */
 static struct mapped_file *find_vdso(struct files *files, const struct mapping_report *report)
 {
-	const uintptr_t ours = getauxval(AT_SYSINFO_EHDR);
+	size_t size;
+	const uintptr_t ours = (uintptr_t)process_own_vdso(&size);
 
-	return ours && is_wide(report->start) == is_wide(ours) ? live_own_vdso(files)
-							       : read_vdso(files, report);
+	return ours && address_is_wide(report->start) == address_is_wide(ours)
+		       ? live_own_vdso(files)
+		       : read_vdso(files, report);
 }
 
 /* Where the first bytes of the deleted file in @report are mapped, or 0. */
@@ -169,7 +129,7 @@ static struct mapped_file *identify_deleted(struct files *files,
 	uint64_t page[4096 / sizeof(uint64_t)];
 	struct elf_file elf;
 
-	if (!start || !read_memory(tid, start, page, sizeof(page)) ||
+	if (!start || process_read_memory(tid, start, page, sizeof(page)) != sizeof(page) ||
 	    !elf_file_open_memory(&elf, page, sizeof(page)))
 		return NULL;
 	identified.build_id = elf.build_id;
@@ -191,7 +151,8 @@ static struct mapped_file *find_file(struct files *files, const struct mapping_r
 	const int tid = file ? 0 : live_thread_of(report->pid);
 
 	for (int turn = ROUTE_OUR_PATH + 1; !file && turn < 2 * ROUTE_COUNT; turn++) {
-		char *location = location_of(report, tid, turn % ROUTE_COUNT);
+		char *location = process_route(turn % ROUTE_COUNT, tid, report->path, report->start,
+					       report->end);
 
 		file = try_route(files, report, location, turn % ROUTE_COUNT, turn >= ROUTE_COUNT);
 		free(location);
