@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "heap.h"
-#include "names/elf_file.h"
+#include "names/elf_functions.h"
 #include "names/kallsyms.h"
 #include "names/perf_map.h"
 #include "scratch.h"

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "from.h"
-#include "names/hash.h"
+#include "hash.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 const char *never_failed(const struct store_writer *writer) __asm__("__wrap_store_writer_error");

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "names/plain_file.h"
+#include "elf/plain_file.h"
 
 enum { MOST_SEGMENTS = 64, MOST_NOTES = 32 };
 

@@ -11,7 +11,7 @@
 #include "names/kernel_identity.h"
 #include "records/wire.h"
 
-enum { MOST_FILES = 1024, LARGEST_VDSO = 64000, MISC_BUILD_ID_HAS_SIZE = 1 << 15 };
+enum { MOST_FILES = 1024, LARGEST_VDSO = 64000 };
 
 struct file_version {
 	uint64_t device; /* These two are as the mapping gave them. */
@@ -89,7 +89,7 @@ static void send_build_id(struct programs *programs, const struct perf_record *r
 	/* An empty id takes back the last. One may have been sent before the map was emptied. */
 	if (memcmp(&fields.id, &sent->id, sizeof(fields.id)) != 0 || (added && programs->forgot))
 		link_add(programs->link, WIRE_BUILD_ID,
-			 PERF_RECORD_MISC_USER | MISC_BUILD_ID_HAS_SIZE, &fields, sizeof(fields),
+			 PERF_RECORD_MISC_USER | WIRE_BUILD_ID_HAS_SIZE, &fields, sizeof(fields),
 			 TEXTS(path), NULL);
 	sent->id = fields.id;
 }

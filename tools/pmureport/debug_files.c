@@ -4,9 +4,9 @@
 #include <fts.h>
 #include <string.h>
 
+#include "elf/elf_bytes.h"
 #include "heap.h"
 #include "names/debug_places.h"
-#include "names/elf_bytes.h"
 #include "names/sysroot.h"
 #include "output_file.h"
 #include "progress.h"

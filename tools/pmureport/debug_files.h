@@ -2,7 +2,7 @@
 #ifndef PMUREPORT_DEBUG_FILES_H
 #define PMUREPORT_DEBUG_FILES_H
 
-#include "names/elf_file.h"
+#include "names/elf_functions.h"
 #include "pool.h"
 #include "store/store.h"
 

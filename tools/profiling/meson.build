@@ -5,6 +5,7 @@ profiling_include = include_directories('.')
 subdir('measure')
 subdir('records')
 subdir('rings')
+subdir('elf')
 
 if have_profiler
   subdir('store')

@@ -2,8 +2,8 @@
 #ifndef NAMES_CODE_IMAGE_H
 #define NAMES_CODE_IMAGE_H
 
+#include "elf/plain_file.h"
 #include "kallsyms.h"
-#include "plain_file.h"
 #include "store/store.h"
 #include "symbol_table.h"
 

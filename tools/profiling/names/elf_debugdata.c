@@ -1,7 +1,7 @@
 /* Fedora and Android keep the symbols that they strip in a small ELF file inside the program. */
 #include <lzma.h>
 
-#include "elf_bytes.h"
+#include "elf/elf_bytes.h"
 #include "elf_gaps.h"
 
 /* xz -9 needs 65 MiB. */

@@ -3,7 +3,7 @@
 #include <elfutils/libdw.h>
 #include <string.h>
 
-#include "elf_bytes.h"
+#include "elf/elf_bytes.h"
 #include "elf_gaps.h"
 #include "map.h"
 

@@ -1,9 +1,9 @@
-/* Choosing one name and one range for each function in an ELF symbol table. */
+#include "elf_functions.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-#include "elf_bytes.h"
-#include "elf_file.h"
+#include "elf/elf_bytes.h"
 
 struct symbol_candidate {
 	uint64_t start;

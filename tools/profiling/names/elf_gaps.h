@@ -2,7 +2,7 @@
 #ifndef NAMES_ELF_GAPS_H
 #define NAMES_ELF_GAPS_H
 
-#include "elf_file.h"
+#include "elf_functions.h"
 
 enum { ELF_GAP_SOURCES = 4 };
 

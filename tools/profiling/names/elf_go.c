@@ -5,7 +5,7 @@
  */
 #include <string.h>
 
-#include "elf_bytes.h"
+#include "elf/elf_bytes.h"
 #include "elf_gaps.h"
 #include "heap.h"
 

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 
 #include "code_image.h"
-#include "elf_file.h"
+#include "elf_functions.h"
 #include "kernel_identity.h"
 #include "map.h"
 #include "unwind/unwind.h"

@@ -4,8 +4,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "elf/plain_file.h"
 #include "measure/system.h"
-#include "plain_file.h"
 #include "records/decoder.h"
 
 /* The ring has a page to control it, and room for the longest path. */

@@ -7,10 +7,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "elf/plain_file.h"
 #include "hash.h"
 #include "heap.h"
 #include "measure/clock.h"
-#include "plain_file.h"
 
 enum { LARGEST_MAP = 256 << 20, LONGEST_LINE = 1 << 16 };
 

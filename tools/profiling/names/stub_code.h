@@ -2,7 +2,7 @@
 #ifndef NAMES_STUB_CODE_H
 #define NAMES_STUB_CODE_H
 
-#include "elf_bytes.h"
+#include "elf/elf_bytes.h"
 
 struct stub {
 	uint64_t slot;

@@ -26,6 +26,9 @@ enum wire_type {
 	WIRE_COMPRESSED2 = 83,
 };
 
+/* In the misc of a WIRE_BUILD_ID. Without it, the id has all of its 20 bytes. */
+enum { WIRE_BUILD_ID_HAS_SIZE = 1 << 15 };
+
 /* The word that opens a WIRE_EVENT_UPDATE. The event's id and a text follow it. */
 enum wire_update { WIRE_UPDATE_UNIT = 0, WIRE_UPDATE_NAME = 2 };
 

@@ -2,7 +2,7 @@
 
 #include <elf.h>
 
-#include "names/elf_bytes.h"
+#include "elf/elf_bytes.h"
 
 enum { WORDS = CALL_SITE_BYTES / 4, HALVES = CALL_SITE_BYTES / 2 };
 

@@ -5,7 +5,7 @@
 #include "records/wire.h"
 
 enum { MOST_EVENTS = 4096, MOST_IDS = 1 << 22, MOST_BUILD_IDS = 1 << 18, MOST_METRICS = 1024 };
-enum { LONGEST_TEXT = 4096, MISC_BUILD_ID_SIZE = 1 << 15 };
+enum { LONGEST_TEXT = 4096 };
 
 static const char *verdict(const struct wire_cursor *cursor)
 {
@@ -107,7 +107,7 @@ const char *header_take_build_id(struct stream_header *header, uint16_t misc,
 	wire_u32(&body);
 	wire_copy(&body, &id, sizeof(id));
 	wire_part(&body, 3);
-	if (!(misc & MISC_BUILD_ID_SIZE) || id.size > sizeof(id.bytes))
+	if (!(misc & WIRE_BUILD_ID_HAS_SIZE) || id.size > sizeof(id.bytes))
 		id.size = sizeof(id.bytes);
 
 	const char *path = wire_text(&body);

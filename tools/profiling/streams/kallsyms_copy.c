@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "names/plain_file.h"
+#include "elf/plain_file.h"
 
 struct copied_line {
 	struct kallsyms_line parsed; /* Zeroed if it is malformed. */

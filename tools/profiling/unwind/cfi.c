@@ -160,12 +160,12 @@ static bool find_in(Dwarf_CFI *table, const struct arch *arch, uint64_t address,
 /* libdw would read and inflate every debug section, so the others are hidden in our copy. */
 static Dwarf *open_debug_frame(Elf *elf)
 {
-	Elf_Scn *wanted = find_section(elf, ".debug_frame");
+	Elf_Scn *wanted = elf_section_named(elf, ".debug_frame");
 	size_t names;
 	GElf_Shdr header;
 
 	if (!wanted)
-		wanted = find_section(elf, ".zdebug_frame");
+		wanted = elf_section_named(elf, ".zdebug_frame");
 	if (!wanted || elf_getshdrstrndx(elf, &names))
 		return NULL;
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
@@ -196,7 +196,7 @@ static Dwarf_CFI *debug_table(struct unwind_file *file)
 
 	if (!tables->read_debug) {
 		tables->read_debug = true;
-		tables->debug = open_debug_frame(file->elf);
+		tables->debug = open_debug_frame(file->headers.elf);
 		if (!tables->debug && helpers->open_debug_file)
 			open_separate(tables, helpers->open_debug_file(helpers->owner));
 	}
@@ -211,7 +211,7 @@ bool cfi_find(struct unwind_file *file, uint64_t address, struct rule *rule)
 		return false;
 	if (!tables->read_eh) {
 		tables->read_eh = true;
-		tables->eh = dwarf_getcfi_elf(file->elf);
+		tables->eh = dwarf_getcfi_elf(file->headers.elf);
 	}
 
 	/* Go's .debug_frame knows nothing of its switches between stacks; its frame pointers do. */

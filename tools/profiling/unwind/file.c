@@ -8,9 +8,6 @@
 /* Code is read only to make a new rule, so a few small blocks are enough. */
 enum { BLOCK_SIZE = 1024, BLOCK_COUNT = 8 };
 
-/* Far above any real file; a sparse one could claim millions. */
-enum { MOST_SEGMENTS = 256, MOST_SECTIONS = 1 << 18 };
-
 struct code_block {
 	uint64_t offset;
 	size_t size;
@@ -35,42 +32,14 @@ const struct arch *arch_find(unsigned machine, bool wide)
 	}
 }
 
-Elf_Scn *find_section(Elf *elf, const char *name)
+/* Takes over @file, whose headers are read if it @is_elf. */
+static struct unwind_file *describe(struct unwind_file *file, bool is_elf,
+				    const struct unwind_helpers *helpers)
 {
-	size_t count;
-	size_t names;
-	GElf_Shdr header;
-
-	if (elf_getshdrnum(elf, &count) || count > MOST_SECTIONS || elf_getshdrstrndx(elf, &names))
-		return NULL;
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-		if (!gelf_getshdr(section, &header) || header.sh_type == SHT_NOBITS)
-			continue;
-
-		const char *found = elf_strptr(elf, names, header.sh_name);
-
-		if (found && strcmp(found, name) == 0)
-			return section;
-	}
-	return NULL;
-}
-
-static void read_segments(struct unwind_file *file)
-{
-	GElf_Phdr header;
-
-	for (int i = 0; i < MOST_SEGMENTS && gelf_getphdr(file->elf, i, &header); i++)
-		if (header.p_type == PT_LOAD && header.p_flags & PF_X)
-			*VECTOR_ADD(HEAP, file->segments) =
-				(struct code_segment){ header.p_offset, header.p_memsz,
-						       header.p_vaddr };
-}
-
-static struct unwind_file *describe(struct unwind_file *file, const struct unwind_helpers *helpers)
-{
+	Elf *elf = file->headers.elf;
 	GElf_Ehdr header;
 
-	if (!gelf_getehdr(file->elf, &header)) {
+	if (!is_elf || !gelf_getehdr(elf, &header)) {
 		unwind_file_close(file);
 		return NULL;
 	}
@@ -82,8 +51,7 @@ static struct unwind_file *describe(struct unwind_file *file, const struct unwin
 	file->flags = header.e_flags;
 	file->entry = header.e_entry;
 	file->is_go =
-		find_section(file->elf, ".go.buildinfo") || find_section(file->elf, ".gopclntab");
-	read_segments(file);
+		elf_section_named(elf, ".go.buildinfo") || elf_section_named(elf, ".gopclntab");
 	if (helpers)
 		file->helpers = *helpers;
 	return file;
@@ -93,10 +61,7 @@ struct unwind_file *unwind_file_open(int fd, const struct unwind_helpers *helper
 {
 	struct unwind_file *file = heap_zeroed(1, sizeof(*file));
 
-	elf_version(EV_CURRENT);
-	file->fd = fd;
-	file->elf = elf_begin(fd, ELF_C_READ, NULL);
-	return describe(file, helpers);
+	return describe(file, elf_file_open(&file->headers, fd), helpers);
 }
 
 struct unwind_file *unwind_file_open_memory(const void *bytes, size_t size,
@@ -106,10 +71,7 @@ struct unwind_file *unwind_file_open_memory(const void *bytes, size_t size,
 
 	file->bytes = memcpy(heap_zeroed(size + 1, 1), bytes, size);
 	file->size = size;
-	elf_version(EV_CURRENT);
-	file->fd = -1;
-	file->elf = elf_memory((char *)file->bytes, size);
-	return describe(file, helpers);
+	return describe(file, elf_file_open_memory(&file->headers, file->bytes, size), helpers);
 }
 
 void unwind_file_close(struct unwind_file *file)
@@ -117,10 +79,7 @@ void unwind_file_close(struct unwind_file *file)
 	if (!file)
 		return;
 	cfi_close(&file->tables);
-	elf_end(file->elf);
-	if (file->fd >= 0)
-		close(file->fd);
-	free(file->segments.items);
+	elf_file_close(&file->headers);
 	arena_clear(&file->rules.memory);
 	free(file->blocks);
 	free(file->bytes);
@@ -142,8 +101,8 @@ static const uint8_t *bytes_at_offset(struct unwind_file *file, uint64_t offset,
 	if (!block->size || block->offset != offset - within) {
 		block->offset = offset - within;
 
-		const ssize_t filled =
-			pread(file->fd, block->bytes, sizeof(block->bytes), (off_t)block->offset);
+		const ssize_t filled = pread(file->headers.fd, block->bytes, sizeof(block->bytes),
+					     (off_t)block->offset);
 
 		block->size = filled > 0 ? (size_t)filled : 0;
 	}
@@ -152,29 +111,24 @@ static const uint8_t *bytes_at_offset(struct unwind_file *file, uint64_t offset,
 
 static const uint8_t *bytes_at(struct unwind_file *file, uint64_t address, unsigned size)
 {
-	VECTOR_EACH(segment, file->segments)
-		if (address - segment->address < segment->size)
-			return bytes_at_offset(file, segment->offset + (address - segment->address),
-					       size);
-	return NULL;
+	uint64_t offset;
+
+	return elf_file_offset(&file->headers, address, &offset)
+		       ? bytes_at_offset(file, offset, size)
+		       : NULL;
 }
 
 bool file_address(const struct unwind_file *file, uint64_t offset, uint64_t *address)
 {
-	VECTOR_EACH(segment, file->segments) {
-		*address = segment->address + (offset - segment->offset);
-		if (offset - segment->offset < segment->size)
-			return true;
-	}
-	return false;
+	return elf_segments_address(file->headers.segments, file->headers.segment_count, offset,
+				    address);
 }
 
 bool file_has_code(const struct unwind_file *file, uint64_t address)
 {
-	VECTOR_EACH(segment, file->segments)
-		if (address - segment->address < segment->size)
-			return true;
-	return false;
+	uint64_t offset;
+
+	return elf_file_offset(&file->headers, address, &offset);
 }
 
 int file_byte(struct unwind_file *file, uint64_t address)

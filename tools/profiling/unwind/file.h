@@ -5,13 +5,9 @@
 #include <elfutils/libdw.h>
 
 #include "arch.h"
+#include "elf/elf_bytes.h"
+#include "elf/elf_file.h"
 #include "map.h"
-
-struct code_segment {
-	uint64_t offset;
-	uint64_t size;
-	uint64_t address;
-};
 
 struct frame_tables {
 	bool read_eh;
@@ -29,9 +25,7 @@ struct rules {
 };
 
 struct unwind_file {
-	Elf *elf;
-	int fd;
-	VECTOR(struct code_segment) segments;
+	struct elf_file headers;
 	const struct arch *arch; /* NULL if it is for a machine that we do not know. */
 	bool big_endian;
 	bool is_go;
@@ -58,8 +52,6 @@ uint32_t file_number(struct unwind_file *file, uint64_t address, unsigned size);
 
 /* The start of the function that holds @address, if a symbol gives it. */
 bool file_function(struct unwind_file *file, uint64_t address, uint64_t *start);
-
-Elf_Scn *find_section(Elf *elf, const char *name);
 
 /* The rule for the code at @offset in the file. It lasts until the next call. */
 const struct rule *rules_find(struct unwind_file *file, uint64_t offset, bool exact);

@@ -94,7 +94,7 @@ static bool is_wide(struct walk *walk)
 	const struct unwind_mapping *mapping = find_mapping(walk, sample->chain[0]);
 
 	if (mapping && mapping->file)
-		return gelf_getclass(mapping->file->elf) == ELFCLASS64;
+		return gelf_getclass(mapping->file->headers.elf) == ELFCLASS64;
 	return sample->machine != EM_386 && sample->machine != EM_PPC;
 }
 

@@ -1,6 +1,6 @@
 /* The contents of an ELF file's sections, with bounds and in the file's byte order. */
-#ifndef NAMES_ELF_BYTES_H
-#define NAMES_ELF_BYTES_H
+#ifndef ELF_BYTES_H
+#define ELF_BYTES_H
 
 #include <gelf.h>
 #include <stdbool.h>

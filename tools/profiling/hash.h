@@ -1,6 +1,6 @@
 /* xxHash, inlined. */
-#ifndef NAMES_HASH_H
-#define NAMES_HASH_H
+#ifndef PROFILING_HASH_H
+#define PROFILING_HASH_H
 
 /* Read with memcpy(). On MIPS it would choose a cast that breaks strict aliasing. */
 #define XXH_FORCE_MEMORY_ACCESS 0

@@ -1,12 +1,11 @@
 /* What a profiler needs from an ELF file of any class and byte order, however damaged. */
-#ifndef NAMES_ELF_FILE_H
-#define NAMES_ELF_FILE_H
+#ifndef ELF_FILE_H
+#define ELF_FILE_H
 
 #include <gelf.h>
 #include <stdbool.h>
 
 #include "plain_file.h"
-#include "symbol_table.h"
 
 struct elf_segment {
 	uint64_t offset;
@@ -37,14 +36,10 @@ void elf_file_close(struct elf_file *file);
 bool elf_segments_address(const struct elf_segment *segments, size_t count, uint64_t offset,
 			  uint64_t *address);
 
+/* The other way round. */
+bool elf_file_offset(const struct elf_file *file, uint64_t address, uint64_t *offset);
+
 /* A hash of the code, which stripping leaves alone. 0 for a file in memory. */
 uint64_t elf_file_fingerprint(const struct elf_file *file);
-
-/* Add the functions in .symtab, or else in .dynsym, to @table by virtual address, and sort it. */
-void elf_file_functions(const struct elf_file *file, struct symbol_table *table);
-
-/* The same for a debug file. POWER's descriptors are only in @program, which may be NULL. */
-void elf_file_functions_with(const struct elf_file *file, const struct elf_file *program,
-			     struct symbol_table *table);
 
 #endif

@@ -1,6 +1,6 @@
 /* Opening files, and build ids, without libelf. */
-#ifndef NAMES_PLAIN_FILE_H
-#define NAMES_PLAIN_FILE_H
+#ifndef ELF_PLAIN_FILE_H
+#define ELF_PLAIN_FILE_H
 
 #include <stdbool.h>
 #include <stddef.h>

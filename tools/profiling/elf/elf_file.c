@@ -135,3 +135,14 @@ bool elf_segments_address(const struct elf_segment *segments, size_t count, uint
 	}
 	return false;
 }
+
+bool elf_file_offset(const struct elf_file *file, uint64_t address, uint64_t *offset)
+{
+	for (size_t i = 0; i < file->segment_count; i++) {
+		if (address - file->segments[i].address < file->segments[i].size) {
+			*offset = file->segments[i].offset + (address - file->segments[i].address);
+			return true;
+		}
+	}
+	return false;
+}
