@@ -55,6 +55,16 @@ class Specs(CountingCase):
         row = self.fake_rows("-e", "cpu/heat,name=warmth/", *PAGES)["warmth"]
         self.assertEqual((row["count"], row["unit"]), (row["raw_count"] / 4, "Joules"))
 
+    def test_a_unit_mask_in_ocounts_place_is_not_ignored(self) -> None:
+        options = [*self.table("a", {}), "-c", "test/a", "--force-cpu", "-e"]
+        self.write("events/test/a/cpu", "model counters:2 : Test\npmu kind:x86\n")
+        self.write("events/test/a/events", "event:1 counters:0,1 um:side minimum:1 name:L1 : L1\n")
+        self.write("events/test/a/unit_masks",
+                   "name:side type:exclusive default:1\n\t0x1 Data\n\t0x2 Code\n")
+        self.assertIn("L1:0:2", self.modelled(*options, "L1:2", "true", status=1).stderr)
+        for spec in "L1:0:2", "L1:1", "L1:100000", "L1:2:1":
+            self.modelled(*options, spec, "true")
+
     def test_a_tables_scale(self) -> None:
         options = self.table("a", {"WARPS": 1}, traits="event name:WARPS scale:2 perf:all.warps\n")
         row = self.fake_rows(*options, "-e", "all.warps", *PAGES)["WARPS"]

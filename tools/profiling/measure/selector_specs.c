@@ -151,6 +151,28 @@ static void finish_job(const struct spec_job *job, size_t number)
 		*VECTOR_ADD(HEAP, job->set->members) = (int)number;
 }
 
+/* ocount takes "NAME:N" for a unit mask. Ignoring N as a count would count another event. */
+static char *refuse_mask_as_count(const struct pmudb_cpu *cpu, const char *spec,
+				  const struct pmudb_request *request)
+{
+	const char *field = strchr(spec, ':');
+
+	if (!request->count || strchr(field + 1, ':'))
+		return NULL;
+
+	char *masked = heap_format("%.*s:0%s", (int)(field - spec), spec, field);
+	struct pmudb_request other;
+	char *error = NULL;
+
+	if (pmudb_parse_spec(cpu, masked, strlen(masked), &other) == PMUDB_OK &&
+	    other.unit_mask != request->unit_mask)
+		error = heap_format("%s has a sampling count, which counting does not use; for "
+				    "that unit mask, write %s",
+				    spec, masked);
+	free(masked);
+	return error;
+}
+
 static char *add_from_table(const struct spec_job *job, const struct pmudb_cpu *cpu,
 			    const char *name, const char *fields)
 {
@@ -161,6 +183,8 @@ static char *add_from_table(const struct spec_job *job, const struct pmudb_cpu *
 	enum pmudb_status status = pmudb_parse_raw_spec(cpu, spec, strlen(spec), &request);
 	char *error = status ? spec_problem(cpu, spec, strlen(spec), status, &request) : NULL;
 
+	if (!error && !job->by_default && !job->selector->request->sampling && *fields)
+		error = refuse_mask_as_count(cpu, spec, &request);
 	if (!error) {
 		bool modes_given = set_modes(&request, &job->modifiers) ||
 				   (!job->by_default && gives_modes(spec));
