@@ -8,7 +8,6 @@
 #include "copy.h"
 #include "flame.h"
 #include "heading.h"
-#include "heap.h"
 #include "json_report.h"
 #include "live.h"
 #include "metrics.h"
@@ -177,8 +176,6 @@ static void leave_quietly(int signal_number)
 
 int main(int argc, char **argv)
 {
-	heap_tune_for_speed();
-
 	struct options *options = options_parse(argc, argv);
 	struct report *report = NEW(struct report);
 

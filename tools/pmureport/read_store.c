@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "cli.h"
+#include "distinct_hash.h"
 #include "length.h"
 #include "metrics.h"
 #include "names.h"
@@ -67,18 +68,11 @@ static struct known_image *image_of(struct store_reading *reading, uint32_t id)
 	return known;
 }
 
-static bool hash_suffices(const void *key, uint32_t row)
-{
-	(void)key, (void)row;
-	return true;
-}
-
 static struct known_symbol *symbol_of(struct store_reading *reading,
 				      const struct store_frame *frame)
 {
-	/* Times an odd number, no two ids are equal. A map would take several times as long. */
-	uint32_t *row = index_put(&reading->symbols_by_id, &pool, frame->symbol * 0x9e3779b1U,
-				  hash_suffices, NULL);
+	uint32_t *row = index_put(&reading->symbols_by_id, &pool, distinct_hash(frame->symbol),
+				  hashes_suffice, NULL);
 
 	if (*row == NO_ROW) {
 		struct image *image = image_of(reading, frame->image)->image;

@@ -63,7 +63,8 @@ static void begin_reading(struct snapshot *snapshot, const char *file)
 
 	/* In exclusive mode, SQLite indexes the log once, in its own memory. */
 	store_execute(connection, "PRAGMA locking_mode = EXCLUSIVE; PRAGMA trusted_schema = 0;"
-				  "PRAGMA temp_store = MEMORY; PRAGMA cell_size_check = 1; BEGIN");
+				  "PRAGMA temp_store = MEMORY; PRAGMA cell_size_check = 1;"
+				  "PRAGMA cache_size = -512; BEGIN");
 	snapshot->format = store_format(connection);
 	if (!snapshot->format)
 		store_fail(connection, heap_format("%s holds no recording", connection->path));

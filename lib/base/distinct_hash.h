@@ -1,6 +1,6 @@
 /* For an index whose keys are 32-bit numbers, and need not be kept or compared. */
-#ifndef UNWIND_DISTINCT_HASH_H
-#define UNWIND_DISTINCT_HASH_H
+#ifndef BASE_DISTINCT_HASH_H
+#define BASE_DISTINCT_HASH_H
 
 #include "index.h"
 
