@@ -209,16 +209,21 @@ void sampler_wait(struct sampler *sampler, struct target *target, int64_t until)
 	const int64_t now = clock_now(CLOCK_MONOTONIC);
 	struct target_request request;
 	const struct target wide = widen(target, &request);
+
+	/* The tracker is on every CPU, so the counters need to look only when it has found one. */
 	const bool more_cpus = follow_cpus(sampler, &sampler->tracker, &wide);
 
-	if (more_cpus)
+	if (more_cpus) {
 		collector_mark_gap(&sampler->collector);
+		sampler->counters.next_look = now;
+	}
 	if (more_cpus || sampler->counters.failed_looks)
 		follow_cpus(sampler, &sampler->counters, target);
 
 	/* Waking costs as much as a dozen stacks, so the collector's thread is left to it. */
 	const bool hurried = sampler->busy && !sampler->collector.running;
 
+	until = earlier_of(until, sampler->tracker.next_look);
 	until = earlier_of(until, now + (hurried ? sampler->patience : SAMPLE_DELAY));
 	sampler->busy = false;
 	if (now < sampler->news_due)
