@@ -11,7 +11,8 @@ ophelp - list CPU performance events, as oprofile's program does
 # DESCRIPTION
 
 With no operand, list the CPU's events. With one _EVENT_, print its code in
-decimal. A _SPEC_ is NAME:COUNT[:UNITMASK[:KERNEL[:USER]]].
+decimal, and its POWER registers. A _SPEC_ is
+NAME:COUNT[:UNITMASK[:KERNEL[:USER]]].
 
 # OPTIONS
 
@@ -19,8 +20,7 @@ decimal. A _SPEC_ is NAME:COUNT[:UNITMASK[:KERNEL[:USER]]].
 	A CPU's name, or oprofile's number for it. The default is this machine's.
 
 *-e*, *--check-events*
-	Print the counter that each _SPEC_ would get. Only counter numbers are
-	compared; *pmudb check* applies all of the hardware's rules.
+	Print the counter that each _SPEC_ would get.
 
 *-u*, *--unit-mask*
 	Print the unit mask of one _SPEC_.
@@ -53,4 +53,4 @@ decimal. A _SPEC_ is NAME:COUNT[:UNITMASK[:KERNEL[:USER]]].
 
 # SEE ALSO
 
-*pmudb*(1)
+*pmudb*(1); ophelp.md in pmudb's manual, for the differences from oprofile.

@@ -12,23 +12,14 @@ pmucount - count performance events
 
 *pmucount* counts events in a command, in running processes or on whole CPUs,
 and works out metrics. With a command it prints on standard error, otherwise on
-standard output. Beside another target, a command only sets the time.
-
-Without *-e* and *-M* it shows the elapsed, user and system time, the CPUs used,
-switches, migrations, faults, cycles, instructions and the CPU's summary metrics.
-
-Events that do not fit the counters take turns. Their counts are scaled up to
-the whole time, and shown with the share of time counted. An event that never
-got a counter is shown as never scheduled, and one that this machine cannot
-count as unavailable. The manual's counting.md has the details and the formats.
+standard output. counting.md in pmudb's manual explains targets, events, formats
+and permissions.
 
 # OPTIONS
 
 *-e*, *--events* _SPECS_
-	_NAME_[:_COUNT_[:_UNITMASK_[:_KERNEL_[:_USER_]]]], separated by commas or
-	spaces; may be repeated. _COUNT_ is not used. perf's forms work too: its
-	names, r0c0, :u and :k, msr/tsc/, cpu/event=0x3c,umask=1/, tracepoints, and
-	{A,B} for events that must be counted at the same time.
+	_NAME_[:_COUNT_[:_UNITMASK_[:_KERNEL_[:_USER_]]]] or one of perf's forms,
+	separated by commas or spaces; may be repeated. _COUNT_ is not used.
 
 *-M*, *--metrics* _NAMES_
 	Metrics or groups of them, as *pmudb metrics* lists them; may be repeated.
@@ -64,18 +55,16 @@ count as unavailable. The manual's counting.md has the details and the formats.
 	Measure running processes with their threads and descendants, until they end.
 
 *--cgroup* _PATH_
-	Measure the tasks of a cgroup. _PATH_ may start at the cgroups' mount.
+	Measure the tasks of a cgroup.
 
 *--cpus* _LIST_
-	Measure only these CPUs, such as 0-3,8: all of them, or with *-p* or
-	*--cgroup* those tasks there.
+	Measure only these CPUs, such as 0-3,8.
 
 *--duration* _SECONDS_
-	Stop after this long. A command and its descendants are sent SIGTERM.
+	Stop after this long.
 
 *-c*, *--cpu* _CPU_
-	Take event names from this CPU, not the detected one. The names of
-	linux/generic work with every CPU.
+	Take event names from this CPU, not the detected one.
 
 *--events-dir* _DIR_
 	Read event files instead of the built-in tables. The default is

@@ -11,17 +11,12 @@ pmud-agent - sample performance events into a stream
 # DESCRIPTION
 
 *pmud-agent* takes samples as *pmud*(1) does, and writes them in perf's pipe
-format, for *pmud --from* to unwind, name and store on another machine. It needs
-only the C library, and writes no file unless it is given one.
+format, for *pmud --from* to unwind, name and store on another machine. agent.md
+in pmudb's manual describes the stream, slow links and old kernels.
 
-The stream goes to standard output, and a command's own output then goes to
-standard error. A terminal is refused. Copies of the stack hold programs'
-memory, so a file that receives the stream is made private to its owner.
-
-When the reader falls behind, samples are dropped and counted. When it goes
-away, the run ends, and a command is sent SIGTERM. SIGINT, SIGTERM and SIGHUP
-are passed to a command, and end the run; a reader that then takes nothing for
-two seconds is given up.
+The stream goes to standard output. SIGINT, SIGTERM and SIGHUP are passed to a
+command, and end the run; a reader that then takes nothing for two seconds is
+given up.
 
 # OPTIONS
 
@@ -41,8 +36,7 @@ two seconds is given up.
 	Choose the target and its end, as in *pmucount*(1).
 
 *-c*, *--cpu*; *--events-dir*; *--force-cpu*
-	Choose the CPU's tables, as in *pmucount*(1). A build for chosen CPUs reads
-	no event files.
+	Choose the CPU's tables, as in *pmucount*(1).
 
 *-h*, *--help*; *-V*, *--version*
 	Show the options, or the version.

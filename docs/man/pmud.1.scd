@@ -16,19 +16,18 @@ pmud - sample performance events into a store
 sample to its thread, image and function. Each run adds a recording to an SQLite
 store, which *pmureport*(1) can read at any time.
 
-It stays in the foreground and commits once a second. SIGINT, SIGTERM and SIGHUP
-are passed to a command, and end the run with a last commit.
+It stays in the foreground. SIGINT, SIGTERM and SIGHUP are passed to a command,
+and end the run with a last commit.
 
 With *--from*, it adds what *perf-record*(1), *pmud-agent*(1) or firmware
 recorded, on this machine or another.
 
+In pmudb's manual, see profiling.md, and other-machines.md for *--from*.
+
 # OPTIONS
 
 *-e*, *--events* _SPECS_
-	_NAME_[:_COUNT_[:_UNITMASK_[:_KERNEL_[:_USER_]]]], separated by commas or
-	spaces; may be repeated. A sample is taken every _COUNT_ events. Events
-	that do not fit the counters take turns. Without this option, the default
-	event of the CPU is used, or the CPU clock where there is no PMU.
+	As in *pmucount*(1). A sample is taken every _COUNT_ events.
 
 *-M*, *--metrics* _NAMES_
 	Sample the events of these metrics or groups, for *pmureport*(1) to work
@@ -42,17 +41,18 @@ recorded, on this machine or another.
 	which otherwise get 1000.
 
 *-g*, *--callgraph*
-	Record call stacks, unwound while recording. Programs need no rebuild.
+	Record call stacks.
 
 *-d*, *--dir* _DIR_
 	Keep the store in _DIR_. The default is _pmud_data_.
 
 *--max-size* _SIZE_
 	Drop the oldest windows when the store exceeds _SIZE_ bytes, at least 128K.
-	K, M, G and T are powers of 1024. Without this, nothing is dropped.
+	K, M, G and T are powers of 1024.
 
 *--window* _SECONDS_
-	The longest time window. The default is 60.
+	The most time in one window, which is the part of a recording that
+	*--max-size* drops at once. The default is 60.
 
 *-q*, *--quiet*
 	Leave out the closing summary, unless records were lost.
@@ -67,17 +67,14 @@ recorded, on this machine or another.
 
 *--from* _FILE_
 	Read perf's file or pipe format, or the folder of *perf record --threads*.
-	*-* is standard input. A stream that is cut keeps what arrived. After a
-	signal, a pipe is read for two more seconds.
+	*-* is standard input. After a signal, a pipe is read for two more seconds.
 
 *--sysroot* _DIR_
-	The recorded machine's files, at their paths. No path or symbolic link
-	leads outside _DIR_. A recording made on this machine needs none.
+	The recorded machine's files, at their paths. A recording made on this
+	machine needs none.
 
 *--elf* _FILE_
-	A program, library, vmlinux or firmware that ran, known by its build id or
-	its name; may be repeated. A file that visibly differs from the one that
-	ran gives no names.
+	A program, library, vmlinux or firmware that ran; may be repeated.
 
 *-c*, *--cpu* _CPU_
 	Name raw events from this CPU's tables. The default is the stream's own.
@@ -89,11 +86,7 @@ recorded, on this machine or another.
 
 # EXIT STATUS
 
-That of _COMMAND_: 128 plus the number of a signal that killed it, 127 if it was
-not found, and 126 if it could not be run. Without a command, 0.
-
-1 if an event is unknown or this machine cannot measure it. 2 for bad usage, a
-target that is missing or forbidden, or a failure to write.
+As for *pmucount*(1), but 1 if this machine refuses even one of the events.
 
 With *--from*: 0, for a cut stream too; 1 if a metric lacks an event or the
 firmware's file is not the one that ran; 2 for a stream that is damaged or in
@@ -102,7 +95,7 @@ another format.
 # FILES
 
 _DIR_/samples.db
-	The store, with mode 0600.
+	The store.
 
 /tmp/perf-_PID_.map
 	Names for generated code.

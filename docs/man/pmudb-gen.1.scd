@@ -6,7 +6,7 @@ pmudb-gen - turn CPU event files into C
 
 # SYNOPSIS
 
-*pmudb-gen* [_OPTION_]... *-o* _FILE_ _DIR_...
+*pmudb-gen* [_OPTION_]... *-o* _FILE_ [_DIR_]...
 
 # DESCRIPTION
 
@@ -16,7 +16,7 @@ for libpmudb, a header that needs no library, or PAPI's native name map.
 Each _DIR_ is a tree of _ARCH_/_MODEL_ directories, one CPU's directory, or one
 events file. A CPU in a later _DIR_ replaces one with the same id in an earlier.
 *pkg-config --variable=eventsdir pmudb* prints where pmudb's own tree is. With
-*--cpu*, no _DIR_ is needed for those CPUs, nor for one that
+*--cpu*, an installed *pmudb-gen* needs no _DIR_ for those CPUs, nor for one that
 *pmudb import --install* added.
 
 The output depends only on the options and on what the files hold, and is right
@@ -35,8 +35,7 @@ for a target of any word size and byte order.
 	*c*, the default: tables, and the function *pmudb_tables*() that returns
 	them.
 
-	*header*: macros for codes, counter masks and perf configs, and an array of
-	each CPU's events. It is valid C99 and C++.
+	*header*: macros for every event, which need no library.
 
 	*papi-map*: PAPI's *native_name_map*, for one CPU.
 
@@ -54,10 +53,10 @@ for a target of any word size and byte order.
 
 *--prefix* _PREFIX_
 	Start C names with _PREFIX_ instead of *pmudb*, so that one program can hold
-	several tables.
+	several tables. Declare *const struct pmudb \*PREFIX_tables(void)* yourself.
 
 *--no-descriptions*
-	Leave out descriptions and notes, for small targets.
+	Leave out descriptions, notes and the text of formulas, for small targets.
 
 *--no-metrics*
 	Leave out the metrics.
@@ -87,16 +86,16 @@ not fit; 2 for bad usage or failed I/O.
 
 Small tables for one core:
 
-	pmudb-gen -c mips/74K --no-descriptions -o tables.c /usr/share/pmudb/events
+	pmudb-gen -c mips/74K --no-descriptions -o tables.c
 
 What to program for two events and a metric:
 
-	pmudb-gen -c power6 --set hot=PM_BRU_FIN,PM_BR_MPRED -M ipc -o hot.h events
+	pmudb-gen -c power6 --set hot=PM_BRU_FIN,PM_BR_MPRED -M ipc -o hot.h
 
 Constants for your own CPUs:
 
-	pmudb-gen --format header --prefix acme -o acme_events.h events
+	pmudb-gen --format header --prefix acme -o acme_events.h my-events
 
 # SEE ALSO
 
-*pmudb*(1), and embedding.md in pmudb's documentation.
+*pmudb*(1), and embedding.md in pmudb's manual.

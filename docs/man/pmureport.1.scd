@@ -11,11 +11,7 @@ pmureport - report where the samples that pmud recorded fell
 # DESCRIPTION
 
 With no options, *pmureport* lists the busiest functions of the newest recording in _./pmud_data_.
-Each report starts with the CPU, the events and their periods, the duration, and the samples that
-were received, lost and unattributed.
-
-Function names are in the store. Source lines, and names for stripped images, come from files with
-the same build id, for any ELF architecture. A file with another build id is never used.
+reports.md in pmudb's manual explains each view and format, and how debug files are found.
 
 # WHAT TO READ
 
@@ -27,33 +23,35 @@ the same build id, for any ELF architecture. A file with another build id is nev
 	lie in a range of clock time.
 
 *--since* _TIME_, *--until* _TIME_
-	A date such as '2030-01-31 14:05', +30s into each recording, -5m before now, or @ and a Unix
-	time. Time is kept in batches of about a second.
+	A date such as '2030-01-31 14:05', which is local unless Z or +0200 follows; +30s into each
+	recording; -5m before now; or @ and a Unix time. The units are ms, s, m, h and d.
 
 *-e*, *--event* _NAME_
-	Only this event.
+	Only this event, in any letter case, with or without its unit mask. This and the next three can
+	be repeated.
 
 *-p*, *--process* _NAME_
 	Only this process: a name, a shell pattern or a process id.
 
 *--cgroup* _PATH_
-	Only this cgroup and those below it. It may be a shell pattern.
+	Only this cgroup and those below it. It may be a shell pattern, such as '\*3f9a\*' for a
+	container.
 
 *-i*, *--image* _NAME_
-	Only samples in this image: a name, a path, a shell pattern or a build id.
+	Only samples whose innermost frame is in this image: a name, a path, a shell pattern or a
+	build id.
 
 # WHAT TO SHOW
 
 *-b*, *--by* _KEY_[,_KEY_]...
 	*symbol* (the default), *image*, *process*, *pid*, *thread*, *cgroup*, *cpu*, *line*,
-	*address* or *region*. After *pmud -M*, each metric has a column.
+	*address* or *region*.
 
 *-t*, *--total*
-	Also the share of each row with all that it calls. This and the next need *pmud -g*.
+	Also the share of each row with all that it calls. This and the next two need *pmud -g*.
 
 *--callers* _SYMBOL_, *--callees* _SYMBOL_
-	Who calls this function, and what it calls, with self and total shares. _SYMBOL_ may be a
-	pattern, an alias or an inlined function.
+	Who calls this function, and what it calls, with self and total shares.
 
 *--tree*, *--threshold* _PERCENT_
 	A call tree, without the branches under _PERCENT_, by default 0.5.
@@ -68,8 +66,7 @@ the same build id, for any ELF architecture. A file with another build id is nev
 	The last 10 seconds of a running store, again every 2 or _SECONDS_.
 
 *--diff* _BASELINE_
-	Changes since a recording _N_, a _STORE_ or _STORE_@_N_, the largest first. With
-	*--format html*, a flame graph coloured by change.
+	Changes since a recording _N_, a _STORE_ or _STORE_@_N_.
 
 *-n*, *--limit* _N_
 	The first _N_ rows.
@@ -93,7 +90,7 @@ the same build id, for any ELF architecture. A file with another build id is nev
 	Copy the whole store to a new file or into a directory, even while *pmud* writes to it.
 
 *--compact*
-	Keep a pprof file within the limits of Pyroscope, by merging the lightest stacks.
+	Keep a pprof file within the limits of Pyroscope.
 
 *--inline*
 	Give inlined calls rows and frames of their own.
