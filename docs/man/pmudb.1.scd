@@ -69,6 +69,9 @@ A _SPEC_ is NAME[:COUNT[:UNITMASK[:KERNEL[:USER]]]].
 /var/lib/pmudb/events, or $PMUDB_SYSTEM_EVENTS; $XDG_DATA_HOME/pmudb/events
 	CPUs that *import --install* added.
 
+_PREFIX_/share/doc/pmudb
+	The manual. Start with one of its guides.
+
 # EXIT STATUS
 
 0 for yes, 1 for no, and 2 for bad usage or failed I/O.
