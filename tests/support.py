@@ -2,10 +2,12 @@
 import csv
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import unittest
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +16,13 @@ BUILD = Path(os.environ.get("PMUDB_BUILD", SOURCE / "build"))
 SHARED = Path(os.environ.get("PMUDB_SHARED", SOURCE.parent / "shared"))
 
 needs_shared = unittest.skipUnless(SHARED.is_dir(), "the reference data in ../shared is absent")
+needs_root = unittest.skipUnless(os.geteuid() == 0, "it needs root")
 
 SKIPPED = 77
 
-os.environ.pop("OPROFILE_EVENTS_DIR", None)
+# The programs obey these, so a developer's own settings would change the results.
+for variable in "OPROFILE_EVENTS_DIR", "GGML_HEXAGON_PROFILE":
+    os.environ.pop(variable, None)
 
 
 class Tally(unittest.TextTestResult):
@@ -39,15 +44,30 @@ def main() -> None:
     sys.exit(1 if not result.wasSuccessful() else 0 if result.passed else SKIPPED)
 
 
+def needs(*programs: str) -> Callable[[Any], Any]:
+    """A decorator that skips a test or a class unless these are installed."""
+    missing = [name for name in programs if not shutil.which(name)]
+    return unittest.skipIf(missing, f"not installed: {', '.join(missing)}")
+
+
+def succeeds(*command: str) -> bool:
+    return bool(shutil.which(command[0])) and not subprocess.run(
+        command, capture_output=True).returncode
+
+
 def program(name: str) -> str:
     """The path of one of our programs in the build directory."""
     return str(BUILD / "gen" / name if name == "pmudb-gen" else BUILD / "tools" / name / name)
 
 
+def read_tsv(path: Path) -> list[dict[str, str]]:
+    with open(path, newline="") as table:
+        return list(csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
 def facts(name: str) -> list[dict[str, str]]:
     """The rows of one of the reference tables."""
-    with open(SHARED / "facts" / name, newline="") as table:
-        return list(csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE))
+    return read_tsv(SHARED / "facts" / name)
 
 
 class Case(unittest.TestCase):

@@ -4,15 +4,13 @@ import resource
 import shutil
 import signal
 import subprocess
-import unittest
 from pathlib import Path
 from typing import Any
 
-from support import BUILD, Case, main
+from support import BUILD, Case, main, needs_root
 
 OLD = "the old text\n"
 NOBODY = 65534
-needs_root = unittest.skipUnless(os.geteuid() == 0, "it needs root")
 
 
 class OutputFile(Case):

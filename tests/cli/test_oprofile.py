@@ -1,9 +1,8 @@
 """ophelp, and other people's event trees."""
-import csv
 import re
 from xml.etree import ElementTree
 
-from support import Case, SHARED, facts, main, needs_shared, program
+from support import Case, SHARED, facts, main, needs_shared, program, read_tsv
 
 CORPUS = SHARED / "corpus/oprofile"
 
@@ -74,9 +73,8 @@ class Corpus(Case):
 
     def test_field_files_keep_all_their_events(self) -> None:
         field = SHARED / "corpus/field"
-        with open(field / "SOURCES.tsv") as table:
-            expected = {row["directory"]: int(row["event_lines_after_includes"])
-                        for row in csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE)}
+        expected = {row["directory"]: int(row["event_lines_after_includes"])
+                    for row in read_tsv(field / "SOURCES.tsv")}
         cpus = self.tool_json("pmudb", "cpus", "--events-dir", field)
         self.assertEqual({cpu["cpu"]: cpu["events"] for cpu in cpus}, expected)
 

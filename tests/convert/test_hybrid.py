@@ -4,18 +4,16 @@ In a private mount namespace, cpu_atom is the kernel's software PMU on one CPU, 
 event 0 is the CPU clock.
 """
 import os
-import subprocess
 import sys
 import unittest
 
 from conversions import ConversionCase
-from support import main, program
+from support import main, program, succeeds
 
 CORES = sorted(os.sched_getaffinity(0))
 SPIN = "import time\nwhile time.process_time() < 0.2: pass"
-CAN_MOUNT = os.geteuid() == 0 and not subprocess.run(
-    ["sh", "-c", "unshare -m mount -t tmpfs none /sys/bus/event_source/devices"],
-    capture_output=True).returncode
+CAN_MOUNT = os.geteuid() == 0 and succeeds(
+    "unshare", "-m", "mount", "-t", "tmpfs", "none", "/sys/bus/event_source/devices")
 
 
 @unittest.skipUnless(CAN_MOUNT and len(CORES) > 1, "needs a mount namespace and two CPUs")

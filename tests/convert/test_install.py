@@ -1,17 +1,15 @@
 """pmudb import --install, and how the programs find what it adds."""
 import os
-import subprocess
 import tarfile
 import unittest
 from pathlib import Path
 
 from conversions import ConversionCase, contents
-from support import SOURCE, main, program
+from support import SOURCE, main, needs_root, program, succeeds
 
 ZEN = "processor\t: 0\nvendor_id\t: AuthenticAMD\ncpu family\t: 26\nmodel\t\t: 2\n"
-CAN_MOUNT = os.geteuid() == 0 and not subprocess.run(
-    ["sh", "-c", "unshare -m mount --bind /proc/version /proc/cpuinfo"],
-    capture_output=True).returncode
+CAN_MOUNT = os.geteuid() == 0 and succeeds(
+    "unshare", "-m", "mount", "--bind", "/proc/version", "/proc/cpuinfo")
 
 
 class Install(ConversionCase):
@@ -85,7 +83,7 @@ class Install(ConversionCase):
                       self.run_here("pmudb", "import", "--install", "--user", bad, status=1))
         self.assertEqual(contents(self.scratch), before)
 
-    @unittest.skipUnless(os.geteuid() == 0, "needs root")
+    @needs_root
     def test_root_reads_no_directory_of_another_user(self) -> None:
         self.run_here("pmudb", "import", "--install", "--user", self.linux)
         for directory in (self.scratch / "data", self.user, self.user / "x86/older"):

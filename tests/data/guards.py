@@ -8,7 +8,6 @@ sources. After a deliberate change to events/, build, rewrite the tables with
 and check each line of `git diff` against the CPU's manual. detection.tsv is edited directly,
 and mips-raw.tsv comes from test_linux.py.
 """
-import csv
 import functools
 import json
 import os
@@ -19,7 +18,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from support import SOURCE, program
+from support import SOURCE, program, read_tsv
 
 GUARDS = Path(__file__).resolve().parent / "guards"
 # The mutation test names a corrupted copy, which is then read in place of the built-in tables.
@@ -34,8 +33,7 @@ Cells = dict[str, object]
 
 @functools.cache
 def read(table: str) -> list[Row]:
-    with open(GUARDS / f"{table}.tsv", newline="") as stream:
-        return list(csv.DictReader(stream, delimiter="\t", quoting=csv.QUOTE_NONE))
+    return read_tsv(GUARDS / f"{table}.tsv")
 
 
 def of_cpu(table: str, cpu: str) -> list[Row]:

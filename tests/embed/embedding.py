@@ -1,8 +1,6 @@
 """What the tests of other people's builds share."""
 import os
 import shutil
-import unittest
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -20,11 +18,6 @@ HOSTILE_TEXT = b'"quoted" \\ %s %n */ /* ??/ ??= ???/ <b> \xff\xfe7 \x01 ends wi
 # What a surrounding "make" or "meson install" exports must not steer the builds below.
 for variable in ["MAKEFLAGS", "DESTDIR"]:
     os.environ.pop(variable, None)
-
-
-def needs(*programs: str) -> Callable[[Any], Any]:
-    missing = [name for name in programs if not shutil.which(name)]
-    return unittest.skipIf(missing, f"not installed: {', '.join(missing)}")
 
 
 def event(name: str, code: int = 1, counters: str = "0,1") -> str:

@@ -8,8 +8,8 @@ import time
 import unittest
 from pathlib import Path
 
-from embedding import HERE, BuildCase, event, needs
-from support import SOURCE, main
+from embedding import HERE, BuildCase, event
+from support import SOURCE, main, needs
 
 MIPS_GCC = "mips-linux-gnu-gcc"
 QEMU_MIPS = ["qemu-mips", "-cpu", "74Kf"]

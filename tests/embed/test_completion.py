@@ -1,8 +1,8 @@
 """Bash completion."""
 import os
 
-from embedding import event, needs
-from support import Case, SOURCE, main, program
+from embedding import event
+from support import Case, SOURCE, main, needs, program
 
 SCRIPT = """
 source "$1"

@@ -6,9 +6,8 @@ import shutil
 import signal
 from pathlib import Path
 
-from embedding import (EVENTS, HOSTILE_NAMES, HOSTILE_TEXT, LANGUAGES, STRICT, event,
-                       hostile_events, needs)
-from support import SHARED, SOURCE, Case, main, needs_shared
+from embedding import EVENTS, HOSTILE_NAMES, HOSTILE_TEXT, LANGUAGES, STRICT, event, hostile_events
+from support import SHARED, SOURCE, Case, main, needs, needs_shared
 
 FORMATS = [["--format", "c"], ["--format", "header"], ["--format", "papi-map", "-c", "power6"]]
 

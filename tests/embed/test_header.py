@@ -2,8 +2,8 @@
 import os
 import re
 
-from embedding import EVENTS, HOSTILE_NAMES, LANGUAGES, STRICT, event, hostile_events, needs
-from support import SHARED, Case, main, needs_shared
+from embedding import EVENTS, HOSTILE_NAMES, LANGUAGES, STRICT, event, hostile_events
+from support import SHARED, Case, main, needs, needs_shared
 
 
 @needs("cc", "c++")

@@ -6,8 +6,8 @@ import shutil
 import unittest
 from pathlib import Path
 
-from embedding import BuildCase, copy_source, needs
-from support import main, program
+from embedding import BuildCase, copy_source
+from support import main, needs, program
 
 SPIN = """
 __attribute__((noinline)) void spin(void) { for (volatile long i = 0; i < 400000000; i++); }

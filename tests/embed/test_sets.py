@@ -2,8 +2,8 @@
 import re
 from pathlib import Path
 
-from embedding import EVENTS, HERE, LANGUAGES, STRICT, needs
-from support import SOURCE, Case, main
+from embedding import EVENTS, HERE, LANGUAGES, STRICT
+from support import SOURCE, Case, main, needs
 
 CLASH = "hot=PM_0INST_FETCH,PM_DFU_BACK2BACK"
 

@@ -3,8 +3,8 @@ import shutil
 import struct
 from pathlib import Path
 
-from embedding import EVENTS, HERE, BuildCase, needs
-from support import SOURCE, main
+from embedding import EVENTS, HERE, BuildCase
+from support import SOURCE, main, needs
 
 MIPS = ["qemu-mips", "-cpu", "74Kf"]
 BIG_ENDIAN, LITTLE_ENDIAN = 2, 1

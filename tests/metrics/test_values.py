@@ -5,11 +5,10 @@ import random
 import re
 import shutil
 import struct
-import unittest
 from pathlib import Path
 
 from formulas import NoValue, Tree, evaluate, parse, random_formula
-from support import BUILD, SHARED, SOURCE, Case, facts, main
+from support import BUILD, SHARED, SOURCE, Case, facts, main, needs
 
 HERE = SOURCE / "tests/metrics"
 EVENTS = SOURCE / "events"
@@ -17,11 +16,6 @@ HEXAGON = ["clang", "--target=hexagon-unknown-linux-musl", "-mv66", "-ffreestand
            "-nostdlibinc", "-nostdlib", "-fuse-ld=lld", HERE / "hexagon_arithmetic.c",
            SOURCE / "tests/embed/portable/hexagon_runtime.c"]
 DEFINITION = re.compile(r"(?:metric|define) name:(\S+)(.*?) = (.*?)(?: : .*)?$")
-
-
-def needs(*programs: str) -> None:
-    if missing := [name for name in programs if not shutil.which(name)]:
-        raise unittest.SkipTest(f"not installed: {', '.join(missing)}")
 
 
 def lines_of(path: Path) -> list[str]:
@@ -120,8 +114,8 @@ class Values(Case):
 
 
 class Native(Values):
+    @needs("cc")
     def test_values(self) -> None:
-        needs("cc")
         self.check(["cc"])
 
     def test_the_text_of_each_formula_compiles_to_the_same(self) -> None:
@@ -129,16 +123,16 @@ class Native(Values):
 
 
 class Targets(Values):
+    @needs("mips-linux-gnu-gcc", "qemu-mips")
     def test_big_endian_mips(self) -> None:
-        needs("mips-linux-gnu-gcc", "qemu-mips")
         self.check(["mips-linux-gnu-gcc", "-march=74kc"], "qemu-mips", "-cpu", "74Kf")
 
+    @needs("powerpc64-linux-gnu-gcc", "qemu-ppc64")
     def test_big_endian_ppc64(self) -> None:
-        needs("powerpc64-linux-gnu-gcc", "qemu-ppc64")
         self.check(["powerpc64-linux-gnu-gcc", "-mcpu=power6"], "qemu-ppc64", "-cpu", "power7")
 
+    @needs("clang", "ld.lld", "qemu-hexagon")
     def test_freestanding_hexagon(self) -> None:
-        needs("clang", "ld.lld", "qemu-hexagon")
         self.check(HEXAGON, "qemu-hexagon")
 
 
