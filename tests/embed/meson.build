@@ -6,7 +6,7 @@ if json_dep.found()
   test('embed_sets', python, args: files('test_sets.py'), env: test_env,
     depends: [pmudb_gen, pmudb_exe], timeout: 300)
   test('embed_completion', python, args: files('test_completion.py'), env: test_env,
-    depends: [pmudb_gen, pmudb_exe, ophelp_exe], timeout: 300)
+    depends: [pmudb_gen, pmudb_exe, ophelp_exe, have_agent ? pmud_agent : []], timeout: 300)
 endif
 
 test('embed_qurt', executable('test_qurt', 'qurt/test_qurt.c', '../../docs/examples/qurt/measure.c',
