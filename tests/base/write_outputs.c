@@ -1,5 +1,4 @@
-/* write_outputs INPUT OUTPUT...: write "new" to each output, and commit once standard input ends.
- */
+/* write_outputs INPUT OUTPUT...: write "new" to each output, and commit when stdin ends. */
 #include <stdlib.h>
 
 #include "leftover.h"

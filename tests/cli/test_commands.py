@@ -218,15 +218,8 @@ class Commands(Case):
         self.assertEqual(len(self.names("decode", "power6", "MMCR1=0x0090000f40404040")), 4)
         for operand, status in (("0x3ff", 1), ("PerfCtl0=0xfef", 1), ("MMCR1=1", 1), ("6f", 2)):
             self.tool("pmudb", "decode", "-c", "34K", operand, status=status)
-        self.assertIn(
-            "can mean",
-            self.tool(
-                "pmudb",
-                "check",
-                "-c",
-                "r10000",
-                "0x1",
-                status=1).stderr)
+        self.assertIn("can mean",
+                      self.tool("pmudb", "check", "-c", "r10000", "0x1", status=1).stderr)
 
     def test_decoding_takes_what_check_prints(self) -> None:
         group = self.check("34K", "DTLB_MISSES:::0:1", "CYCLES:::1:0")["perf"]
@@ -304,10 +297,8 @@ class Commands(Case):
 
     def test_the_environment_names_the_directory(self) -> None:
         self.write("soc/dsp/events", "event:0x1 counters:0 name:A : a\n")
-        done = self.tool(
-            "pmudb", "cpus", env=os.environ | {
-                "OPROFILE_EVENTS_DIR": str(
-                    self.scratch)})
+        done = self.tool("pmudb", "cpus",
+                         env=os.environ | {"OPROFILE_EVENTS_DIR": str(self.scratch)})
         self.assertIn("soc/dsp", done.stdout)
 
 

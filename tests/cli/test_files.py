@@ -78,9 +78,7 @@ class Files(Case):
             self.write(f"soc/cpu/{name}", content)
 
     def make_with(self, files: Mapping[str, str | bytes]) -> None:
-        self.make(events=GOOD)
-        for name, content in files.items():
-            self.write(f"soc/cpu/{name}", content)
+        self.make(**{"events": GOOD} | dict(files))
 
     def ask(self, *args: str, status: int = 0) -> Any:
         return self.tool_json("pmudb", *args, "--events-dir", self.scratch, "-c", "soc/cpu",
@@ -153,10 +151,8 @@ class Files(Case):
         self.assertIn("syntax", [finding[0] for finding in self.findings(1)])
 
     def test_each_diagnostic_has_a_fixture_and_a_manual_entry(self) -> None:
-        catalogue = dict(
-            re.findall(
-                r'"([\w-]+)", (\w+)',
-                (SOURCE / "gen/load/diagnostics.def").read_text()))
+        catalogue = dict(re.findall(r'"([\w-]+)", (\w+)',
+                                    (SOURCE / "gen/load/diagnostics.def").read_text()))
         manual = re.findall(r"(?m)^\| `([\w-]+)`", (SOURCE / "docs/diagnostics.md").read_text())
         self.assertCountEqual(manual, catalogue)
         self.assertCountEqual([*DIAGNOSTICS, "unreadable"], catalogue)
@@ -175,12 +171,8 @@ class Files(Case):
     def test_one_run_shows_every_error_with_a_caret(self) -> None:
         self.make(events="event:0x1 minimum:1,000 name:A : x\n" + GOOD + "\tevent:0x2 : y\nstray\n")
         path = self.scratch / "soc/cpu/events"
-        lines = self.tool(
-            "pmudb",
-            "list",
-            "--events-dir",
-            self.scratch,
-            status=1).stderr.splitlines()
+        lines = self.tool("pmudb", "list", "--events-dir", self.scratch,
+                          status=1).stderr.splitlines()
         self.assertEqual(lines[:6], [
             f"{path}:1:19: error: '1,000' is not a decimal number; write digits only [bad-number]",
             "event:0x1 minimum:1,000 name:A : x", " " * 18 + "^",
@@ -269,12 +261,8 @@ class Files(Case):
                          ("0xfedcba9876543210", [0, 1, 2, 3, 40]))
         self.assertEqual(len(event["unit_masks"]["entries"]), 100)
         self.assertEqual((plain["code"], plain["description"]), ("0x10", ""))
-        self.assertEqual(
-            self.ask(
-                "check",
-                "--avoid=0,1,2,3",
-                "A::99")["events"][0]["counters"],
-            [40])
+        run = self.ask("check", "--avoid=0,1,2,3", "A::99")
+        self.assertEqual(run["events"][0]["counters"], [40])
 
     def test_odd_text_stays_text(self) -> None:
         names = ["W(0)", "a-b", "a_b", "A.B", "1_BIT", "x<y"]
@@ -340,14 +328,8 @@ class Files(Case):
         for level in range(15):
             self.write(f"soc/level{level}/events", f"include:soc/level{level + 1}\n" * 10)
         self.write("soc/level15/events", GOOD)
-        done = self.tool(
-            "pmudb",
-            "list",
-            "--events-dir",
-            self.scratch,
-            "-c",
-            "soc/level0",
-            status=1)
+        done = self.tool("pmudb", "list", "--events-dir", self.scratch, "-c", "soc/level0",
+                         status=1)
         self.assertIn("[limit]", done.stderr)
 
     def test_an_include_may_reach_another_place(self) -> None:
@@ -364,12 +346,8 @@ class Files(Case):
         self.write("soc/base/traits", "alias name:ALIAS of:A\n")
         self.make(events="include:soc/base # shared\n")
         for place in ("", "soc", "soc/cpu", "soc/cpu/", "soc/cpu/events"):
-            found = self.tool_json(
-                "pmudb",
-                "show",
-                "ALIAS",
-                "--events-dir",
-                f"{self.scratch}/{place}")
+            found = self.tool_json("pmudb", "show", "ALIAS", "--events-dir",
+                                   f"{self.scratch}/{place}")
             self.assertEqual(found[0]["name"], "A")
         loose = self.write("pasted.txt", "event:0x406 counters:1 name:A : x\n")
         for cpu in ("mips/34K", "MIPS/34k", "34k"):

@@ -8,8 +8,10 @@ from support import BUILD, SOURCE, Case
 
 HERE = SOURCE / "tests/embed"
 EVENTS = SOURCE / "events"
-STRICT = ["-Wall", "-Wextra", "-Werror", "-pedantic", "-Wtrigraphs", f"-I{SOURCE}/lib/include"]
+WARNINGS = ["-Wall", "-Wextra", "-Werror", "-pedantic", "-Wtrigraphs"]
+STRICT = [*WARNINGS, f"-I{SOURCE}/lib/include"]
 LANGUAGES = [["cc", "-xc", "-std=c99"], ["c++", "-xc++", "-std=c++11"]]
+QEMU_MIPS = ["qemu-mips", "-cpu", "74Kf"]
 
 HOSTILE_NAMES = [b"A(B", b"A-B", b"A.B", b"A_B", b"a_b", b"A_B_2", b"A_B_COUNTERS", b"1ST", b"(",
                  b'Q"\\', b"T??/", b"S*/", b"%s%n", b"caf\xe9", b"DEFINED", b"EVENT_COUNT"]

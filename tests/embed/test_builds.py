@@ -8,11 +8,10 @@ import time
 import unittest
 from pathlib import Path
 
-from embedding import HERE, BuildCase, event
+from embedding import HERE, QEMU_MIPS, BuildCase, event
 from support import SOURCE, main, needs
 
 MIPS_GCC = "mips-linux-gnu-gcc"
-QEMU_MIPS = ["qemu-mips", "-cpu", "74Kf"]
 
 
 @needs("meson", "cc", "pkg-config")

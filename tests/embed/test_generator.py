@@ -195,10 +195,10 @@ class PapiMap(GeneratorCase):
         self.write("perfctr-ppc64.h", "#define PAPI_MAX_NATIVE_EVENTS 1024\n"
                    "typedef struct { const char *name; int index; } PPC64_native_map_t;\n")
         self.generate("--format=papi-map", self.write("x/odd/events", hostile_events()))
-        main = self.write("main.c", '#include <stdio.h>\n#include "tables.c"\nint main(void) {'
-                          "for (int i = 0; native_name_map[i].name; i++)"
-                          "puts(native_name_map[i].name); }\n")
-        self.call(*LANGUAGES[0], *STRICT, main, "-o", self.scratch / "names")
+        source = self.write("main.c", '#include <stdio.h>\n#include "tables.c"\nint main(void) {'
+                            "for (int i = 0; native_name_map[i].name; i++)"
+                            "puts(native_name_map[i].name); }\n")
+        self.call(*LANGUAGES[0], *STRICT, source, "-o", self.scratch / "names")
         self.assertEqual(os.fsencode(self.call(self.scratch / "names").stdout).split(),
                          HOSTILE_NAMES)
 

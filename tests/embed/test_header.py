@@ -2,7 +2,7 @@
 import os
 import re
 
-from embedding import EVENTS, HOSTILE_NAMES, LANGUAGES, STRICT, event, hostile_events
+from embedding import EVENTS, HOSTILE_NAMES, LANGUAGES, STRICT, WARNINGS, event, hostile_events
 from support import SHARED, Case, main, needs, needs_shared
 
 
@@ -13,7 +13,7 @@ class Header(Case):
         header = self.scratch / name
         self.tool("pmudb-gen", "--format=header", "-o", header, *args)
         for compiler in LANGUAGES:
-            self.call(*compiler, *STRICT[:-1], "-c", header, "-o", os.devnull)
+            self.call(*compiler, *WARNINGS, "-c", header, "-o", os.devnull)
         pairs = re.findall(r"^#define (\w+) (\d\w*?)U?$", header.read_text(), re.M)
         self.assertEqual(len(pairs), len(dict(pairs)), "a macro is defined twice")
         return {macro: int(value, 0) for macro, value in pairs}
@@ -69,7 +69,7 @@ class Header(Case):
     def test_headers_go_together_and_list_their_events(self) -> None:
         self.constants(self.write("x/y/events", hostile_events()), name="odd.h")
         self.constants("-c", "34K", EVENTS, name="34k.h")
-        main = self.write("main.c", r"""
+        source = self.write("main.c", r"""
             #include <pmudb.h>
             #include <stdio.h>
             #include "odd.h"
@@ -83,7 +83,7 @@ class Header(Case):
             int main(void) { list(pmudb_x_y_events); list(pmudb_mips_34k_events); return 0; }
         """)
         for compiler in LANGUAGES:
-            self.call(*compiler, *STRICT, main, "-o", self.scratch / "list")
+            self.call(*compiler, *STRICT, source, "-o", self.scratch / "list")
             lines = os.fsencode(self.call(self.scratch / "list").stdout).split()
             self.assertEqual(lines[:len(HOSTILE_NAMES)], [
                 b"%s,%x,3,-1,0" % (name, code) for code, name in enumerate(HOSTILE_NAMES, 1)])
@@ -91,7 +91,7 @@ class Header(Case):
 
     @needs_shared
     def test_oprofiles_tree_with_its_unit_masks(self) -> None:
-        tree = next((SHARED / "corpus/oprofile").rglob("x86-64")).parent
+        tree = SHARED / "corpus/oprofile"
         found = self.constants("-c", "i386/skylake", "-c", "ppc64/power6", "-c", "family10", tree)
         self.assertEqual(found["PMUDB_I386_SKYLAKE_LD_BLOCKS_STORE_FORWARD_UNIT_MASK"], 2)
         self.assertEqual(found["PMUDB_I386_SKYLAKE_LD_BLOCKS_STORE_FORWARD_PERF_CONFIG"], 0x203)

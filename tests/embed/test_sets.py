@@ -2,7 +2,7 @@
 import re
 from pathlib import Path
 
-from embedding import EVENTS, HERE, LANGUAGES, STRICT
+from embedding import EVENTS, HERE, LANGUAGES, WARNINGS
 from support import SOURCE, Case, main, needs
 
 CLASH = "hot=PM_0INST_FETCH,PM_DFU_BACK2BACK"
@@ -25,7 +25,7 @@ class Sets(Case):
             + f"v{name}{'[]' if value[0] == '{' else ''} = PMUDB_SET_{name};\n"
             for name, value in pairs)
         for compiler in LANGUAGES:
-            self.call(*compiler, *STRICT[:-1], "-fsyntax-only",
+            self.call(*compiler, *WARNINGS, "-fsyntax-only",
                       self.write("use.c", '#include "sets.h"\n' * 2 + uses))
         return dict(pairs)
 

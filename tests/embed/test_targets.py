@@ -3,10 +3,9 @@ import shutil
 import struct
 from pathlib import Path
 
-from embedding import EVENTS, HERE, BuildCase
+from embedding import EVENTS, HERE, QEMU_MIPS, BuildCase
 from support import SOURCE, main, needs
 
-MIPS = ["qemu-mips", "-cpu", "74Kf"]
 BIG_ENDIAN, LITTLE_ENDIAN = 2, 1
 
 
@@ -51,7 +50,7 @@ class Answers(BuildCase):
 
     @needs("mips-linux-gnu-gcc", "qemu-mips")
     def test_big_endian_mips(self) -> None:
-        self.assert_same("mips", BIG_ENDIAN, 8, *MIPS)
+        self.assert_same("mips", BIG_ENDIAN, 8, *QEMU_MIPS)
 
     @needs("powerpc64-linux-gnu-gcc", "qemu-ppc64")
     def test_big_endian_ppc64(self) -> None:
@@ -70,7 +69,7 @@ class WholeProject(BuildCase):
                                  "-Dc_link_args=-static")
         for path, args in [("tools/ophelp/ophelp", ["-c", "ppc64/power6"]),
                            ("gen/pmudb-gen", ["-o", "-", str(EVENTS)])]:
-            self.assertTrue(self.call(*MIPS, build / path, *args).stdout
+            self.assertTrue(self.call(*QEMU_MIPS, build / path, *args).stdout
                             == self.tool(Path(path).name, *args).stdout, path)
 
     @needs("clang", "ld.lld")

@@ -3,8 +3,7 @@
 #include <string.h>
 
 #include "exercise.h"
-
-#define LENGTH(array) (sizeof(array) / sizeof(*(array)))
+#include "length.h"
 
 void exercise_bytes(const void *bytes, size_t size)
 {

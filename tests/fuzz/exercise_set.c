@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "exercise.h"
+#include "length.h"
 
 #define MAX_MATCHES 4
 
@@ -120,9 +121,9 @@ static void check_plan(const struct set *set, size_t always, bool fits)
 	size_t words = PMUDB_PLAN_WORDS(set->count);
 	struct pmudb_plan plan;
 	/* At the array's end, so that the sanitizer sees an overrun. */
-	enum pmudb_status status = pmudb_plan(
-		set->cpu, set->requests, set->count, always, set->options,
-		workspace + sizeof(workspace) / sizeof(*workspace) - words, words, runs, &plan);
+	enum pmudb_status status =
+		pmudb_plan(set->cpu, set->requests, set->count, always, set->options,
+			   workspace + LENGTH(workspace) - words, words, runs, &plan);
 
 	if (status != PMUDB_OK) {
 		assert(status == PMUDB_ERR_CONFLICT && !fits);

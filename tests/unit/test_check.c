@@ -114,8 +114,7 @@ static void registers_decode_to_their_set(void **state)
 		check_random_round_trip(cpu_named("power6"), &seed);
 }
 
-/* Among the events on bytes 2 and 3, many sets are refused, and the rest have an MMCR1 of their
- * own. */
+/* Many sets of the events on bytes 2 and 3 are refused; the rest have an MMCR1 of their own. */
 static void accepted_power6_sets_are_unambiguous(void **state)
 {
 	const struct pmudb_cpu *cpu = cpu_named("power6");

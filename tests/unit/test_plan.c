@@ -12,8 +12,7 @@ struct problem {
 	struct pmudb_options options;
 };
 
-/* By subsets: the fewest runs for one is a run with its first request, and the best for the rest.
- */
+/* The best plan for a subset is a run with its first request, and the best plan for the rest. */
 static unsigned fewest_runs(const struct problem *problem)
 {
 	static bool fits[1 << MAX_SMALL];
@@ -105,8 +104,7 @@ static void short_plans_equal_brute_force(void **state)
 
 #define MAX_SETS 8
 
-/* The fewest runs for @sets, each of which is bits of @requests; above MAX_SETS if there is none.
- */
+/* Each of @sets has a bit for each of its requests. Returns above MAX_SETS if there is no plan. */
 static unsigned fewest_runs_of_sets(const struct problem *problem, const uint64_t *sets,
 				    size_t count)
 {

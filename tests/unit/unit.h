@@ -11,9 +11,8 @@
 #include <cmocka.h>
 #include <pmudb.h>
 
+#include "../../lib/base/length.h"
 #include "../random.h"
-
-#define LENGTH(array) (sizeof(array) / sizeof(*(array)))
 
 static inline const struct pmudb_cpu *cpu_named(const char *name)
 {
