@@ -129,6 +129,7 @@ class Eval(Case):
                 for event in run["events"])) for i, run in enumerate(plan["runs"])]
             operands = [f"{name}={count}" for name, count in counts.items()]
             read, given = self.rows("-c", cpu, *files), self.rows("-c", cpu, *operands)
+            self.assertTrue(any(row["value"] for row in read), cpu)
             self.assertEqual([row["value"] for row in read], [row["value"] for row in given])
 
     def test_pmucounts_json(self) -> None:

@@ -229,8 +229,9 @@ class Linux61(LinuxCase):
                 except NoValue:
                     self.assertIsNone(values[name])
                     continue
-                self.assertTrue(math.isclose(values[name] or 0, wanted, rel_tol=1e-9),
-                                (cpu.name, name, values[name], wanted))
+                found = values[name]
+                self.assertTrue(found is not None and math.isclose(found, wanted, rel_tol=1e-9),
+                                (cpu.name, name, found, wanted))
 
     def test_metrics_equal_perf_s(self) -> None:
         tree = self.run_import(self.source / "arch/x86", "tree")

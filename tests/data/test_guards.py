@@ -63,9 +63,10 @@ class Guards(Case):
                              expected, (cpu, name))
 
     def test_power6_further_codes_decode(self) -> None:
-        for row in guards.read("events"):
-            traits = guards.pairs(row["traits"])
-            for code in filter(None, traits.get("other_codes", "").split(",")):
+        rows = [row for row in guards.read("events") if "other_codes" in row["traits"]]
+        self.assertTrue(rows)
+        for row in rows:
+            for code in guards.pairs(row["traits"])["other_codes"].split(","):
                 self.assertIn(f"'{row['name']}'", str(pmudb("decode", "-c", row["cpu"], code)))
 
     def test_power6_says_nothing_of_power7s_speculative_counts(self) -> None:
