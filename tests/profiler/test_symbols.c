@@ -4,11 +4,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "../random.h"
 #include "heap.h"
 #include "names/elf_functions.h"
 #include "names/kallsyms.h"
 #include "names/perf_map.h"
 #include "scratch.h"
+#include "streams/kallsyms_copy.h"
 
 static const char *name_of(const struct symbol_table *table, const struct symbol *symbol)
 {
@@ -81,6 +83,115 @@ static void kallsyms_gives_every_function_and_reads_no_further_than_needed(void 
 	assert_false(kallsyms_covers(&kallsyms, 0x1c80));
 	assert_false(kallsyms_covers(&kallsyms, 0x2000));
 	kallsyms_close(&kallsyms);
+}
+
+enum { MOST_LINES = 60, CODE_START = 0x1000 };
+
+/* A saved kallsyms, and its functions from _stext to _etext. */
+struct saved_kallsyms {
+	char text[(MOST_LINES + 5) * 2 * KALLSYMS_NAME_SIZE];
+	size_t size;
+	struct listed_function functions[MOST_LINES];
+};
+
+static void make_kallsyms(struct saved_kallsyms *saved, uint64_t *seed)
+{
+	struct listed_function *last = saved->functions;
+	char *at = stpcpy(saved->text, "0 A per_cpu_thing\n1000 T _text\n1000 T _stext\n");
+	unsigned address = CODE_START;
+
+	*last = (struct listed_function){ .start = address, .name = "_stext" };
+	for (int left = (int)random_below(seed, MOST_LINES); left; left--) {
+		const char kind = "tTwWrdA"[random_below(seed, 7)];
+		const char first = random_below(seed, 8) ? 'f' : '$';
+		const int digits = random_below(seed, 8) ? 1 : KALLSYMS_NAME_SIZE - 2;
+		char name[2 * KALLSYMS_NAME_SIZE];
+
+		address += random_below(seed, 3);
+		sprintf(name, "%c%0*d", first, digits, left);
+		at += sprintf(at, "%x %c %s\n", address, kind, name);
+		if (strchr("tTwW", kind) && first != '$' && address > last->start) {
+			last->end = address;
+			(++last)->start = address;
+			memcpy(last->name, name, sizeof(last->name));
+		}
+	}
+	last->end = address + 1;
+	at += sprintf(at, "%x T _etext\n10 t in_module\t[module]", address + 1);
+	saved->size = (size_t)(at - saved->text);
+}
+
+static bool open_copy(struct kallsyms_copy *copy, const struct saved_kallsyms *saved)
+{
+	unlink("kallsyms");
+	scratch_append("kallsyms", saved->text, saved->size);
+	return kallsyms_copy_open(copy, "kallsyms");
+}
+
+static void a_saved_kallsyms_names_each_address_as_a_scan_does(void **state)
+{
+	static struct saved_kallsyms saved;
+	uint64_t seed = 1;
+
+	(void)state;
+	for (int round = 0; round < 300; round++) {
+		const struct listed_function *expected = saved.functions;
+		struct kallsyms_copy copy = { 0 };
+		struct listed_function found;
+
+		make_kallsyms(&saved, &seed);
+		assert_true(open_copy(&copy, &saved));
+		for (uint64_t address = CODE_START; address < copy.end; address++) {
+			expected += address == expected->end;
+			kallsyms_copy_find(&copy, address, &found);
+			assert_string_equal(found.name, expected->name);
+			assert_int_equal(found.start, expected->start);
+			assert_int_equal(found.end, expected->end);
+		}
+		assert_int_equal(copy.end, expected->end);
+		kallsyms_copy_close(&copy);
+	}
+}
+
+static void a_damaged_kallsyms_gives_only_names_that_it_has(void **state)
+{
+	enum { ROUNDS = 2000 };
+	static const char damage[] = "\n\n\r\t [0f9T\xff"; /* And its null. */
+	static struct saved_kallsyms saved;
+	uint64_t seed = 2;
+	int opened = 0;
+
+	(void)state;
+	for (int round = 0; round < ROUNDS; round++) {
+		struct kallsyms_copy copy = { 0 };
+		struct listed_function found;
+
+		make_kallsyms(&saved, &seed);
+		for (int i = 0; i <= round % 16; i++)
+			saved.text[random_below(&seed, (uint32_t)saved.size)] =
+				damage[random_below(&seed, sizeof(damage))];
+		/* Lines that have lost their ends are longer than any that a kernel prints. */
+		for (size_t at = saved.size / 4; round % 5 == 1 && at < saved.size * 3 / 4; at++)
+			if (saved.text[at] == '\n')
+				saved.text[at] = ' ';
+		if (round % 5 == 2)
+			saved.size = random_below(&seed, (uint32_t)saved.size);
+		if (!open_copy(&copy, &saved))
+			continue;
+		opened++;
+		for (int i = 0; i < 20; i++) {
+			const uint32_t offset =
+				random_below(&seed, (uint32_t)(copy.end - copy.start));
+
+			kallsyms_copy_find(&copy, copy.start + offset, &found);
+			assert_in_range(strnlen(found.name, sizeof(found.name)), 0,
+					sizeof(found.name) - 1);
+			assert_non_null(
+				memmem(saved.text, saved.size, found.name, strlen(found.name)));
+		}
+		kallsyms_copy_close(&copy);
+	}
+	assert_in_range(opened, ROUNDS / 2, ROUNDS - 1);
 }
 
 static void a_perf_map_is_followed_as_it_grows(void **state)
@@ -250,6 +361,8 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(searches_agree_with_looking_at_every_symbol),
 		scratch_test(kallsyms_gives_every_function_and_reads_no_further_than_needed),
+		scratch_test(a_saved_kallsyms_names_each_address_as_a_scan_does),
+		scratch_test(a_damaged_kallsyms_gives_only_names_that_it_has),
 		scratch_test(a_perf_map_is_followed_as_it_grows),
 		scratch_test(other_architectures_give_code_addresses),
 		scratch_test(a_power_debug_file_needs_its_programs_descriptors),
