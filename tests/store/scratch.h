@@ -1,6 +1,6 @@
 /* cmocka, and a scratch folder for each test. */
-#ifndef TESTS_PROFILER_SCRATCH_H
-#define TESTS_PROFILER_SCRATCH_H
+#ifndef TESTS_STORE_SCRATCH_H
+#define TESTS_STORE_SCRATCH_H
 
 #include <setjmp.h>
 #include <stdarg.h>

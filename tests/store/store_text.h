@@ -1,6 +1,6 @@
 /* A store's samples as text, to compare with what a test expects. */
-#ifndef TESTS_PROFILER_STORE_TEXT_H
-#define TESTS_PROFILER_STORE_TEXT_H
+#ifndef TESTS_STORE_STORE_TEXT_H
+#define TESTS_STORE_STORE_TEXT_H
 
 /*
  * Require that the store at @path has these counts, a line each, in order:

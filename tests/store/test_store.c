@@ -426,6 +426,7 @@ static void damaged_rows_are_noticed(void **state)
 	}
 	cursor = (struct store_cursor){ (const uint8_t *)"\0\1\0\2\1\0", 6, false };
 	assert_false(store_next_count(&cursor, 1, &(struct store_count){ 0 }));
+	assert_true(cursor.damaged);
 }
 
 int main(void)
