@@ -1,5 +1,6 @@
-"""What the tests of pmud and pmucount share."""
+"""What the tests of pmud, pmud-agent and pmucount share."""
 import os
+import re
 import shutil
 import signal
 import sqlite3
@@ -19,6 +20,7 @@ WORKLOAD = HERE / "workload"
 NOBODY = 40000 + os.getpid() % 20000
 AS_NOBODY: dict[str, Any] = {"user": NOBODY, "group": NOBODY, "extra_groups": []}
 MILLISECOND_CLOCK = "CPU_CLOCK:1000000"
+SPLIT = {"half": 50, "three_tenths": 30, "fifth": 20}  # The shares of "workload split".
 PARANOID = int(Path("/proc/sys/kernel/perf_event_paranoid").read_text())
 IS_ROOT = os.geteuid() == 0
 
@@ -26,6 +28,19 @@ IS_ROOT = os.geteuid() == 0
 def succeeds(*command: str) -> bool:
     return bool(shutil.which(command[0])) and not subprocess.run(
         command, capture_output=True).returncode
+
+
+def is_running(pid: int) -> bool:
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+def short_processes(workload: Path) -> list[object]:
+    """Options and a command, none of whose processes lasts a period, but the last."""
+    script = 'for i in {1..600}; do "$0" spin 0; done; "$0" spin 300; times'
+    return ["-e", "CPU_CLOCK", "-F", 100, "env", "LC_ALL=C", "bash", "-c", script, workload]
 
 
 needs_perf_events = unittest.skipUnless(IS_ROOT or PARANOID <= 2, "perf events are forbidden")
@@ -112,9 +127,27 @@ class ProfilerCase(Case):
             totals[row[key]] += row["samples"]
         return totals
 
+    def folded(self, *args: object) -> str:
+        return self.tool("pmureport", "-d", self.store, "--format", "folded", *args).stdout
+
+    def stacks(self, *args: object) -> Counter[str]:
+        return Counter({stack: int(count) for line in self.folded(*args).splitlines()
+                        for stack, count in [line.rsplit(" ", 1)]})
+
     def assert_mostly(self, name: str, key: str = "symbol") -> None:
         totals = self.samples(key)
         self.assertGreater(totals[name], max(20, 0.7 * totals.total()), totals)
+
+    def assert_true_shares(self, printed: str) -> None:
+        """Of a recording of short_processes(), by the times that they printed."""
+        truth = 100 * 0.3 / sum(map(float, re.findall(r"m([\d.]+)s", printed)))
+        shares = {row["symbol"]: row["percent"] for row in self.report()["rows"]}
+        self.assertAlmostEqual(shares["spin"], truth, delta=10)
+        self.assertGreater(shares["[unsampled]"], 10)
+
+        stacks = self.stacks()
+        spin = sum(count for stack, count in stacks.items() if stack.endswith(";spin"))
+        self.assertAlmostEqual(100 * spin / stacks.total(), truth, delta=10)
 
     def assert_nothing_overflowed(self, report: Any) -> None:
         # Some kernels drop a few samples in ten thousand with room to spare, for perf too.

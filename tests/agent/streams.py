@@ -42,8 +42,3 @@ class StreamCase(ProfilerCase):
     def kernel_functions(self) -> list[str]:
         rows = self.report("--image", "[kernel]")["rows"]
         return [row["symbol"] for row in rows if row["symbol"] and row["symbol"][0] != "["]
-
-    def stacks(self, *args: object) -> Counter[str]:
-        lines = self.tool("pmureport", "-d", self.store, "--format", "folded", *args).stdout
-        return Counter({stack: int(count) for line in lines.splitlines()
-                        for stack, count in [line.rsplit(" ", 1)]})

@@ -10,8 +10,8 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
-from profiling import (MILLISECOND_CLOCK, NOBODY, WORKLOAD, ProfilerCase, needs_perf_events,
-                       needs_root)
+from profiling import (MILLISECOND_CLOCK, NOBODY, WORKLOAD, ProfilerCase, is_running,
+                       needs_perf_events, needs_root)
 from support import main, program
 
 AGENT = [program("pmud-agent"), "-e", MILLISECOND_CLOCK]
@@ -107,39 +107,30 @@ class Output(ProfilerCase):
     def test_a_full_disk_is_reported(self) -> None:
         self.assertIn("No space", self.agent("-o", "/dev/full", "sleep", 600, status=2)[1])
 
-    def start_endless(self, *args: object) -> tuple[subprocess.Popen[str], Path]:
-        """The agent, and its command's folder in /proc."""
+    def start_endless(self, *args: object) -> tuple[subprocess.Popen[str], int]:
+        """The agent, and its command's pid."""
         script = 'echo pid $$; exec "$0" deep 600000'
         agent = self.start(*AGENT, *args, "sh", "-c", script, WORKLOAD)
         assert agent.stderr
         pid = next(line.split()[1] for line in agent.stderr if line.startswith("pid "))
-        return agent, Path("/proc", pid)
-
-    def assert_ends(self, command: Path) -> None:
-        def has_ended() -> bool:
-            try:
-                return ") Z" in (command / "stat").read_text()
-            except OSError:
-                return True
-
-        self.wait_for(has_ended)
+        return agent, int(pid)
 
     def test_a_closed_pipe_ends_it_and_its_command(self) -> None:
-        agent, command = self.start_endless()
+        agent, pid = self.start_endless()
         assert agent.stdout and agent.stderr
         agent.stdout.close()
         self.assertEqual(agent.wait(60), 0)
-        self.assert_ends(command)
+        self.wait_for(lambda: not is_running(pid))
         self.assertEqual(agent.stderr.read(), "")
 
     def test_a_signal_ends_it_while_the_link_stands_still(self) -> None:
-        agent, command = self.start_endless("-g")
+        agent, pid = self.start_endless("-g")
         # 300 ms of deep stacks are more than a pipe holds.
         ticks = 0.3 * os.sysconf("SC_CLK_TCK")
-        self.wait_for(lambda: int((command / "stat").read_text().split()[13]) > ticks)
+        self.wait_for(lambda: int(Path(f"/proc/{pid}/stat").read_text().split()[13]) > ticks)
         agent.send_signal(signal.SIGTERM)
         self.assertEqual(agent.wait(60), 2)
-        self.assert_ends(command)
+        self.wait_for(lambda: not is_running(pid))
 
 
 if __name__ == "__main__":

@@ -1,18 +1,15 @@
 """What pmud and perf make of the agent's streams."""
 import os
-import re
 import signal
 import subprocess
-from pathlib import Path
 from typing import Any
 
-from profiling import (AS_NOBODY, HERE, MILLISECOND_CLOCK, WORKLOAD, needs_other_user,
-                       needs_perf_events, needs_root)
+from profiling import (AS_NOBODY, HERE, MILLISECOND_CLOCK, SPLIT, WORKLOAD, needs_other_user,
+                       needs_perf_events, needs_root, short_processes)
 from streams import StreamCase, needs_perf
 from support import main, program
 
 AGENT = [program("pmud-agent"), "-e", MILLISECOND_CLOCK]
-SPLIT = {"half": 50, "three_tenths": 30, "fifth": 20}
 SYSTEM_CALLS = ["dd", "if=/dev/zero", "of=/dev/null", "bs=8k", "count=300000"]
 
 
@@ -67,7 +64,7 @@ class Profiles(StreamCase):
 
     def test_stacks_pass_through_the_vdso(self) -> None:
         self.profile(*self.agent("-g", WORKLOAD, "vdso", 200))
-        stacks = "\n".join(self.stacks("--image", "[vdso]"))
+        stacks = self.folded("--image", "[vdso]")
         self.assertIn(";main;ask_the_time;", stacks)
         self.assertNotIn("[truncated]", stacks)
 
@@ -93,8 +90,7 @@ class Profiles(StreamCase):
         path = self.copy(HERE / "fixed", "program")
         self.call(*self.agent(path, "spin", 100))
         self.copy(HERE / "other", "program")
-        subprocess.run([program("pmud"), "-d", self.store, "--from", self.stream],
-                       capture_output=True)
+        self.load(self.stream)
         self.assertGreater(self.report()["received"], 50)
         self.assertEqual(self.samples()["other_spin"], 0)
 
@@ -137,23 +133,15 @@ class Profiles(StreamCase):
         self.assertEqual(self.samples()["spin"], 0)
         self.assertGreater(self.samples()["other_spin"], 200)
 
-    def assert_true_shares(self, agent: object, workload: Path, **user: Any) -> None:
-        """At 100 samples a second, none of the script's processes lasts a period, but the last."""
-        script = 'for i in {1..600}; do "$0" spin 0; done; "$0" spin 300; times'
-        printed = self.profile(agent, "-o", self.stream, "-e", "CPU_CLOCK", "-F", 100, "env",
-                               "LC_ALL=C", "bash", "-c", script, workload, **user)
-        truth = 100 * 0.3 / sum(map(float, re.findall(r"m([\d.]+)s", printed)))
-        shares = {row["symbol"]: row["percent"] for row in self.report()["rows"]}
-        self.assertAlmostEqual(shares["spin"], truth, delta=10)
-        self.assertGreater(shares["[unsampled]"], 10)
-
     def test_short_processes_keep_their_share_of_the_time(self) -> None:
-        self.assert_true_shares(program("pmud-agent"), WORKLOAD)
+        self.assert_true_shares(self.profile(program("pmud-agent"), "-o", self.stream,
+                                             *short_processes(WORKLOAD)))
 
     @needs_other_user
     def test_short_processes_keep_their_share_for_an_ordinary_user(self) -> None:
-        self.assert_true_shares(self.open_to_nobody("pmud-agent"), self.copy(WORKLOAD, "workload"),
-                                **AS_NOBODY)
+        command = short_processes(self.copy(WORKLOAD, "workload"))
+        self.assert_true_shares(self.profile(self.open_to_nobody("pmud-agent"), "-o", self.stream,
+                                             *command, **AS_NOBODY))
 
 
 if __name__ == "__main__":

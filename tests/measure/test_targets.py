@@ -8,15 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from counting import CPUS, HERE, PAGES, CountingCase, needs_two_cpus, pages_on
-from profiling import WORKLOAD, needs_perf_events, needs_root
+from profiling import WORKLOAD, is_running, needs_perf_events, needs_root
 from support import main, program
-
-
-def is_running(pid: int) -> bool:
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
-    except OSError:
-        return False
 
 
 @needs_perf_events

@@ -4,40 +4,18 @@ import re
 import resource
 import signal
 from pathlib import Path
-from typing import Any
 
-from profiling import (AS_NOBODY, HERE, WORKLOAD, ProfilerCase, needs_other_user,
-                       needs_perf_events, needs_root)
-from support import SOURCE, main, program
-
-
-def assert_true_shares(case: ProfilerCase, pmud: list[str], workload: Path, **user: Any) -> None:
-    """At 100 samples a second, none of the script's processes lasts a period, but the last."""
-    script = 'for i in {1..600}; do "$0" spin 0; done; "$0" spin 300; times'
-    done = case.call(*pmud, "-d", case.store, "-e", "CPU_CLOCK", "-F", 100, "env", "LC_ALL=C",
-                     "bash", "-c", script, workload, **user)
-    truth = 100 * 0.3 / sum(map(float, re.findall(r"m([\d.]+)s", done.stdout)))
-    case.assertIn("got no sample", done.stderr)
-    shares = {row["symbol"]: row["percent"] for row in case.report()["rows"]}
-    case.assertAlmostEqual(shares["spin"], truth, delta=10)
-    case.assertGreater(shares["[unsampled]"], 10)
-
-    folded = case.tool("pmureport", "-d", case.store, "--format", "folded").stdout
-    lines = [line.rsplit(" ", 1) for line in folded.splitlines()]
-    spin = sum(int(number) for stack, number in lines if stack.endswith(";spin"))
-    case.assertAlmostEqual(100 * spin / sum(int(number) for _, number in lines), truth, delta=10)
+from profiling import (AS_NOBODY, HERE, SPLIT, WORKLOAD, ProfilerCase, needs_other_user,
+                       needs_perf_events, needs_root, short_processes)
+from support import SOURCE, main
 
 
 @needs_perf_events
 class Targets(ProfilerCase):
-    def commonest_stack(self) -> str:
-        lines = self.tool("pmureport", "-d", self.store, "--format", "folded").stdout.splitlines()
-        return max((line.rsplit(" ", 1) for line in lines), key=lambda pair: int(pair[1]))[0]
-
     def test_known_split(self) -> None:
         self.record(WORKLOAD, "split", 1500, event="CPU_CLOCK:250000")
         totals = self.samples()
-        for name, share in ("half", 50), ("three_tenths", 30), ("fifth", 20):
+        for name, share in SPLIT.items():
             self.assertAlmostEqual(100 * totals[name] / totals.total(), share, delta=2)
 
     def test_200_children(self) -> None:
@@ -81,19 +59,21 @@ class Targets(ProfilerCase):
         self.assert_mostly("spin")
 
     def test_short_processes_keep_their_share_of_the_time(self) -> None:
-        assert_true_shares(self, [program("pmud")], WORKLOAD)
+        done = self.tool("pmud", "-d", self.store, *short_processes(WORKLOAD))
+        self.assertIn("got no sample", done.stderr)
+        self.assert_true_shares(done.stdout)
 
     def test_recursion_1000_deep_is_whole(self) -> None:
         self.record("-g", WORKLOAD, "deep", 300)
-        stack = self.commonest_stack()
+        stack = self.stacks().most_common(1)[0][0]
         self.assertTrue(stack.endswith(";main;deep" + ";descend" * 1000 + ";spin"), stack[:200])
         self.assertNotIn("[truncated]", stack)
 
     def test_stacks_pass_through_the_vdso(self) -> None:
         self.record("-g", WORKLOAD, "vdso", 300)
-        rows = self.tool("pmureport", "-d", self.store, "--image", "[vdso]", "--format", "folded")
-        self.assertIn(";main;ask_the_time;", rows.stdout)
-        self.assertNotIn("[truncated]", rows.stdout)
+        stacks = self.folded("--image", "[vdso]")
+        self.assertIn(";main;ask_the_time;", stacks)
+        self.assertNotIn("[truncated]", stacks)
 
     def test_each_process_has_its_cgroup(self) -> None:
         ours = re.search("^0::(.*)", Path("/proc/self/cgroup").read_text(), re.MULTILINE)
@@ -123,7 +103,7 @@ class Targets(ProfilerCase):
 
     def test_call_chains(self) -> None:
         self.record("-g", WORKLOAD, "steady", 200)
-        stack = self.commonest_stack()
+        stack = self.stacks().most_common(1)[0][0]
         self.assertTrue(stack.endswith(";deep_thread" + ";descend" * 18 + ";spin"), stack)
 
     def test_exit_status_is_passed_on(self) -> None:
@@ -242,7 +222,9 @@ class OrdinaryUser(ProfilerCase):
         self.assert_mostly("spin")
 
     def test_short_processes_keep_their_share_of_the_time(self) -> None:
-        assert_true_shares(self, [str(self.command[0])], self.workload, **AS_NOBODY)
+        done = self.call(*self.command, *short_processes(self.workload), **AS_NOBODY)
+        self.assertIn("got no sample", done.stderr)
+        self.assert_true_shares(done.stdout)
 
     def test_attaches_to_their_own_process(self) -> None:
         workload = self.start(self.workload, "spin", 60000, **AS_NOBODY)

@@ -1,6 +1,5 @@
 """Streams and programs of any byte order and word size, made up field by field."""
 import struct
-from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, Sequence
 
@@ -186,8 +185,3 @@ class StreamCase(ProfilerCase):
 
     def named(self) -> dict[str, int]:
         return {name: count for name, count in self.samples().items() if name != "[unknown]"}
-
-    def stacks(self, *options: object) -> Counter[str]:
-        lines = self.tool("pmureport", "-d", self.store, "-f", "folded", *options).stdout
-        return Counter({line.rpartition(" ")[0]: int(line.rpartition(" ")[2])
-                        for line in lines.splitlines()})

@@ -36,18 +36,18 @@ class Native(ProfilerCase):
             self.skipTest(f"it needs {build.compiler}")
         self.call(*build.command(self.scratch / "calls"))
 
-    def stacks(self, pmud: object = None, **options: Any) -> Stacks:
+    def record_calls(self, pmud: object = None, **options: Any) -> Stacks:
         shutil.rmtree(self.store, ignore_errors=True)
         command = self.pmud("-g", "--", self.scratch / "calls", MILLISECONDS, 1000,
                             event=f"{EVENT}:0:0:1")
         self.call(pmud or command[0], *command[1:], **options)
-        return from_folded(self.tool("pmureport", "-d", self.store, "--format", "folded").stdout)
+        return from_folded(self.folded())
 
     def check(self, *builds: Build) -> None:
         for build in builds:
             with self.subTest(str(build)):
                 self.build(build)
-                judge(self, build, self.stacks())
+                judge(self, build, self.record_calls())
 
     def test_each_compiler_level_and_linkage(self) -> None:
         self.check(*matrix("gcc", "clang", share=3))
@@ -64,21 +64,21 @@ class Native(ProfilerCase):
         self.call("objcopy", "--only-keep-debug", "calls", "calls.debug", cwd=self.scratch)
         self.call("objcopy", "--strip-debug", "--add-gnu-debuglink=calls.debug", "calls",
                   cwd=self.scratch)
-        judge(self, "a separate debug file", self.stacks())
+        judge(self, "a separate debug file", self.record_calls())
 
     def test_frame_pointers_alone(self) -> None:
         self.check(Build("clang", f"-O1 -fno-omit-frame-pointer {NO_TABLES}"))
 
     def test_no_caller_is_invented_without_tables_or_frame_pointers(self) -> None:
         self.build(Build("gcc", f"-O2 -fomit-frame-pointer {NO_TABLES}"))
-        stacks = self.stacks()
+        stacks = self.record_calls()
         wrong = {stack: count for stack, count in stacks.items() if not is_possible(stack, 1000)}
         self.assertLess(sum(wrong.values()), stacks.total() / 1000, wrong)
 
     @needs_x86
     def test_32_bit_task(self) -> None:
         self.build(Build("i686-linux-gnu-gcc", "-O2 -static"))
-        stacks = self.stacks()
+        stacks = self.record_calls()
         # glibc's table leaves out a push in this function.
         del stacks[TRUNCATED, "memcpy"]
         judge(self, "a 32-bit task", stacks)
@@ -88,7 +88,7 @@ class Native(ProfilerCase):
         for build in matrix("gcc", "clang", share=20):
             self.build(build)
             os.chmod(self.scratch / "calls", 0o755)
-            stacks = self.stacks(self.open_to_nobody("pmud"), **AS_NOBODY)
+            stacks = self.record_calls(self.open_to_nobody("pmud"), **AS_NOBODY)
             judge(self, f"{build}, as a user", stacks)
 
     def test_a_buffer_that_is_never_written(self) -> None:
@@ -98,13 +98,13 @@ class Native(ProfilerCase):
             int main(void) { reserve(); }""")
         self.call("gcc", "-fno-stack-clash-protection", source, "-o", self.scratch / "buffer")
         self.record("-g", "--", self.scratch / "buffer")
-        stacks = from_folded(self.tool("pmureport", "-d", self.store, "--format", "folded").stdout)
+        stacks = from_folded(self.folded())
         self.assertGreater(whole_share(stacks), 0.8)
 
     def test_a_stack_deeper_than_the_copy_is_marked(self) -> None:
         self.build(Build("gcc", "-O2"))
         self.record("-g", "--", self.scratch / "calls", 500, 20000)
-        stacks = from_folded(self.tool("pmureport", "-d", self.store, "--format", "folded").stdout)
+        stacks = from_folded(self.folded())
         deepest = [stack for stack in stacks if stack[-2:] == ("recurse", "leaf")]
         self.assertEqual({stack[0] for stack in deepest}, {TRUNCATED})
 
