@@ -20,6 +20,8 @@ WORKLOAD = HERE / "workload"
 NOBODY = 40000 + os.getpid() % 20000
 AS_NOBODY: dict[str, Any] = {"user": NOBODY, "group": NOBODY, "extra_groups": []}
 MILLISECOND_CLOCK = "CPU_CLOCK:1000000"
+# Some kernels drop up to 1% of the samples, with room to spare, if the period divides their tick.
+UNEVEN_CLOCK = "CPU_CLOCK:987000"
 SPLIT = {"half": 50, "three_tenths": 30, "fifth": 20}  # The shares of "workload split".
 PARANOID = int(Path("/proc/sys/kernel/perf_event_paranoid").read_text())
 IS_ROOT = os.geteuid() == 0
@@ -93,6 +95,12 @@ class ProfilerCase(Case):
         self.assertEqual(child.returncode, status, messages)
         return messages
 
+    def finish_after_a_batch(self, daemon: subprocess.Popen[str]) -> None:
+        """Keep the workload paused until pmud has caught up with it, however late that is."""
+        batches = self.rows_in("batches")
+        self.wait_for(lambda: self.rows_in("batches") > batches)
+        self.finish(daemon)
+
     def wait_for(self, condition: Callable[[], object]) -> None:
         deadline = time.monotonic() + 60
         while not condition():
@@ -150,7 +158,7 @@ class ProfilerCase(Case):
         self.assertAlmostEqual(100 * spin / stacks.total(), truth, delta=10)
 
     def assert_nothing_overflowed(self, report: Any) -> None:
-        # Some kernels drop a few samples in ten thousand with room to spare, for perf too.
+        """Of a recording whose period is uneven, as UNEVEN_CLOCK's is."""
         self.assertLess(report["lost"], report["received"] / 100)
 
     def copy(self, source: object, name: str) -> Path:

@@ -4,7 +4,7 @@ import sqlite3
 import time
 from contextlib import closing
 
-from profiling import HERE, WORKLOAD, ProfilerCase, needs_perf_events
+from profiling import HERE, UNEVEN_CLOCK, WORKLOAD, ProfilerCase, needs_perf_events
 from support import main
 
 
@@ -34,7 +34,7 @@ class Endurance(ProfilerCase):
 
     def test_a_stalled_store_loses_nothing(self) -> None:
         workload = self.start(WORKLOAD, "steady", 10**7)
-        daemon = self.start_recording("-g", "-p", workload.pid, "--duration", 5)
+        daemon = self.start_recording("-g", "-p", workload.pid, "--duration", 5, event=UNEVEN_CLOCK)
         with closing(sqlite3.connect(self.store / "samples.db")) as other:
             other.execute("BEGIN IMMEDIATE")
             time.sleep(3)
@@ -45,7 +45,7 @@ class Endurance(ProfilerCase):
         script = ("for round in 1 2 3 4 5; do i=0; while [ $i -lt 4000 ]; do /bin/true; "
                   "i=$((i + 1)); done; echo ready; read x; done")
         # A window keeps each new address, whoever it belongs to, so windows must be short.
-        command = self.pmud("--window", 1, "sh", "-c", script, event="CPU_CLOCK:250000")
+        command = self.pmud("--window", 1, "sh", "-c", script, event="CPU_CLOCK:237000")
         gauge = self.scratch / "heap"
         gauge.touch()
         daemon = self.start(HERE / "pmud_with_gauge", *command[1:], cwd=self.scratch)

@@ -65,13 +65,14 @@ class ChangingFiles(ProfilerCase):
             daemon = self.start_recording(path, "wait", 200, path, "spin", 200)
             self.ready(daemon)
             self.copy(HERE / new, "new").replace(path)
-            self.finish(daemon)
+            self.finish_after_a_batch(daemon)
             self.assert_both_programs()
 
     def test_overwritten_between_runs_and_deleted_before_the_report(self) -> None:
-        script = 'for p; do cp "$p" program; ./program spin 200; done; rm program'
+        script = 'read x; for p; do cp "$p" program; ./program spin 200; done; rm program'
         for old, new in PAIRS:
-            self.record("sh", "-c", script, "sh", HERE / old, HERE / new, cwd=self.scratch)
+            self.finish(self.start_recording("sh", "-c", script, "sh", HERE / old, HERE / new,
+                                             cwd=self.scratch))
             self.assert_both_programs()
 
     def test_replaced_before_attaching(self) -> None:
@@ -122,10 +123,12 @@ class ChangingFiles(ProfilerCase):
 
     @needs_namespaces
     def test_a_path_that_means_another_file_in_a_mount_namespace(self) -> None:
+        script = 'mount --bind "$0" "$1" && "$1" wait 300'
         for inside, outside in PAIRS:
             path = self.copy(HERE / outside, "program")
-            self.record("unshare", "-m", "sh", "-c", 'mount --bind "$0" "$1" && "$1" spin 300',
-                        HERE / inside, path)
+            daemon = self.start_recording("unshare", "-m", "sh", "-c", script, HERE / inside, path)
+            self.ready(daemon)
+            self.finish_after_a_batch(daemon)
             self.assert_mostly("spin")
             self.assertNotIn("other_spin", self.samples())
 
@@ -141,7 +144,9 @@ class ChangingFiles(ProfilerCase):
     def test_a_path_that_means_another_file_in_a_chroot(self) -> None:
         path = self.copy(HERE / "other", "program")
         self.copy(HERE / "static", f"jail{path}")
-        self.record("chroot", self.scratch / "jail", path, "spin", 300)
+        daemon = self.start_recording("chroot", self.scratch / "jail", path, "wait", 300)
+        self.ready(daemon)
+        self.finish_after_a_batch(daemon)
         self.assert_mostly("spin")
         self.assertNotIn("other_spin", self.samples())
 

@@ -5,8 +5,8 @@ import resource
 import signal
 from pathlib import Path
 
-from profiling import (AS_NOBODY, HERE, SPLIT, WORKLOAD, ProfilerCase, needs_other_user,
-                       needs_perf_events, needs_root, short_processes)
+from profiling import (AS_NOBODY, HERE, SPLIT, UNEVEN_CLOCK, WORKLOAD, ProfilerCase,
+                       needs_other_user, needs_perf_events, needs_root, short_processes)
 from support import SOURCE, main
 
 
@@ -19,7 +19,7 @@ class Targets(ProfilerCase):
             self.assertAlmostEqual(100 * totals[name] / totals.total(), share, delta=2)
 
     def test_200_children(self) -> None:
-        self.record(WORKLOAD, "children", 200)
+        self.record(WORKLOAD, "children", 200, event=UNEVEN_CLOCK)
         self.assert_mostly("spin")
         report = self.report("--by", "pid")
         self.assertGreaterEqual(len({row["pid"] for row in report["rows"]}), 200)
