@@ -1,7 +1,5 @@
 """Bash completion."""
 import os
-import unittest
-from pathlib import Path
 
 from embedding import event
 from support import Case, SOURCE, main, needs, program
@@ -46,13 +44,10 @@ class Completion(Case):
             "pmudb-ophelp --cpu-type power6 -e PM_BRU": ["PM_BRU_FIN"],
             "pmud-agent -c linux/generic -e CPU_CL": ["CPU_CLOCK"],
             "pmureport --by cg": ["cgroup"],
+            "pmud-agent --callg": ["--callgraph"],
             "pmud -c linux/generic -e CPU_CL": ["CPU_CLOCK"],
         }.items():
             self.assertEqual(self.offers(line), expected, line)
-
-    @unittest.skipUnless(Path(program("pmud-agent")).exists(), "pmud-agent is not built")
-    def test_the_agents_options(self) -> None:
-        self.assertEqual(self.offers("pmud-agent --callg"), ["--callgraph"])
 
     def test_names_from_files_stay_text(self) -> None:
         self.write("my tree/x/y/events", event("A$(true)") + event("A*"))
