@@ -1,7 +1,7 @@
 /*
  * A JIT compiler that writes its map last. Each argument is a step: "1" and "2" put that loop in
- * the one place and run it, "3" maps the place anew and runs briefly, and any other word is a name
- * for the place, which is added to the map.
+ * the one place and run it, "3" maps the place anew and runs briefly, "-" says "ready" and waits
+ * for a line, and any other word is a name for the place, which is added to the map.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,6 +28,13 @@ static char *map_code(char *place)
 		    MAP_PRIVATE | MAP_ANONYMOUS | (place ? MAP_FIXED : 0), -1, 0);
 }
 
+static void pause_for_test(void)
+{
+	puts("ready");
+	fflush(stdout);
+	getchar();
+}
+
 int main(int argc, char **argv)
 {
 	char *code = map_code(NULL);
@@ -35,12 +42,14 @@ int main(int argc, char **argv)
 	char path[64];
 
 	snprintf(path, sizeof(path), "/tmp/perf-%d.map", getpid());
-	puts(path);
+	printf("%s ", path);
 	for (int i = 1; i < argc; i++) {
 		if (*argv[i] == '1' || *argv[i] == '2')
 			run(code, loops[*argv[i] - '1'], 5 * CLOCKS_PER_SEC / 2);
 		else if (*argv[i] == '3')
 			run(map_code(code), loops[1], CLOCKS_PER_SEC / 20);
+		else if (*argv[i] == '-')
+			pause_for_test();
 		else if ((map = map ? map : fopen(path, "w")))
 			fprintf(map, "%p %x %s\n", (void *)code, SIZE, argv[i]);
 	}

@@ -133,13 +133,20 @@ class LateMaps(ProfilerCase, NamesCase):
 
     @needs_x86
     def test_an_address_with_two_names_gets_neither(self) -> None:
-        totals = self.generate("1", "one", "other")
-        self.assertLess(totals["one"] + totals["other"], 20, totals)
+        # Samples that pmud has yet to take when the map appears would get its newest name.
+        daemon = self.start_recording(GENERATOR, "1", "-", "one", "other")
+        path, = self.ready(daemon)
+        self.finish_after_a_batch(daemon)
+        Path(path).unlink()
+        totals = self.samples()
+        self.assert_mostly("[unknown]")
+        self.assertEqual(totals["one"] + totals["other"], 0, totals)
 
     @needs_x86
     def test_memory_that_is_mapped_anew_just_before_the_end(self) -> None:
         totals = self.generate("1", "3", "third")
-        self.assertLess(totals["third"], 0.05 * totals.total())
+        # Its own 50 ms, and the 100 ms that samples may wait to be taken, are 6%.
+        self.assertLess(totals["third"], 0.1 * totals.total())
 
     def test_java(self) -> None:
         self.need("javac", "java")
