@@ -12,7 +12,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, Callable
 
-from support import BUILD, Case, program
+from support import BUILD, Case, program, succeeds
 
 HERE = BUILD / "tests" / "profiler"
 WORKLOAD = HERE / "workload"
@@ -25,11 +25,6 @@ UNEVEN_CLOCK = "CPU_CLOCK:987000"
 SPLIT = {"half": 50, "three_tenths": 30, "fifth": 20}  # The shares of "workload split".
 PARANOID = int(Path("/proc/sys/kernel/perf_event_paranoid").read_text())
 IS_ROOT = os.geteuid() == 0
-
-
-def succeeds(*command: str) -> bool:
-    return bool(shutil.which(command[0])) and not subprocess.run(
-        command, capture_output=True).returncode
 
 
 def is_running(pid: int) -> bool:
@@ -46,7 +41,6 @@ def short_processes(workload: Path) -> list[object]:
 
 
 needs_perf_events = unittest.skipUnless(IS_ROOT or PARANOID <= 2, "perf events are forbidden")
-needs_root = unittest.skipUnless(IS_ROOT, "it needs root")
 needs_other_user = unittest.skipUnless(
     IS_ROOT and PARANOID == 2, "it needs root, and kernel.perf_event_paranoid at 2")
 needs_namespaces = unittest.skipUnless(succeeds("unshare", "-m", "true"),

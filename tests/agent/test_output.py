@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from profiling import (MILLISECOND_CLOCK, NOBODY, WORKLOAD, ProfilerCase, is_running,
-                       needs_perf_events, needs_root)
-from support import main, program
+                       needs_perf_events)
+from support import main, needs_root, program
 
 AGENT = [program("pmud-agent"), "-e", MILLISECOND_CLOCK]
 OPENING = struct.pack("=QQ", int.from_bytes(b"PERFILE2", "little"), 16)

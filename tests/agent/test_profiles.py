@@ -5,9 +5,9 @@ import subprocess
 from typing import Any
 
 from profiling import (AS_NOBODY, HERE, MILLISECOND_CLOCK, SPLIT, WORKLOAD, needs_other_user,
-                       needs_perf_events, needs_root, short_processes)
+                       needs_perf_events, short_processes)
 from streams import StreamCase, needs_perf
-from support import main, program
+from support import main, needs_root, program
 
 AGENT = [program("pmud-agent"), "-e", MILLISECOND_CLOCK]
 SYSTEM_CALLS = ["dd", "if=/dev/zero", "of=/dev/null", "bs=8k", "count=300000"]

@@ -3,12 +3,10 @@ import re
 import shutil
 import struct
 import subprocess
-import unittest
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from support import SOURCE, Case, main, program
+from support import SOURCE, Case, main, needs, program
 
 RIG = SOURCE / "tests/firmware/rig"
 EXAMPLES = SOURCE / "docs/examples"
@@ -25,11 +23,6 @@ SHARES = {"fifty": 50, "thirty": 30, "twenty": 20}
 ROUNDS = 2
 CYCLES, NANOSECONDS = 8, 9  # The clocks' numbers, after the counters'.
 CLOCKS = {"#cycles": CYCLES, "CPU_CLOCK": NANOSECONDS}
-
-
-def needs(*programs: str) -> Callable[[Any], Any]:
-    missing = [name for name in programs if not shutil.which(name)]
-    return unittest.skipIf(missing, f"not installed: {', '.join(missing)}")
 
 
 def rate(function: str, counter: int) -> int:

@@ -4,8 +4,8 @@ import unittest
 from pathlib import Path
 
 from counting import CPUS, PAGES, CountingCase, needs_two_cpus, pages_on
-from profiling import needs_perf_events, needs_root
-from support import main
+from profiling import needs_perf_events
+from support import main, needs_root
 
 MIPS = ["-c", "mips/24K", "--force-cpu"]
 

@@ -5,8 +5,8 @@ import os
 import shutil
 
 from counting import HERE, PAGES, CountingCase
-from profiling import AS_NOBODY, needs_other_user, needs_perf_events, needs_root
-from support import main
+from profiling import AS_NOBODY, needs_other_user, needs_perf_events
+from support import main, needs_root
 
 METRICS = """\
 input name:lanes

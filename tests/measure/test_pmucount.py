@@ -2,13 +2,12 @@
 import csv
 import json
 import os
-import shutil
 import statistics
 import unittest
 
-from counting import (CPUS, HERE, PAGES, CountingCase, by_name, needs_two_cpus, pages_on)
-from profiling import AS_NOBODY, WORKLOAD, needs_other_user, needs_perf_events, needs_root, succeeds
-from support import main, program
+from counting import CPUS, HERE, PAGES, CountingCase, by_name, needs_two_cpus, pages_on
+from profiling import AS_NOBODY, WORKLOAD, needs_other_user, needs_perf_events
+from support import main, needs, needs_root, program, succeeds
 
 THREE_RUNS = ["-c", "mips/34K", "--force-cpu", "-e", "ITLB_ACCESSES DTLB_ACCESSES ICACHE_ACCESSES"]
 
@@ -176,7 +175,7 @@ class Counting(CountingCase):
         self.finish(counter)
         self.assertEqual(list(self.scratch.iterdir()), [path])
 
-    @unittest.skipUnless(shutil.which("promtool"), "promtool is absent")
+    @needs("promtool")
     def test_promtool_accepts_the_metrics(self) -> None:
         text = self.tool("pmucount", "-e", "FAULTS,FAULTS:0:0:0:1,CPU_CLOCK", "--format",
                          "prometheus", "-o-", "true").stdout

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from counting import CPUS, HERE, PAGES, CountingCase, needs_two_cpus, pages_on
-from profiling import WORKLOAD, is_running, needs_perf_events, needs_root
-from support import main, program
+from profiling import WORKLOAD, is_running, needs_perf_events
+from support import main, needs_root, program
 
 
 @needs_perf_events

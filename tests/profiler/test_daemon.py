@@ -2,15 +2,12 @@
 import configparser
 import os
 import shlex
-import shutil
 import signal
 import sqlite3
-import unittest
 from contextlib import closing
 
-from profiling import (NOBODY, WORKLOAD, ProfilerCase, needs_namespaces, needs_perf_events,
-                       needs_root)
-from support import BUILD, main, program
+from profiling import NOBODY, WORKLOAD, ProfilerCase, needs_namespaces, needs_perf_events
+from support import BUILD, main, needs, needs_root, program
 
 UNIT = BUILD / "tools" / "pmud" / "pmud.service"
 
@@ -123,7 +120,7 @@ class Daemon(ProfilerCase):
         self.tool("pmud", *words[1:], "-d", self.store, "--duration", 0.1)
         self.assertEqual(self.query("SELECT target, finished FROM recordings"), [("system", 1)])
 
-    @unittest.skipUnless(shutil.which("systemd-analyze"), "systemd-analyze is absent")
+    @needs("systemd-analyze")
     def test_systemd_accepts_the_unit(self) -> None:
         installed = UNIT.read_text().split("ExecStart=")[1].split()[0]
         unit = self.write("pmud.service", UNIT.read_text().replace(installed, program("pmud")))

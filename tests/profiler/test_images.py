@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Callable
 
 from profiling import (AS_NOBODY, HERE, NOBODY, WORKLOAD, ProfilerCase, needs_namespaces,
-                       needs_other_user, needs_perf_events, needs_root)
-from support import main
+                       needs_other_user, needs_perf_events)
+from support import main, needs_root
 
 # Each pair has and lacks build ids, and calls its function spin, then other_spin.
 PAIRS = (("fixed", "other"), ("bare", "other_bare"))

@@ -6,8 +6,8 @@ import signal
 from pathlib import Path
 
 from profiling import (AS_NOBODY, HERE, SPLIT, UNEVEN_CLOCK, WORKLOAD, ProfilerCase,
-                       needs_other_user, needs_perf_events, needs_root, short_processes)
-from support import SOURCE, main
+                       needs_other_user, needs_perf_events, short_processes)
+from support import SOURCE, main, needs_root
 
 
 @needs_perf_events

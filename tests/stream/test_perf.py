@@ -8,8 +8,8 @@ from collections import Counter
 from pathlib import Path
 
 from made import StreamCase
-from profiling import HERE, WORKLOAD, needs_namespaces, needs_root, succeeds
-from support import SHARED, main, needs_shared, program
+from profiling import HERE, WORKLOAD, needs_namespaces
+from support import SHARED, main, needs_root, needs_shared, program, succeeds
 
 needs_perf = unittest.skipUnless(succeeds("perf", "record", "-BNo", os.devnull, "true"),
                                  "perf is absent, or may not record")
