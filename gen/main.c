@@ -70,8 +70,8 @@ static const struct cli_option options[] = {
 		 &settings.prefix),
 	CLI_FLAG("no-descriptions", 0, "leave out all prose, for small targets",
 		 &settings.load.no_descriptions),
-	CLI_FLAG("no-metrics", 0, "leave out the metrics too", &settings.load.no_metrics),
-	CLI_FLAG("no-index", 0, "and the indexes: look-ups then read every row",
+	CLI_FLAG("no-metrics", 0, "leave out the metrics", &settings.load.no_metrics),
+	CLI_FLAG("no-index", 0, "leave out the indexes: look-ups then read every row",
 		 &settings.load.no_name_index),
 	CLI_TEXT("depfile", 0, "FILE", "write a Make rule with every file that was read",
 		 &settings.depfile),
@@ -81,7 +81,7 @@ static const struct cli_option options[] = {
 };
 
 static const struct cli_syntax syntax = {
-	"usage: pmudb-gen [OPTION]... -o FILE DIR...\n"
+	"usage: pmudb-gen [OPTION]... -o FILE [DIR]...\n"
 	"Turn the event files in DIR into C. A CPU in a later DIR replaces one in an earlier.\n",
 	.tables = { options },
 };

@@ -114,7 +114,7 @@ class Installed(BuildCase):
             add_library(two SHARED two.c constants.h)
             target_include_directories(two PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
             target_link_libraries(two m)
-            pmudb_add_tables(two CPUS 34K NO_DESCRIPTIONS NO_METRICS)
+            pmudb_add_tables(two CPUS 34K NO_DESCRIPTIONS NO_METRICS NO_INDEX)
             pmudb_add_tables(two PREFIX own DIRS ../examples/events)
             add_executable(main main.c)
             target_link_libraries(main two)""").parent

@@ -26,7 +26,7 @@ static void parse_options(struct counting *counting, struct measure_options *mea
 			  char **argv)
 {
 	static const char usage[] =
-		"Usage: pmucount [OPTION]... [-s | -p PID,... | --cgroup PATH] [[--] COMMAND...]\n"
+		"usage: pmucount [OPTION]... [-s | -p PID,... | --cgroup PATH] [[--] COMMAND...]\n"
 		"Count performance events. With a command, the counts go to standard error.\n";
 	enum count_format *format = &counting->output.format;
 	uint64_t milliseconds = 0;

@@ -3,7 +3,7 @@
 #include "streaming.h"
 
 static const char usage[] =
-	"Usage: pmud-agent [OPTION]... [-s | -p PID,... | --cgroup PATH] [[--] COMMAND...]\n"
+	"usage: pmud-agent [OPTION]... [-s | -p PID,... | --cgroup PATH] [[--] COMMAND...]\n"
 	"Sample performance events into a stream, for 'pmud --from' or perf to read.\n";
 
 int main(int argc, char **argv)

@@ -10,7 +10,7 @@
 #include "measure/measure_options.h"
 
 static const char usage[] =
-	"Usage: pmud [OPTION]... [-s | -p PID,... | --cgroup PATH] [[--] COMMAND...]\n"
+	"usage: pmud [OPTION]... [-s | -p PID,... | --cgroup PATH] [[--] COMMAND...]\n"
 	"  or:  pmud --from FILE [OPTION]...\n"
 	"Sample performance events into a store, for pmureport to read;\n"
 	"or add to it what perf, pmud-agent or firmware recorded.\n";
@@ -45,7 +45,7 @@ static void parse_options(struct measure_options *measure, struct recording_opti
 		CLI_OPTION("max-size", 0, "SIZE",
 			   "drop the oldest windows beyond SIZE, such as 500M or 2G", take_size,
 			   &options->max_size),
-		CLI_NUMBER("window", 0, "SECONDS", "the longest time window (default: 60)",
+		CLI_NUMBER("window", 0, "SECONDS", "the most that --max-size drops at once (default: 60)",
 			   &options->window_seconds, 1, LONGEST_WINDOW),
 		CLI_TEXT("from", 0, "FILE", "read perf.data or a stream; - is standard input",
 			 &from->path),

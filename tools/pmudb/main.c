@@ -58,6 +58,12 @@ static const struct cli_option cpu_options[] = {
 	{ 0 },
 };
 
+static const struct cli_option every_cpu_options[] = {
+	CLI_TEXT("cpu", 'c', "CPU", "only this CPU", &command_line.database.cpu),
+	EVENTS_DIR,
+	{ 0 },
+};
+
 static const struct cli_option judging_options[] = {
 	JSON,
 	METRICS,
@@ -92,7 +98,7 @@ static const struct subcommand {
 } commands[] = {
 	/* clang-format off */
 	{ "cpus", command_cpus, 0, 0, "", "list the CPUs",
-	  { cpu_options, OPTIONS(JSON,
+	  { every_cpu_options, OPTIONS(JSON,
 		CLI_TEXT("cpuinfo", 0, "FILE", "show only the CPU that this copy of /proc/cpuinfo describes",
 			 &command_line.cpuinfo)) } },
 	{ "list", command_list, 0, 1, "[PATTERN]",
@@ -120,12 +126,13 @@ static const struct subcommand {
 	{ "decode", command_decode, 1, ANY_NUMBER, "CODE|REGISTER=VALUE...",
 	  "name the events behind codes or register values", { cpu_options, OPTIONS(JSON) } },
 	{ "lint", command_lint, 0, ANY_NUMBER, "DIR...", "find mistakes in event files",
-	  { cpu_options, OPTIONS(JSON,
+	  { every_cpu_options, OPTIONS(JSON,
 		CLI_FLAG("werror", 0, "fail on a warning too", &command_line.werror)) } },
 	{ "import", command_import, 1, 1, "--from perf-json|table SOURCE -o DIR|--install",
 	  "make event files from perf's JSON or a vendor's table", { import_options } },
 	{ "export", command_export, 0, 0, "--format oprofile|perf-json -o DIR",
-	  "write every CPU, or the one named, for oprofile or perf", { cpu_options, export_options } },
+	  "write every CPU, or the one named, for oprofile or perf",
+	  { every_cpu_options, export_options } },
 	/* clang-format on */
 };
 

@@ -32,6 +32,8 @@ void copy_store(const char *store, const char *target)
 	struct stat status;
 	int fd;
 
+	if (strcmp(target, "-") == 0)
+		cli_fail(CLI_TROUBLE, "--copy writes a file or directory, not standard output");
 	if ((stat(target, &status) == 0 && S_ISDIR(status.st_mode)) || !*path_name(target))
 		target = pool_format("%s/" STORE_FILE_NAME, target);
 

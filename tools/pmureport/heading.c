@@ -118,7 +118,7 @@ struct map heading_items(const struct profile *profile, enum side side)
 	struct map items = { 0 };
 
 	add(&items, "Recording",
-	    count > 1 ? pool_format("%zu merged", count)
+	    count > 1 ? pool_format("%zu recordings, merged", count)
 		      : pool_format("%" PRId64 " in %s: %s", first->stored.id, first->store,
 				    first->stored.target));
 	VECTOR_EACH(each, profile->recordings[side])

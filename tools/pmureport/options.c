@@ -123,8 +123,8 @@ static const struct cli_option table[] = {
 		  "merged (default: " STORE_DEFAULT_DIRECTORY ")",
 		  &stores),
 	CLI_OPTION(
-		"recording", 'r', "N",
-		"a number or 'all' (default: each store's newest, or\nall in the range of --since and --until)",
+		"recording", 'r', "N,...",
+		"numbers, or 'all' (default: each store's newest, or\nall in the range of --since and --until)",
 		take_words, &recordings),
 	CLI_OPTION("since", 0, "TIME", "'2030-01-31 14:05', +30s into the recording, -5m ago,",
 		   take_time, &options.filter.since),
@@ -178,7 +178,7 @@ static const struct cli_option table[] = {
 };
 
 static const struct cli_syntax syntax = {
-	.usage = "Usage: pmureport [OPTION]... [STORE]...\n"
+	.usage = "usage: pmureport [OPTION]... [STORE]...\n"
 		 "Report where the samples that pmud recorded fell.\n",
 	.tables = { table },
 };
