@@ -74,14 +74,15 @@ class ProfilerCase(Case):
         self.assertEqual(words[-1:], ["ready"])
         return words[:-1]
 
-    def step_while_stopped(self, daemon: subprocess.Popen[str]) -> None:
+    def step_while_stopped(self, daemon: subprocess.Popen[str]) -> list[str]:
         """Stop pmud, and leave it so, while its workload goes from one pause to the next."""
         assert daemon.stdin
-        self.ready(daemon)
+        printed = self.ready(daemon)
         daemon.send_signal(signal.SIGSTOP)
         os.waitpid(daemon.pid, os.WUNTRACED)
         print(file=daemon.stdin, flush=True)
         self.ready(daemon)
+        return printed
 
     def finish(self, child: subprocess.Popen[str], status: int = 0) -> str:
         """Let a paused workload go on, wait for the end, and return the messages."""

@@ -28,8 +28,10 @@ static char *map_code(char *place)
 		    MAP_PRIVATE | MAP_ANONYMOUS | (place ? MAP_FIXED : 0), -1, 0);
 }
 
+/* The map is flushed too. */
 static void pause_for_test(void)
 {
+	fflush(NULL);
 	puts("ready");
 	fflush(stdout);
 	getchar();

@@ -1,6 +1,7 @@
 """The names in recordings of real programs."""
 import platform
 import random
+import signal
 import unittest
 from collections import Counter
 from pathlib import Path
@@ -133,14 +134,18 @@ class LateMaps(ProfilerCase, NamesCase):
 
     @needs_x86
     def test_an_address_with_two_names_gets_neither(self) -> None:
-        # Samples that pmud has yet to take when the map appears would get its newest name.
-        daemon = self.start_recording(GENERATOR, "1", "-", "one", "other")
-        path, = self.ready(daemon)
-        self.finish_after_a_batch(daemon)
-        Path(path).unlink()
-        totals = self.samples()
+        totals = self.generate("1", "one", "other")
         self.assert_mostly("[unknown]")
         self.assertEqual(totals["one"] + totals["other"], 0, totals)
+
+    @needs_x86
+    def test_samples_that_wait_do_not_get_the_name_of_later_code(self) -> None:
+        daemon = self.start_recording(GENERATOR, "old", "-", "1", "new", "-", "2")
+        self.addCleanup(Path(self.step_while_stopped(daemon)[0]).unlink)
+        daemon.send_signal(signal.SIGCONT)
+        self.finish(daemon)
+        totals = self.samples()
+        self.assertTrue(0.25 < totals["new"] / totals.total() < 0.55, totals)
 
     @needs_x86
     def test_memory_that_is_mapped_anew_just_before_the_end(self) -> None:

@@ -91,6 +91,7 @@ class Outputs(SafetyCase):
         for name in "pmud_data/samples.db", "pmud_data/samples.db-wal", "link", "app", "app.c":
             self.assertIn("input", self.errors("-a", "outer", "-o", name, status=2), name)
         self.assertIn("exists already", self.errors("--copy", "pmud_data", status=2))
+        self.assertIn("standard output", self.errors("--copy", "-", status=2))
         self.assertEqual(self.report()["rows"][0]["symbol"], "outer")
 
     def test_copies_are_whole_beside_a_writer_that_waits_for_nobody(self) -> None:

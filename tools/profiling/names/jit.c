@@ -10,9 +10,9 @@
 #include "measure/clock.h"
 #include "measure/system.h"
 
-/* Sorting a long map takes time, so it is looked at less often. */
-#define LOOK_INTERVAL	    (10 * MILLISECOND)
-#define INTERVAL_PER_SYMBOL (MILLISECOND / 100)
+/* Sorting a long map takes time, so it is read less often. */
+#define INTERVAL_PER_SYMBOL (MILLISECOND / 1000)
+#define RECORDED_INTERVAL   (100 * MILLISECOND)
 
 enum { START_TIME_FIELD = 22, SLACK_SECONDS = 2, RECENT_SECONDS = 10 };
 
@@ -96,6 +96,7 @@ struct jit *jit_open(int pid)
 	jit->image.find_missing = jit->nameless.find_missing = note_missing;
 	jit->image.owner = jit->nameless.owner = jit;
 	jit->unopened_thread = tid;
+	jit->live = true;
 	free(status);
 	free(root);
 	free(theirs);
@@ -113,18 +114,34 @@ static void read_map(struct jit *jit)
 	if (perf_map_refresh(&jit->map)) {
 		code_image_renew(&jit->image);
 		jit->map_changed = true;
+		jit->next_read = jit->looked + jit->map.symbols.count * INTERVAL_PER_SYMBOL;
 	}
+	jit->stale = false;
 }
 
-struct code_image *jit_image(struct jit *jit, uint64_t time)
+/*
+ * Samples come late, and addresses are reused. What earlier looks read is older than this sample,
+ * and all that is older is in the file now. Of a recording, no entry's age is known.
+ */
+static void look(struct jit *jit, uint64_t time)
 {
-	if (time >= jit->next_look) {
+	if (jit->live)
+		jit->map.settled_names = jit->map.symbols.names.count;
+	jit->looked = jit->live ? (uint64_t)clock_now(CLOCK_MONOTONIC) : time + RECORDED_INTERVAL;
+	if (jit->looked >= jit->next_read)
 		read_map(jit);
-		jit->next_look =
-			time + LOOK_INTERVAL + jit->map.symbols.count * INTERVAL_PER_SYMBOL;
-	}
+	else
+		jit->stale = perf_map_is_stale(&jit->map);
+}
+
+struct code_image *jit_image(struct jit *jit, uint64_t address, uint64_t time)
+{
+	if (time >= jit->looked)
+		look(jit, time);
 	jit->ran = true;
-	return jit->map.symbols.count ? &jit->image : &jit->nameless;
+	return !jit->map.symbols.count || jit->stale || perf_map_is_in_doubt(&jit->map, address)
+		       ? &jit->nameless
+		       : &jit->image;
 }
 
 static bool has_news(const struct jit *jit)
@@ -138,6 +155,7 @@ bool jit_has_late_names(struct jit *jit, uint32_t *oldest)
 
 	if (!jit->watch.pages.values.count)
 		return false;
+	jit->looked = (uint64_t)clock_now(CLOCK_MONOTONIC);
 	read_map(jit);
 
 	/* Later samples must not share a frame with those of the code that was there before. */
@@ -172,8 +190,11 @@ static bool is_listed(void *context, uint64_t address)
 
 void jit_end_batch(struct jit *jit)
 {
-	if (has_news(jit))
+	/* Its frames may have got names, which later samples must not inherit. */
+	if (has_news(jit)) {
 		code_watch_drop(&jit->watch, is_listed, &jit->map);
+		code_image_renew(&jit->nameless);
+	}
 	jit->watch.batch++;
 	jit->ran = jit->map_changed = false;
 }

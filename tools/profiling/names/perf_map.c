@@ -77,40 +77,68 @@ static bool is_believable(const struct perf_map *map, const struct stat *status)
 	       status->st_mtime >= map->oldest;
 }
 
-bool perf_map_refresh(struct perf_map *map)
+/* The file, if it is believed and differs from what was read; else -1. */
+static int open_if_changed(const struct perf_map *map, struct stat *status)
 {
 	char name[32];
-	struct stat status;
 
 	snprintf(name, sizeof(name), "perf-%d.map", map->pid);
 
-	int fd = open_regular_file_at(map->directory, name, O_NOFOLLOW);
+	const int fd = open_regular_file_at(map->directory, name, O_NOFOLLOW);
+
+	if (fd < 0 || (fstat(fd, status) == 0 && is_believable(map, status) &&
+		       (status->st_ino != map->inode || status->st_size != map->size ||
+			nanoseconds_of(status->st_mtim) != map->modified)))
+		return fd;
+	close(fd);
+	return -1;
+}
+
+bool perf_map_is_stale(const struct perf_map *map)
+{
+	struct stat status;
+	const int fd = open_if_changed(map, &status);
+
+	if (fd >= 0)
+		close(fd);
+	return fd >= 0;
+}
+
+bool perf_map_refresh(struct perf_map *map)
+{
+	struct stat status;
+	const int fd = open_if_changed(map, &status);
 
 	if (fd < 0)
 		return false;
 
-	bool changed = fstat(fd, &status) == 0 && is_believable(map, &status) &&
-		       (status.st_ino != map->inode || status.st_size != map->size ||
-			nanoseconds_of(status.st_mtim) != map->modified);
-
-	if (changed) {
-		/* Java writes all of it again, in place, each time that it is asked. */
-		if (status.st_ino != map->inode || status.st_size < map->size ||
-		    hash_ends(map, fd) != map->ends) {
-			symbol_table_free(&map->symbols);
-			map->consumed = 0;
-			map->whole_names = 0;
-		}
-		map->inode = status.st_ino;
-		map->size = status.st_size;
-		map->modified = nanoseconds_of(status.st_mtim);
-		read_lines(map, fd, map->size < LARGEST_MAP ? map->size : LARGEST_MAP);
-		map->ends = hash_ends(map, fd);
-		map->symbols.keeps_rivals = true;
-		symbol_table_sort(&map->symbols);
+	/* Java writes all of it again, in place, each time that it is asked. */
+	if (status.st_ino != map->inode || status.st_size < map->size ||
+	    hash_ends(map, fd) != map->ends) {
+		symbol_table_free(&map->symbols);
+		map->consumed = 0;
+		map->whole_names = map->settled_names = 0;
 	}
+	map->inode = status.st_ino;
+	map->size = status.st_size;
+	map->modified = nanoseconds_of(status.st_mtim);
+	read_lines(map, fd, map->size < LARGEST_MAP ? map->size : LARGEST_MAP);
+	map->ends = hash_ends(map, fd);
+	map->symbols.keeps_rivals = true;
+	symbol_table_sort(&map->symbols);
 	close(fd);
-	return changed;
+	return true;
+}
+
+bool perf_map_is_in_doubt(const struct perf_map *map, uint64_t address)
+{
+	if (map->settled_names == map->symbols.names.count)
+		return false;
+
+	const struct symbol *newest = symbol_table_find_newest(&map->symbols, address);
+
+	return newest && newest->name >= map->settled_names &&
+	       !symbol_table_find_undisputed(&map->symbols, address);
 }
 
 const struct symbol *perf_map_find_sure(const struct perf_map *map, uint64_t address)

@@ -131,7 +131,7 @@ struct code_place process_place(struct process *process, struct files *files, ui
 				   address - mapping->start + mapping->offset);
 	open_jit(process, files);
 	if (process->jit)
-		return (struct code_place){ jit_image(process->jit, time), address };
+		return (struct code_place){ jit_image(process->jit, address, time), address };
 	if (!files->anonymous.path)
 		code_image_init(&files->anonymous, STORE_IMAGE_ANONYMOUS, "[anon]");
 	return (struct code_place){ &files->anonymous, address };
