@@ -81,6 +81,11 @@ class Programs(ProfilerCase, NamesCase):
         binary.unlink()
         self.assertRegex(self.samples().most_common(1)[0][0], r"^stripped\+0x")
 
+    def test_a_stripped_program_that_is_overwritten_when_it_ends(self) -> None:
+        binary = self.stripped(self.compile(source=SPIN.replace("SPIN(4)", "SPIN(7)")))
+        self.record("sh", "-c", '"$0"; echo > "$0"', binary, event=USER_CLOCK)
+        self.assertRegex(self.samples().most_common(1)[0][0], r"^stripped\+0x")
+
     def test_a_stub(self) -> None:
         self.record(self.compile(source=FAULT_IN_STUB), event="PAGE_FAULTS:1:0:0:1")
         (self.scratch / "app").unlink()

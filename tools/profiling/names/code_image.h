@@ -25,6 +25,7 @@ struct code_image {
 
 	uint32_t window; /* The one in which it was last added to the store, as this id. */
 	uint32_t id;
+	uint64_t samples; /* Those without callers. */
 };
 
 /* Where an address lies. The image is NULL if that is not known. */

@@ -36,12 +36,19 @@ static void merge(struct counts *counts)
 	counts->count = counts->keys.count;
 }
 
-/* Such an image keeps its names until the batch ends; a module or generated code may not. */
+/*
+ * Such an image keeps its names until the batch ends; a module or generated code may not. A file's
+ * first samples have its stripped functions read, which must be done before it is overwritten.
+ */
 static bool can_wait(const struct stack_frame *leaf)
 {
-	const struct code_image *image = leaf->place.image;
+	enum { PROMPT_SAMPLES = 100 };
+	struct code_image *image = leaf->place.image;
 
-	return leaf->outermost && image && (image->kind == STORE_IMAGE_ELF || image->kallsyms);
+	if (!leaf->outermost || !image)
+		return false;
+	return image->kallsyms ||
+	       (image->kind == STORE_IMAGE_ELF && ++image->samples > PROMPT_SAMPLES);
 }
 
 void counts_add(struct counts *counts, struct call_tree *tree, struct stack_frame *leaf,
