@@ -16,6 +16,8 @@
 #define TUNED_BYTES	(30 << 20)
 /* A program that needs no more than this is better off without a huge page. */
 #define MODEST_BYTES (64 << 10)
+/* More than a new heap has room for, so that it grows. */
+#define FIRST_FILLER_BYTES (160 << 10)
 
 void *heap_check(void *allocation)
 {
@@ -73,14 +75,19 @@ void heap_tune_for_speed(void)
 
 	mallopt(M_MMAP_THRESHOLD, TUNED_BYTES + HUGE_PAGE_BYTES);
 	mallopt(M_TRIM_THRESHOLD, 2 * TUNED_BYTES);
-	filler = malloc(TUNED_BYTES);
+
+	/* As padding, since malloc() would fill a block of that size under $MALLOC_PERTURB_. */
+	mallopt(M_TOP_PAD, TUNED_BYTES);
+	filler = malloc(FIRST_FILLER_BYTES);
+	mallopt(M_TOP_PAD, FIRST_FILLER_BYTES);
 	if (!filler)
 		return;
 
-	/* What stays is never touched. It makes the heap go on just below its first huge page. */
-	size_t kept = HUGE_PAGE_BYTES - ((uintptr_t)filler + MODEST_BYTES) % HUGE_PAGE_BYTES;
+	/* The filler is never touched. It grows until the heap goes on just below a huge page. */
+	const size_t least = FIRST_FILLER_BYTES + MODEST_BYTES;
+	const size_t small = least + -((uintptr_t)filler + least) % HUGE_PAGE_BYTES;
 
-	heap_ask_for_huge_pages(filler + kept, TUNED_BYTES - kept);
-	filler = realloc(filler, kept);
+	heap_ask_for_huge_pages(filler + small, TUNED_BYTES - small);
+	filler = heap_check(realloc(filler, small - MODEST_BYTES));
 #endif
 }
