@@ -12,6 +12,7 @@
 
 /* How long samples wait, and how long mappings wait when they come in a burst. */
 #define SAMPLE_DELAY   (100 * MILLISECOND)
+#define STACK_DELAY    (50 * MILLISECOND) /* More would queue megabytes of copies. */
 #define TRACKING_DELAY (10 * MILLISECOND)
 
 struct counter_state {
@@ -67,8 +68,9 @@ static void add_counters(struct sampler *sampler, const struct selection *select
 		events[counter->number] = *attr;
 	}
 	sampler->states = heap_zeroed(selection->count + 1, sizeof(*sampler->states));
-	sampler->patience =
-		earlier_of(SAMPLE_DELAY, sizes_time_to_fill(selection, ring_size, stack_size) / 4);
+	sampler->delay = call_graph ? STACK_DELAY : SAMPLE_DELAY;
+	sampler->patience = earlier_of(sampler->delay,
+				       sizes_time_to_fill(selection, ring_size, stack_size) / 4);
 }
 
 static char *connect_places(struct sampler *sampler, const struct counters *counters, size_t first)
@@ -224,7 +226,7 @@ void sampler_wait(struct sampler *sampler, struct target *target, int64_t until)
 	const bool hurried = sampler->busy && !sampler->collector.running;
 
 	until = earlier_of(until, sampler->tracker.next_look);
-	until = earlier_of(until, now + (hurried ? sampler->patience : SAMPLE_DELAY));
+	until = earlier_of(until, now + (hurried ? sampler->patience : sampler->delay));
 	sampler->busy = false;
 	if (now < sampler->news_due)
 		target_wait(target, earlier_of(until, sampler->news_due), NULL);

@@ -21,9 +21,10 @@ struct sampler {
 	struct counters counters;
 	struct counters tracker;      /* Of mappings and tasks, on every CPU and in every cgroup. */
 	struct counter_state *states; /* As the decoder's events. */
-	int64_t patience;	      /* How long samples may wait while they keep coming. */
-	int64_t news_due;	      /* Until then, mappings and tasks do not wake us. */
-	bool busy;		      /* Records were taken since the last wait. */
+	int64_t delay;		      /* How long samples may wait. */
+	int64_t patience; /* The same while they keep coming, if no thread empties the rings. */
+	int64_t news_due; /* Until then, mappings and tasks do not wake us. */
+	bool busy;	  /* Records were taken since the last wait. */
 };
 
 /* Returns NULL, or a message to free. Close @sampler either way. */
