@@ -4,7 +4,7 @@ import sqlite3
 import time
 from contextlib import closing
 
-from profiling import HERE, UNEVEN_CLOCK, WORKLOAD, ProfilerCase, needs_perf_events
+from profiling import HERE, WORKLOAD, ProfilerCase, needs_perf_events
 from support import main
 
 
@@ -34,7 +34,9 @@ class Endurance(ProfilerCase):
 
     def test_a_stalled_store_loses_nothing(self) -> None:
         workload = self.start(WORKLOAD, "steady", 10**7)
-        daemon = self.start_recording("-g", "-p", workload.pid, "--duration", 5, event=UNEVEN_CLOCK)
+        # Three seconds at this rate fill the rings many times, but only a third of the queue.
+        daemon = self.start_recording("-g", "-p", workload.pid, "--duration", 5,
+                                      event="CPU_CLOCK:5923000")
         with closing(sqlite3.connect(self.store / "samples.db")) as other:
             other.execute("BEGIN IMMEDIATE")
             time.sleep(3)
