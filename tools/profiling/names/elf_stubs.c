@@ -15,6 +15,7 @@ struct stub_slot {
 struct stub_search {
 	Elf *elf;
 	GElf_Ehdr header;
+	GElf_Shdr got; /* Zeroed if it has none. */
 	struct symbol_table *table;
 	VECTOR(struct stub_slot) slots;
 	stub_decoder *decode;
@@ -129,11 +130,9 @@ static void read_slots(struct stub_search *search, Elf_Scn *section, const GElf_
 	Elf_Data *symbols = read_section(search, symbol_section);
 	Elf_Data *entries = read_relocations(search, section, header);
 	GElf_Shdr symbols_header;
-	GElf_Shdr got = { 0 };
 	GElf_Rela entry;
 	GElf_Sym symbol;
 
-	gelf_getshdr(elf_section_named(search->elf, ".got"), &got);
 	if (!gelf_getshdr(symbol_section, &symbols_header) ||
 	    !read_section(search, elf_getscn(search->elf, symbols_header.sh_link)))
 		symbols = NULL;
@@ -142,7 +141,7 @@ static void read_slots(struct stub_search *search, Elf_Scn *section, const GElf_
 		struct stub_slot slot = { entry.r_offset, NULL, (uint64_t)entry.r_addend };
 
 		/* Most of the others are pointers in data, such as virtual tables. */
-		if (!only_functions && slot.address - got.sh_addr >= got.sh_size)
+		if (!only_functions && slot.address - search->got.sh_addr >= search->got.sh_size)
 			continue;
 		if (index && gelf_getsym(symbols, index, &symbol))
 			slot.name = elf_strptr(search->elf, symbols_header.sh_link, symbol.st_name);
@@ -229,6 +228,7 @@ void elf_stub_functions(const struct elf_file *file, struct symbol_table *table)
 
 	if (!gelf_getehdr(file->elf, &search.header))
 		return;
+	gelf_getshdr(elf_section_named(file->elf, ".got"), &search.got);
 	choose_decoder(&search);
 	for (Elf_Scn *section = NULL; search.decode && (section = elf_nextscn(file->elf, section));)
 		if (gelf_getshdr(section, &header) && header.sh_flags & SHF_ALLOC &&
