@@ -79,19 +79,12 @@ static const char *take_sample(struct importer *importer, struct perf_record *re
 	return NULL;
 }
 
-static struct process *find_process(struct importer *importer, int pid)
-{
-	struct process **known =
-		map_find(&importer->recording.pipeline.tasks.processes, &pid, sizeof(pid));
-
-	return known ? *known : NULL;
-}
-
 /* A fork copies a process's mappings, and a new one may split another. */
 static const char *charge_mappings(struct importer *importer, int pid, bool copied)
 {
 	enum { MOST_IN_A_PROCESS = 1 << 16 };
-	const struct process *process = find_process(importer, pid);
+	const struct process *process =
+		tasks_find_process(&importer->recording.pipeline.tasks, pid);
 	const size_t count = process ? process->mappings.count : 0;
 
 	importer->mappings += copied ? count : 2;
@@ -156,7 +149,8 @@ static void doubt_new_processes(struct importer *importer, uint64_t time)
 
 		memcpy(&pid, map_key(*forked), sizeof(pid));
 
-		struct process *process = find_process(importer, pid);
+		struct process *process =
+			tasks_find_process(&importer->recording.pipeline.tasks, pid);
 
 		if (process && time - *(uint64_t *)*forked < SECOND) {
 			mappings_free(&process->mappings);

@@ -73,6 +73,13 @@ static struct thread *add_thread(struct tasks *tasks, struct process *process, i
 	return thread;
 }
 
+struct process *tasks_find_process(const struct tasks *tasks, int pid)
+{
+	struct process **known = map_find(&tasks->processes, &pid, sizeof(pid));
+
+	return known ? *known : NULL;
+}
+
 struct thread *tasks_thread(struct tasks *tasks, int pid, int tid)
 {
 	/* The kernel gives -1 for a task that is past having an id. */
@@ -84,11 +91,10 @@ struct thread *tasks_thread(struct tasks *tasks, int pid, int tid)
 	if (thread && thread->process->pid == pid && !thread->process->replaced)
 		return thread;
 
-	struct process **known = map_find(&tasks->processes, &pid, sizeof(pid));
-	struct process *process =
-		known ? *known
-		      : add_process(tasks, pid, pid ? "" : tasks->files.machine->idle_name, NULL);
+	struct process *process = tasks_find_process(tasks, pid);
 
+	if (!process)
+		process = add_process(tasks, pid, pid ? "" : tasks->files.machine->idle_name, NULL);
 	thread = add_thread(tasks, process, tid, process->name);
 	thread->sweeps_left = pid > 0 ? SWEEPS_AFTER_EXIT : 0;
 	return thread;
@@ -118,8 +124,7 @@ static void follow_fork(struct tasks *tasks, const struct perf_record *record)
 
 static void follow_exec(struct tasks *tasks, const struct perf_record *record)
 {
-	struct process **known = map_find(&tasks->processes, &record->pid, sizeof(record->pid));
-	const struct process *earlier = known ? *known : NULL;
+	const struct process *earlier = tasks_find_process(tasks, record->pid);
 	struct process *process = add_process(tasks, record->pid, record->name, earlier);
 
 	/* Records come late, so the cgroup that was looked up may be the new program's already. */

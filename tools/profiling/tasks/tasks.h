@@ -28,6 +28,9 @@ struct tasks {
 /* Follow a record of a mapping, a name, a fork or an exit. */
 void tasks_follow(struct tasks *tasks, const struct perf_record *record);
 
+/* The program that process @pid runs now, or NULL. */
+struct process *tasks_find_process(const struct tasks *tasks, int pid);
+
 /* Thread @tid of process @pid, which is added if no record has told of it. */
 struct thread *tasks_thread(struct tasks *tasks, int pid, int tid);
 
