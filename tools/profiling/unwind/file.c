@@ -32,14 +32,13 @@ const struct arch *arch_find(unsigned machine, bool wide)
 	}
 }
 
-/* Takes over @file, whose headers are read if it @is_elf. */
-static struct unwind_file *describe(struct unwind_file *file, bool is_elf,
-				    const struct unwind_helpers *helpers)
+/* Frees @file if it is not ELF, which leaves its headers empty. */
+static struct unwind_file *describe(struct unwind_file *file, const struct unwind_helpers *helpers)
 {
 	Elf *elf = file->headers.elf;
 	GElf_Ehdr header;
 
-	if (!is_elf || !gelf_getehdr(elf, &header)) {
+	if (!gelf_getehdr(elf, &header)) {
 		unwind_file_close(file);
 		return NULL;
 	}
@@ -61,7 +60,8 @@ struct unwind_file *unwind_file_open(int fd, const struct unwind_helpers *helper
 {
 	struct unwind_file *file = heap_zeroed(1, sizeof(*file));
 
-	return describe(file, elf_file_open(&file->headers, fd), helpers);
+	elf_file_open(&file->headers, fd);
+	return describe(file, helpers);
 }
 
 struct unwind_file *unwind_file_open_memory(const void *bytes, size_t size,
@@ -71,7 +71,8 @@ struct unwind_file *unwind_file_open_memory(const void *bytes, size_t size,
 
 	file->bytes = memcpy(heap_zeroed(size + 1, 1), bytes, size);
 	file->size = size;
-	return describe(file, elf_file_open_memory(&file->headers, file->bytes, size), helpers);
+	elf_file_open_memory(&file->headers, file->bytes, size);
+	return describe(file, helpers);
 }
 
 void unwind_file_close(struct unwind_file *file)
